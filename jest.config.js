@@ -1,0 +1,25 @@
+/** Packages that ship as ES modules only, which jest has to transform. */
+const ES_MODULES = [
+  '@exodus/bytes',
+  'ansi-regex',
+  'ansi-styles',
+  'emoji-regex',
+  'get-east-asian-width',
+  'p-limit',
+  'parse-ms',
+  'pretty-ms',
+  'shlex',
+  'string-width',
+  'strip-ansi',
+  'wrap-ansi',
+  'yocto-queue',
+];
+
+module.exports = {
+  roots: ['<rootDir>/test'],
+  testMatch: ['**/*.test.ts'],
+  setupFiles: ['<rootDir>/test/support/setup.ts'],
+  testTimeout: 60_000,
+  transform: { '\\.[jt]s$': ['@swc/jest', { jsc: { target: 'es2022' } }] },
+  transformIgnorePatterns: [`/node_modules/(?!(.*/node_modules/)?(${ES_MODULES.join('|')})/)`, '<rootDir>/dist/'],
+};

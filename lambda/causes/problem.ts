@@ -1,0 +1,21 @@
+/** What went wrong, as finely as the fix depends on it. A tool has a fix for those that it really runs into. */
+export type Problem =
+  | 'noop-writes' // a template gets versions that change nothing
+  | 'flapping' // two writers undo each other
+  | 'churn' // some value differs on every write
+  | 'template-leak' // templates are made and never deleted
+  | 'alias-update' // a node group is updated to the version that it has
+  | 'config-update' // the same labels, taints or limits are sent again
+  | 'autoscaler-fight' // the same desired size is sent again
+  | 'needless-roll' // nodes were replaced for a version that launches the same machine
+  | 'tag-roll' // nodes were replaced for tags alone
+  | 'missing-launch-template' // CreateAutoScalingGroup names no template
+  | 'failing-write' // any other write that keeps failing
+  | 'throttled'
+  | 'dangling-reference'
+  | 'imdsv1-allowed'
+  | 'public-ip'
+  | 'unencrypted-volume'
+  | 'user-data-secret';
+
+export type Fixes = Partial<Record<Problem, string>>;

@@ -1,0 +1,33 @@
+import prettyMs from 'pretty-ms';
+import { DAY, iso, SECOND } from './time';
+
+export const figure = (value: number): string => value.toLocaleString('en-US');
+
+/** "1 version", "1,200 versions". */
+export const count = (value: number, noun: string): string => `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+/** "14 hours". */
+export const duration = (span: number): string => prettyMs(Math.max(span, SECOND), { verbose: true, compact: true });
+
+/** "one a minute", "one every 13 hours". */
+export function cadence(perDay: number): string {
+  const gap = duration(Math.round(DAY / perDay / SECOND) * SECOND);
+  if (!gap.startsWith('1 ')) return `one every ${gap}`;
+  return gap === '1 hour' ? 'one an hour' : `one a ${gap.slice(2)}`;
+}
+
+/** "2026-12-01 11:59 UTC". */
+export const moment = (time: number): string => `${iso(time).slice(0, 16).replace('T', ' ')} UTC`;
+
+/** "a, b and c", or "a, b, c and 4 more". */
+export function list(items: readonly string[], most = 5): string {
+  const shown = items.length > most ? [...items.slice(0, most), `${figure(items.length - most)} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
+}
+
+/** At most `most` UTF-16 units, with no character cut in half. */
+export const clip = (text: string, most: number): string =>
+  text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, '')}…` : text;
+
+/** Users' text on one line, without the characters that steer a terminal or reverse what follows. */
+export const inline = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ');

@@ -1,0 +1,186 @@
+/** Builders for made-up AWS records, in the shape that the AWS CLI prints and `--from` reads. */
+import { createHash } from 'node:crypto';
+import { DAY, iso } from '../../lambda/time';
+
+export const ACCOUNT = '111122223333';
+export const REGION = 'us-east-2';
+export const NOW = Date.parse('2026-12-01T12:00:00Z');
+
+const TERRAFORM = 'APN/1.0 HashiCorp/1.0 Terraform/1.10.2 (+https://www.terraform.io) terraform-provider-aws/5.82.0';
+export const AGENTS = {
+  terraform: TERRAFORM,
+  crossplane: `${TERRAFORM} crossplane-provider-aws/v1.19.0 upbound-provider-aws/v1.19.0`,
+  cli: 'aws-cli/2.24.1 md/awscrt#0.23.8 os/linux#6.8.0 lang/python#3.12.9',
+};
+
+const hex = (seed: string) => createHash('sha256').update(seed).digest('hex');
+export const uuid = (seed: string) => hex(seed).replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, '$1-$2-$3-$4-$5');
+export const templateId = (name: string) => `lt-0${hex(name).slice(0, 16)}`;
+export const base64 = (content: string | Buffer) => Buffer.from(content).toString('base64');
+export const session = (role: string) => `arn:aws:sts::${ACCOUNT}:assumed-role/${role}/session-1`;
+export const roleArn = (role: string) => `arn:aws:iam::${ACCOUNT}:role/${role}`;
+
+/** `count` times, `gap` apart, oldest first, that end at `end`. */
+export const every = (gap: number, count: number, end = NOW) =>
+  Array.from({ length: count }, (_, index) => end - (count - 1 - index) * gap);
+
+/** Launch data that trips no rule. */
+export const launchData = (changes = {}) => ({
+  ImageId: 'ami-0aaaaaaaaaaaaaaa1',
+  InstanceType: 'm7i.large',
+  BlockDeviceMappings: [{ DeviceName: '/dev/xvda', Ebs: { Encrypted: true, VolumeSize: 80, VolumeType: 'gp3' } }],
+  SecurityGroupIds: ['sg-01', 'sg-02'],
+  MetadataOptions: { HttpTokens: 'required', HttpPutResponseHopLimit: 2 },
+  TagSpecifications: [{ ResourceType: 'instance', Tags: [{ Key: 'team', Value: 'platform' }] }],
+  UserData: base64('#!/bin/sh\nexec /opt/start\n'),
+  ...changes,
+});
+
+const tagList = (tags = {}) => Object.entries(tags).map(([Key, Value]) => ({ Key, Value }));
+
+export const version = (name: string, { number, at, by = 'deploy', data = launchData(), isDefault = false }) => ({
+  LaunchTemplateId: templateId(name),
+  LaunchTemplateName: name,
+  VersionNumber: number,
+  CreateTime: iso(at),
+  CreatedBy: session(by),
+  DefaultVersion: isDefault,
+  LaunchTemplateData: data,
+});
+
+/** A template and its versions, each `{ at, by?, data?, number? }`, oldest first. The default is the first. */
+export function template(name: string, writes = [{ at: NOW - 90 * DAY }], { defaultVersion, tags } = {}) {
+  const chosen = defaultVersion ?? writes[0].number ?? 1;
+  let number = 0;
+  const versions = writes.map((write) => {
+    number = write.number ?? number + 1;
+    return version(name, { ...write, number, isDefault: number === chosen });
+  });
+  const { LaunchTemplateId, LaunchTemplateName, CreateTime, CreatedBy } = versions[0];
+  const numbers = { DefaultVersionNumber: chosen, LatestVersionNumber: number };
+  return {
+    LaunchTemplates: [
+      { LaunchTemplateId, LaunchTemplateName, CreateTime, CreatedBy, ...numbers, ...(tags && { Tags: tagList(tags) }) },
+    ],
+    LaunchTemplateVersions: versions,
+  };
+}
+
+export const update = (at: number, params, { type = 'VersionUpdate', status = 'Successful', error } = {}) => ({
+  id: uuid(JSON.stringify([at, params, type])),
+  status,
+  type,
+  params: Object.entries(params).map(([name, value]) => ({ type: name, value: String(value) })),
+  createdAt: iso(at),
+  errors: error ? [{ errorCode: error, errorMessage: `${error} happened`, resourceIds: [] }] : [],
+});
+
+export const versionUpdate = (at: number, name: string, number: number | string, options = {}) =>
+  update(at, { LaunchTemplateName: name, LaunchTemplateVersion: number, ...options.params }, options);
+
+/** A node group named `cluster/group`. `uses` is `[template name, version]`. */
+export function nodegroup(name: string, { uses, updates = [], at = NOW - 60 * DAY, health = [], ...rest } = {}) {
+  const [clusterName, nodegroupName] = name.split('/');
+  const modifiedAt = updates.reduce((newest, { createdAt }) => Math.max(newest, Date.parse(createdAt)), at);
+  const described = {
+    nodegroupName,
+    clusterName,
+    nodegroupArn: `arn:aws:eks:${REGION}:${ACCOUNT}:nodegroup/${name}/${uuid(name)}`,
+    createdAt: iso(at),
+    modifiedAt: iso(modifiedAt),
+    status: 'ACTIVE',
+    resources: { autoScalingGroups: [{ name: `eks-${nodegroupName}-${uuid(name)}` }] },
+    health: { issues: health.map((code) => ({ code, message: `${code} was reported`, resourceIds: [] })) },
+    ...(uses && { launchTemplate: { id: templateId(uses[0]), name: uses[0], version: String(uses[1]) } }),
+    ...rest,
+  };
+  return { Nodegroups: [{ nodegroup: described, updates }] };
+}
+
+export const reference = (name: string, number?: number | string) => ({
+  LaunchTemplateId: templateId(name),
+  LaunchTemplateName: name,
+  ...(number !== undefined && { Version: String(number) }),
+});
+
+export const mixedPolicy = (main, ...overrides) => ({
+  LaunchTemplate: { LaunchTemplateSpecification: main, Overrides: overrides },
+});
+
+/** An Auto Scaling group. Each refresh is `{ at, uses?, status?, desired? }`. */
+export function group(name: string, { uses, refreshes = [], at = NOW - 30 * DAY, tags, ...rest } = {}) {
+  const described = {
+    AutoScalingGroupName: name,
+    AutoScalingGroupARN: `arn:aws:autoscaling:${REGION}:${ACCOUNT}:autoScalingGroup:${uuid(name)}:autoScalingGroupName/${name}`,
+    CreatedTime: iso(at),
+    Tags: tagList(tags),
+    ...(uses && { LaunchTemplate: reference(...uses) }),
+    ...rest,
+  };
+  const InstanceRefreshes = refreshes.map((refresh) => ({
+    InstanceRefreshId: uuid(`${name} ${refresh.at}`),
+    AutoScalingGroupName: name,
+    Status: refresh.status ?? 'Successful',
+    StatusReason: refresh.reason,
+    StartTime: iso(refresh.at),
+    DesiredConfiguration: refresh.desired ?? (refresh.uses && { LaunchTemplate: reference(...refresh.uses) }),
+  }));
+  return { AutoScalingGroups: [described], InstanceRefreshes };
+}
+
+/** One CloudTrail event, as lookup-events gives it. `error` is `[code, message]`. */
+export function event(
+  name: string,
+  at: number,
+  { by = 'deploy', agent = AGENTS.cli, request = null, response = null, error } = {},
+) {
+  const service = /LaunchTemplate/.test(name) ? 'ec2' : /AutoScaling|Refresh/.test(name) ? 'autoscaling' : 'eks';
+  const record = {
+    eventID: uuid(JSON.stringify([name, at, by, request, response])),
+    eventName: name,
+    eventSource: `${service}.amazonaws.com`,
+    eventTime: iso(at),
+    awsRegion: REGION,
+    recipientAccountId: ACCOUNT,
+    userIdentity: { type: 'AssumedRole', arn: session(by), sessionContext: { sessionIssuer: { arn: roleArn(by) } } },
+    userAgent: agent,
+    requestParameters: request,
+    responseElements: response,
+    ...(error && { errorCode: error[0], errorMessage: error[1] }),
+  };
+  const outer = { EventId: record.eventID, EventName: name, EventTime: iso(at), EventSource: record.eventSource };
+  return { Events: [{ ...outer, CloudTrailEvent: JSON.stringify(record) }] };
+}
+
+export const versionEvent = (name: string, number: number, at: number, options = {}) =>
+  event('CreateLaunchTemplateVersion', at, {
+    request: { CreateLaunchTemplateVersionRequest: { LaunchTemplateId: templateId(name) } },
+    response: options.error
+      ? null
+      : {
+          CreateLaunchTemplateVersionResponse: {
+            launchTemplateVersion: { launchTemplateId: templateId(name), versionNumber: number },
+          },
+        },
+    ...options,
+  });
+
+export function nodegroupEvent(action: string, name: string, at: number, { request, ...options } = {}) {
+  const [cluster, nodegroupName] = name.split('/');
+  return event(action, at, { request: { name: cluster, nodegroupName, ...request }, ...options });
+}
+
+/** A whole account from parts, or lists of parts, that the builders above return. */
+export function account(...parts) {
+  const records = parts.flat(Number.POSITIVE_INFINITY);
+  const keys = [
+    'LaunchTemplates',
+    'LaunchTemplateVersions',
+    'Nodegroups',
+    'AutoScalingGroups',
+    'InstanceRefreshes',
+    'Events',
+  ];
+  const lists = Object.fromEntries(keys.map((key) => [key, records.flatMap((part) => part[key] ?? [])]));
+  return { Account: ACCOUNT, Region: REGION, CapturedAt: iso(NOW), ...lists };
+}
