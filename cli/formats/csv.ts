@@ -1,0 +1,42 @@
+import { stringify } from 'csv-stringify/sync';
+import type { ListedFinding, Report } from '../../lambda/findings/finding';
+import { consoleLink } from '../../lambda/findings/links';
+
+const COLUMNS: Record<string, (finding: ListedFinding) => string | undefined> = {
+  severity: ({ severity }) => severity,
+  status: ({ status }) => status,
+  rule: ({ rule }) => rule,
+  account: ({ account }) => account,
+  region: ({ region }) => region,
+  resourceType: ({ resource }) => resource.type,
+  resourceName: ({ resource }) => resource.name,
+  resourceId: ({ resource }) => resource.id,
+  resourceArn: ({ resource }) => resource.arn,
+  title: ({ title }) => title,
+  since: ({ since }) => since,
+  tool: ({ cause }) => cause.tool,
+  principal: ({ cause }) => cause.principal,
+  outlook: ({ outlook }) => outlook,
+  fix: ({ fix }) => fix,
+  muted: ({ muted }) => String(muted ?? false),
+  muteReason: ({ muteReason }) => muteReason,
+  firstSeen: ({ firstSeen }) => firstSeen,
+  lastSeen: ({ lastSeen }) => lastSeen,
+  resolvedAt: ({ resolvedAt }) => resolvedAt,
+  link: consoleLink,
+  evidence: ({ evidence }) => JSON.stringify(evidence),
+  id: ({ id }) => id,
+};
+
+/** A header, then a row for each finding. */
+export function toCsv({ findings }: Report): string {
+  const rows = findings.map((finding) => Object.values(COLUMNS).map((cell) => cell(finding)));
+  return stringify([Object.keys(COLUMNS), ...rows], {
+    // Without the mark, Excel reads the file in the machine's own code page.
+    bom: true,
+    escape_formulas: true,
+    record_delimiter: 'windows',
+    // Spreadsheets also break at these, and what follows the break could start a formula.
+    quoted_match: /[\r\n\t;]/,
+  });
+}

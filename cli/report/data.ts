@@ -1,0 +1,44 @@
+import type { Some } from '../../lambda/collections';
+import type { ListedFinding, Report, Timeline } from '../../lambda/findings/finding';
+import { byResource } from '../../lambda/findings/grouping';
+
+export type PageFinding = Omit<ListedFinding, 'timeline'>;
+
+/** A timeline, and the time up to which it is known. */
+export type DatedTimeline<T extends Timeline = Timeline> = T & { until: number };
+
+/** A resource's findings, the worst first. */
+export interface Group {
+  key: number;
+  findings: Some<PageFinding>;
+  timeline?: DatedTimeline;
+}
+
+/** What a report embeds for its script to draw. */
+export interface PageData extends Omit<Report, 'findings'> {
+  groups: Group[];
+}
+
+const newestEntry = (timeline: Timeline): number =>
+  Math.max(0, ...(timeline.kind === 'versions' ? timeline.points : timeline.updates).map(({ at }) => at));
+
+function timelineOf({ timeline, status, lastSeen }: ListedFinding, asOf: string): DatedTimeline[] {
+  if (!timeline || !newestEntry(timeline)) return [];
+  const until = Math.max(Date.parse(lastSeen ?? asOf), newestEntry(timeline));
+  // A resolved finding's forecast no longer holds.
+  return [{ ...timeline, until, ...(status === 'resolved' && { fullAt: undefined }) }];
+}
+
+const newestTimeline = (findings: ListedFinding[], asOf: string): DatedTimeline | undefined =>
+  findings
+    .flatMap((finding) => timelineOf(finding, asOf))
+    .sort((a, b) => newestEntry(b) - newestEntry(a) || b.until - a.until)[0];
+
+export const pageData = ({ findings, ...report }: Report): PageData => ({
+  ...report,
+  groups: byResource(findings).map((group, key) => ({
+    key,
+    findings: group.map(({ timeline: _, ...finding }) => finding) as Some<PageFinding>,
+    timeline: newestTimeline(group, report.asOf),
+  })),
+});

@@ -1,0 +1,20 @@
+/** Bundles the script and the styles that every HTML report carries inside it. */
+const { join } = require('node:path');
+const { build } = require('esbuild');
+
+const buildReportPage = (outdir = 'dist/report') =>
+  build({
+    absWorkingDir: join(__dirname, '..'),
+    entryPoints: [
+      { in: 'cli/report/page/main.tsx', out: 'page' },
+      { in: 'cli/report/page/styles/index.css', out: 'page' },
+    ],
+    outdir,
+    bundle: true,
+    minify: true,
+    target: ['chrome110', 'firefox115', 'safari16'],
+    metafile: true,
+    logLevel: 'warning',
+  });
+
+module.exports = { buildReportPage };
