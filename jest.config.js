@@ -1,6 +1,7 @@
 /** Packages that ship as ES modules only, which jest has to transform. */
 const ES_MODULES = [
   '@exodus/bytes',
+  '@secretlint/secretlint-rule-preset-recommend',
   'ansi-regex',
   'ansi-styles',
   'emoji-regex',

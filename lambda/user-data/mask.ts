@@ -1,0 +1,40 @@
+import type { Unzipper } from './gzip';
+import { readText } from './read-text';
+import { search } from './secrets/search';
+import { type OpenPiece, unpack } from './unpack';
+
+/**
+ * User data as text to read or diff. It masks more than is reported: join tokens, and whatever may be a credential.
+ * MIME boundaries get fixed names, so that a diff does not show them.
+ */
+export async function maskedText(base64: string): Promise<string> {
+  const { pieces, unread, unzipper } = unpack(base64);
+  const text = pieces.map((piece) => show(piece, unzipper)).join('');
+  return unread ? `${text}${text && '\n'}[not shown: ${unread}]\n` : text;
+}
+
+function show(piece: OpenPiece, unzipper: Unzipper): string {
+  if (piece.role === 'boundary') return `BOUNDARY-${piece.depth + 1}`;
+  const bytes = piece.role === 'body' ? piece.content : Buffer.from(piece.text, 'latin1');
+  const text = readText(bytes, unzipper);
+  if (text === undefined) return `[not shown: ${bytes.length} packed bytes that could not be opened]\n`;
+  if (isBinary(text)) return `[not shown: ${bytes.length} bytes of binary data]\n`;
+  return escapeControls(mask(text, unzipper));
+}
+
+/** A script may have a few accents in another encoding, which decode to U+FFFD. */
+const isBinary = (text: string): boolean => text.includes('\0') || text.split('\ufffd').length - 1 > text.length / 10;
+
+function mask(text: string, unzipper: Unzipper): string {
+  let masked = '';
+  let shownUpTo = 0;
+  for (const { kind, start, end } of search(text, unzipper).matches) {
+    if (start >= shownUpTo) masked += `${text.slice(shownUpTo, start)}[masked ${kind}]`;
+    shownUpTo = Math.max(shownUpTo, end);
+  }
+  return masked + text.slice(shownUpTo);
+}
+
+/** The text goes to a terminal, where an escape sequence or a bare CR could hide a line. */
+const escapeControls = (text: string): string =>
+  text.replace(/(?!\t|\r?\n)\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`);

@@ -1,0 +1,17 @@
+import { isGzip, type Unzipper } from './gzip';
+
+/** zip, xz, bzip2 and zstd, in hexadecimal. */
+const OTHER_ARCHIVE = /^(?:504b0304|fd377a58|425a683[1-9]|28b52ffd)/;
+
+/** The text in some bytes, gzipped or not. There is none if they are packed in a way that cannot be opened. */
+export function readText(bytes: Buffer, unzipper: Unzipper): string | undefined {
+  const opened = isGzip(bytes) ? unzipper.unzip(bytes) : { content: bytes, whole: true };
+  if (!opened?.whole) return undefined;
+  const { content } = opened;
+  if (isGzip(content) || OTHER_ARCHIVE.test(content.toString('hex', 0, 4))) return undefined;
+  return content.toString(isUtf16(content) ? 'utf16le' : 'utf8');
+}
+
+/** PowerShell writes files with a byte-order mark, and takes `-EncodedCommand` without one. */
+const isUtf16 = (bytes: Buffer): boolean =>
+  (bytes[0] === 0xff && bytes[1] === 0xfe) || [0, 2, 4, 6].every((index) => bytes[index] && bytes[index + 1] === 0);

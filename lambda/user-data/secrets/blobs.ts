@@ -1,0 +1,32 @@
+import { matchAt } from '../match-at';
+
+export interface Blob {
+  start: number;
+  end: number;
+  bytes: Buffer;
+}
+
+const FIRST_LINE = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{16,}={0,2}/g;
+/** After a line break, real or written as `\n`: base64 with nothing but the end of its string or command after it. */
+const NEXT_LINE = /(?:\\?\r?\n|(?:\\r)?\\n)[ \t]*([A-Za-z\d+/]+={0,2}|={1,2})(?=["'\\]|[ \t]*(?:[\r\n|)>]|$))/y;
+/** Encoders wrap at 60 columns or more, so a shorter line is a blob's last. */
+const MIN_WRAPPED_LINE = 40;
+
+/** Every run of text that could be base64, wrapped and indented ones too. */
+export function* findBlobs(text: string): Generator<Blob> {
+  let end = 0;
+  for (let first = matchAt(FIRST_LINE, text, end); first; first = matchAt(FIRST_LINE, text, end)) {
+    let line = first[0];
+    let base64 = line;
+    end = first.index + line.length;
+    while (line.length >= MIN_WRAPPED_LINE && !line.endsWith('=')) {
+      const next = matchAt(NEXT_LINE, text, end);
+      line = next?.[1] ?? '';
+      // The word that ends a here-document is no part of the blob.
+      if (!next || /^(?:EO[A-Z]{1,3}|END)$/.test(line)) break;
+      base64 += line;
+      end += next[0].length;
+    }
+    yield { start: first.index, end, bytes: Buffer.from(base64, 'base64') };
+  }
+}
