@@ -16,24 +16,33 @@ export const TOOL_NAMES: Record<Tool, string> = {
   unknown: 'an unknown tool',
 };
 
-/** The first match wins, so a tool comes before any tool whose string it carries. */
+/** The first match wins. Crossplane and Pulumi embed Terraform's provider and carry its name, so they come first. */
 const MARKERS: [Tool, RegExp][] = [
-  ['crossplane', /\b(crossplane|upbound)-provider-aws\//i],
+  ['crossplane', /\b(crossplane|upbound)-provider-aws\b/],
   ['pulumi', /\bpulumi(-aws|awsnative)?\//i],
-  ['terraform', /\b(terraform|opentofu|terraform-provider-aws(cc)?)\//i],
-  ['cloudformation', /^cloudformation\.amazonaws\.com/],
+  ['terraform', /\b(Terraform|OpenTofu|terraform-provider-aws)\//],
   ['cluster-api', /\baws\.cluster\.x-k8s\.io\b/],
   ['karpenter', /\bkarpenter\.sh\b/],
-  ['ack', /\baws-controllers?-k8s\//],
+  ['ack', /\baws-controllers-k8s\b/],
   ['eksctl', /\beksctl\//],
-  ['ansible', /\bansible\//i],
+  ['ansible', /\bAnsible\//],
   ['cli', /\baws-cli\//],
-  ['console', /^(console(\.[\w-]+)?|signin)\.amazonaws\.com|^AWS Internal$|^Mozilla\//],
 ];
 
-const marked = (text: string): Tool | undefined => MARKERS.find(([, marker]) => marker.test(text))?.[0];
+const CLOUDFORMATION = /^cloudformation\.amazonaws\.com/;
+const CONSOLE = /^(console(\.[\w-]+)?|signin)\.amazonaws\.com|^AWS Internal$/;
+/** PowerShell's web client and SDKs inside a web view also open with `Mozilla/`. */
+const BROWSER = /^\[?Mozilla\/(?!.*(PowerShell|aws-sdk-))/;
 
 /** The tool behind a CloudTrail event, from its `userAgent` and `userIdentity.invokedBy`. */
 export function toolOf(userAgent: string | undefined, invokedBy?: string): Tool {
-  return marked(invokedBy ?? '') ?? marked(userAgent ?? '') ?? 'unknown';
+  const agent = userAgent ?? '';
+  if (CLOUDFORMATION.test(invokedBy ?? '') || CLOUDFORMATION.test(agent)) return 'cloudformation';
+
+  const marked = MARKERS.find(([, marker]) => marker.test(agent));
+  if (marked) return marked[0];
+
+  // A service that calls on someone's behalf can show as "AWS Internal" too.
+  if (invokedBy && !CONSOLE.test(invokedBy)) return 'unknown';
+  return CONSOLE.test(agent) || BROWSER.test(agent) ? 'console' : 'unknown';
 }

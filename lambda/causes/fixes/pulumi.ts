@@ -1,0 +1,33 @@
+import type { Fixes } from '../problem';
+
+/** In the TypeScript spelling of the `aws` package, whose template booleans are strings. */
+export const pulumi: Fixes = {
+  'noop-writes':
+    'Run `pulumi preview --diff --refresh` straight after an update: an input of `aws.ec2.LaunchTemplate` that still differs writes a version each time. Write it as AWS stores it, or remove it.',
+  flapping:
+    'Let one stack own the `aws.ec2.LaunchTemplate`. If another tool should own that field, name it in the `ignoreChanges` option and update with `pulumi up --refresh`, or the stale value is written back.',
+  churn:
+    'The program runs again on every `pulumi up`, so take dates, random values and short-lived tokens out of that input of `aws.ec2.LaunchTemplate`. Have the instance fetch such values at boot.',
+  'template-leak':
+    'Every stack makes templates of its own. End short-lived stacks with `pulumi destroy` before removing them, and check that the template does not set `retainOnDelete`.',
+  'alias-update':
+    "Set the node group's `launchTemplate.version` to `template.latestVersion.apply(String)`, or the same with `defaultVersion`. EKS reads `$Latest` and `$Default` back as a number, so they differ after every refresh.",
+  'autoscaler-fight':
+    'Give the `aws.eks.NodeGroup` the option `ignoreChanges: ["scalingConfig.desiredSize"]`. Update with `pulumi up --refresh`, or a stale size from the state can be sent again.',
+  'needless-roll':
+    "Pin the group's `launchTemplate.version` to its present number until a real change. After upgrading the `aws` package, read `pulumi preview --diff` for defaults that it adds to the template.",
+  'tag-roll':
+    "Keep tags that change out of the template's `tagSpecifications`, or pin the group's `launchTemplate.version` until a real change.",
+  throttled:
+    'Run `pulumi config set aws:retryMode adaptive`, and limit concurrent calls with `pulumi up --parallel 4`.',
+  'dangling-reference':
+    "Give the group's `launchTemplate` the template's `id` and `latestVersion` outputs, and run `pulumi up --refresh`, which also recreates a deleted template. Read the preview first: a node group cannot move to another template without being replaced.",
+  'imdsv1-allowed':
+    'Set `httpTokens: "required"` in the `metadataOptions` of the `aws.ec2.LaunchTemplate`. Then move its groups to the new version.',
+  'public-ip':
+    'Set `associatePublicIpAddress: "false"`, a string, in the `networkInterfaces` of the `aws.ec2.LaunchTemplate`. Then move its groups to the new version.',
+  'unencrypted-volume':
+    'Set `ebs.encrypted` to `"true"`, a string, in each of the `blockDeviceMappings` of the `aws.ec2.LaunchTemplate`. Then move its groups to the new version.',
+  'user-data-secret':
+    "A Pulumi secret is encrypted only in the stack's state and configuration. Once it is put into `userData`, EC2 stores it readable.",
+};
