@@ -1,0 +1,134 @@
+/** The benchmark's account: thousands of healthy resources, five looping templates and one looping node group. */
+import { DAY, HOUR, iso, MINUTE } from '../../lambda/time';
+import {
+  AGENTS,
+  account,
+  base64,
+  every,
+  group,
+  launchData,
+  NOW,
+  nodegroup,
+  nodegroupEvent,
+  template,
+  update,
+  version,
+  versionEvent,
+  versionUpdate,
+} from './records';
+
+const CROSSPLANE = { by: 'crossplane', agent: AGENTS.crossplane };
+const VERSION_QUOTA = 10_000;
+const AT_QUOTA = [
+  'Client.LaunchTemplateVersionLimitExceeded',
+  'The launch template has reached its limit of versions.',
+];
+
+/** Where the loops stand among the templates by age and by name: away from both ends. */
+const LOOP_PLACES = [0.3, 0.4, 0.5, 0.6, 0.7];
+const LOOPING = /-sync$/;
+
+const range = (count: number) => Array.from({ length: count }, (_, index) => index);
+const numbered = (prefix: string, index: number) => `${prefix}-${String(index).padStart(4, '0')}`;
+
+function healthyTemplate(name: string, created: number, count: number) {
+  const writes = range(count).map((index) => ({
+    at: created + index * 20 * DAY,
+    data: launchData({ UserData: base64(`#!/bin/sh\nexec /opt/start ${name} --release ${index + 1}\n`) }),
+  }));
+  return template(name, writes);
+}
+
+/** Version 1 is as old as its neighbours, or the loops would be the newest templates. */
+function loopingTemplate(name: string, created: number, times: number[]) {
+  const steps = range(200).map((step) => `/opt/setup ${name} --step ${step}\n`);
+  const data = launchData({ UserData: base64(`#!/bin/sh\n${steps.join('')}`.slice(0, 4096)) });
+  return template(name, [{ at: created, data }, ...times.map((at) => ({ at, data, by: CROSSPLANE.by }))]);
+}
+
+function repeatEvent({ clusterName, nodegroupName, launchTemplate }, at: number) {
+  const request = { launchTemplate: { id: launchTemplate.id, version: '$Default' } };
+  return nodegroupEvent('UpdateNodegroupVersion', `${clusterName}/${nodegroupName}`, at, { ...CROSSPLANE, request });
+}
+
+/**
+ * `scale` multiplies the number of records of each kind. The loops stay five and one while their histories shrink, and
+ * clusters keep 10 node groups of 10 updates, since scaling both factors would give a hundredth.
+ */
+export function largeAccount({ now = NOW, scale = 1 } = {}) {
+  const scaled = (count: number) => Math.max(1, Math.round(count * scale));
+  const loops = new Set(LOOP_PLACES.map((place) => Math.floor(place * scaled(3000))));
+  const healthy = [];
+  const templates = range(scaled(3000)).map((index) => {
+    const created = now - 600 * DAY + index * HOUR;
+    const name = numbered('service', index);
+    if (loops.has(index)) return loopingTemplate(`${name}-sync`, created, every(MINUTE, scaled(9000) - 1, now));
+    const count = (healthy.length % 5) + 1;
+    healthy.push([name, count]);
+    return healthyTemplate(name, created, count);
+  });
+  // A prime stride spreads the groups over templates of every age and length.
+  const used = (index: number) => healthy[(index * 7) % healthy.length];
+
+  const loopingGroup = Math.floor(scaled(20) / 2) * 10 + 4;
+  const nodegroups = range(scaled(20) * 10).map((index) => {
+    const name = `${numbered('cluster', Math.floor(index / 10))}/pool-${index % 10}`;
+    const shared = { at: now - 200 * DAY + index * HOUR, resources: { autoScalingGroups: [] } };
+    if (index === loopingGroup) {
+      const uses = [used(index)[0], 1];
+      const updates = every(MINUTE, scaled(20_000), now).map((at) => versionUpdate(at, ...uses));
+      return nodegroup(`${name}-sync`, { ...shared, uses, updates });
+    }
+    const updates = every(9 * DAY, 10, now - DAY - index * HOUR).map((at, step) =>
+      update(at, { DesiredSize: step + 2 }, { type: 'ConfigUpdate' }),
+    );
+    return nodegroup(name, { ...shared, uses: used(index), updates });
+  });
+
+  const groups = range(scaled(500)).map((index) =>
+    group(numbered('fleet', index), { uses: used(nodegroups.length + index), at: now - 100 * DAY + index * HOUR }),
+  );
+
+  const times = every(MINUTE, scaled(DAY / MINUTE), now);
+  const events = [...loops].map((index) =>
+    templates[index].LaunchTemplateVersions.slice(-times.length).map((written) =>
+      versionEvent(written.LaunchTemplateName, written.VersionNumber, Date.parse(written.CreateTime), CROSSPLANE),
+    ),
+  );
+  const repeats = times.map((at) => repeatEvent(nodegroups[loopingGroup].Nodegroups[0].nodegroup, at));
+  return { ...account(templates, nodegroups, groups, events, repeats), CapturedAt: iso(now) };
+}
+
+function advanceTemplate(large, described, times: number[]) {
+  const name = described.LaunchTemplateName;
+  const history = large.LaunchTemplateVersions.filter(({ LaunchTemplateName }) => LaunchTemplateName === name);
+  const data = history.at(-1).LaunchTemplateData;
+  for (const [index, at] of times.entries()) {
+    const full = history.length + index >= VERSION_QUOTA;
+    const number = full ? 0 : ++described.LatestVersionNumber;
+    if (!full) large.LaunchTemplateVersions.push(version(name, { number, at, data, by: CROSSPLANE.by }));
+    large.Events.push(...versionEvent(name, number, at, { ...CROSSPLANE, error: full ? AT_QUOTA : undefined }).Events);
+  }
+}
+
+function advanceNodegroup(large, { nodegroup: described, updates }, times: number[]) {
+  for (const at of times) {
+    updates.push(versionUpdate(at, described.launchTemplate.name, described.launchTemplate.version));
+    described.modifiedAt = iso(at);
+    large.Events.push(...repeatEvent(described, at).Events);
+  }
+}
+
+/** Moves the loops on to `now`, in place. At 10,000 versions a template's writes fail, as they do in AWS. */
+export function advance(large, now: number) {
+  const looping = large.Nodegroups.find(({ nodegroup: { nodegroupName } }) => LOOPING.test(nodegroupName));
+  // All the loops keep the same beat, and only this one never stops.
+  const lastBeat = Date.parse(looping.nodegroup.modifiedAt);
+  const times = range(Math.floor((now - lastBeat) / MINUTE)).map((index) => lastBeat + (index + 1) * MINUTE);
+  for (const described of large.LaunchTemplates) {
+    if (LOOPING.test(described.LaunchTemplateName)) advanceTemplate(large, described, times);
+  }
+  advanceNodegroup(large, looping, times);
+  large.CapturedAt = iso(now);
+  return large;
+}
