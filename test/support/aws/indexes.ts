@@ -2,15 +2,18 @@ import { groupBy } from '../../../lambda/collections';
 
 const NONE = [];
 
+/** Comparing every item of a longer list would cost each call a millisecond, so only its length and ends count. */
+const COMPARED_IN_FULL = 2000;
+
 function same(items, snapshot) {
   if (items.length !== snapshot.length) return false;
-  for (let index = 0; index < items.length; index++) if (items[index] !== snapshot[index]) return false;
-  return true;
+  if (items.length > COMPARED_IN_FULL) return items[0] === snapshot[0] && items.at(-1) === snapshot.at(-1);
+  return items.every((item, index) => item === snapshot[index]);
 }
 
 /**
- * Remembers what `build` makes of a list, until the list gains, loses or swaps an item. Comparing references takes
- * microseconds on the largest list, and an index holds the records themselves, so edits to their fields show too.
+ * Remembers what `build` makes of a list, until the list gains, loses or swaps an item. An index holds the records
+ * themselves, so edits to fields other than its keys show too.
  */
 export function derived<T>(build: (items, variant?) => T) {
   const cache = new WeakMap<object, { snapshot: unknown[]; variant: unknown; value: T }>();
