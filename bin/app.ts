@@ -1,0 +1,13 @@
+import { App } from 'aws-cdk-lib';
+import { addStacks } from '../infra/stacks';
+import { UserError } from '../lambda/errors';
+
+try {
+  const app = new App({ autoSynth: false });
+  addStacks(app);
+  app.synth();
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

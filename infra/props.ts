@@ -1,0 +1,119 @@
+import type { IKey } from 'aws-cdk-lib/aws-kms';
+import type { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { ISecret } from 'aws-cdk-lib/aws-secretsmanager';
+import type { ITopic } from 'aws-cdk-lib/aws-sns';
+import type { RuleId, Severity } from '../lambda/findings/finding';
+
+/** A prop wins over the same setting in `config`, and that over the default stated here. */
+export interface LaunchTemplateAuditProps {
+  /**
+   * Addresses that get digests and alarms. Each must confirm its subscription.
+   * @default - no mail
+   */
+  readonly email?: readonly string[];
+
+  /**
+   * The Secrets Manager secret, or its name, that holds a Slack incoming webhook's address.
+   * @default - no Slack
+   */
+  readonly slackSecret?: ISecret | string;
+
+  /**
+   * The regions to audit, each in an invocation of its own.
+   * @default - the stack's region
+   */
+  readonly regions?: readonly string[];
+
+  /**
+   * Minutes between scans, from 5 to 1440.
+   * @default 15
+   */
+  readonly scheduleMinutes?: number;
+
+  /**
+   * Whether to keep Security Hub in step, in each audited region.
+   * @default false
+   */
+  readonly securityHub?: boolean;
+
+  /**
+   * A standard topic in the stack's region to publish to. An imported one must already let CloudWatch publish.
+   * @default - a new topic
+   */
+  readonly topic?: ITopic;
+
+  /**
+   * A customer key for the table, the topic and the queue. An imported one must already let CloudWatch use it,
+   * and with Slack also SNS.
+   * @default - AWS's own keys for the table and the queue; the topic is not encrypted at rest
+   */
+  readonly encryptionKey?: IKey;
+
+  /**
+   * How many days a resolved finding stays in the table.
+   * @default 400
+   */
+  readonly retentionDays?: number;
+
+  /**
+   * Whether the table outlives the stack.
+   * @default true
+   */
+  readonly keepTable?: boolean;
+
+  /**
+   * How long the functions' logs are kept.
+   * @default RetentionDays.ONE_MONTH
+   */
+  readonly logRetention?: RetentionDays;
+
+  /**
+   * Settings, or the path of a config file. They are checked at synth.
+   * @default - the default of every setting
+   */
+  readonly config?: AuditConfig | string;
+}
+
+/** What `ltaudit.config.json` holds, except `accounts`. docs/settings.md gives the meanings and the defaults. */
+export interface AuditConfig
+  extends Pick<
+    LaunchTemplateAuditProps,
+    'email' | 'regions' | 'scheduleMinutes' | 'securityHub' | 'retentionDays' | 'keepTable'
+  > {
+  /** When rules fire, such as `{ loopCount: 6 }`. */
+  readonly thresholds?: Readonly<Record<string, number>>;
+  /** The account's quotas, where they differ from AWS's defaults. */
+  readonly quotas?: Readonly<Record<string, number>>;
+  /** Rules that do not run. */
+  readonly disabledRules?: readonly RuleId[];
+  /** Calls a second to EC2. The other services scale with it. */
+  readonly maxRate?: number;
+  /** The least severity that alerts. */
+  readonly alertLevel?: Severity;
+  /** Findings that are stored, but do not alert. */
+  readonly mute?: readonly AuditMute[];
+  /** The name of the secret that holds a Slack incoming webhook's address. */
+  readonly slackSecret?: string;
+  /** An existing topic to publish to. */
+  readonly topicArn?: string;
+  /** An existing customer key. */
+  readonly kmsKeyArn?: string;
+}
+
+/** Mutes the findings that match every pattern given. */
+export interface AuditMute {
+  /** A rule id, or a pattern such as `version-*`. */
+  readonly rule?: string;
+  /** A pattern for the resource's name or id. */
+  readonly resource?: string;
+  /** A pattern for the account id. */
+  readonly account?: string;
+  /** A pattern for the region. */
+  readonly region?: string;
+  /** Tags that the resource must all have; values are patterns. */
+  readonly tag?: Readonly<Record<string, string>>;
+  /** Why it is muted. */
+  readonly reason: string;
+  /** When the mute ends, such as `2027-03-01`. */
+  readonly until?: string;
+}
