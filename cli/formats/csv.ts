@@ -16,6 +16,7 @@ const COLUMNS: Record<string, (finding: ListedFinding) => string | undefined> = 
   since: ({ since }) => since,
   tool: ({ cause }) => cause.tool,
   principal: ({ cause }) => cause.principal,
+  causeInferred: ({ cause }) => String(cause.inferred ?? false),
   outlook: ({ outlook }) => outlook,
   fix: ({ fix }) => fix,
   muted: ({ muted }) => String(muted ?? false),

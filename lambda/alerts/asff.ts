@@ -54,6 +54,15 @@ const RESOURCE_TYPES: Record<Resource['type'], string> = {
   region: 'AwsAccount',
 };
 
+/** ASFF spells two partitions in its own way, and lacks the newest, for which the key is left out. */
+const PARTITIONS: Record<string, Partition> = {
+  aws: 'aws',
+  'aws-cn': 'aws-cn',
+  'aws-us-gov': 'aws-us-gov',
+  'aws-iso': 'aws-us-iso',
+  'aws-iso-b': 'aws-us-iso-b',
+};
+
 const fit = (text: string, most: number): string => clip(inline(text).replace(/\p{Surrogate}/gu, '\ufffd'), most);
 
 /** An id that had to be altered ends in a hash of the original, so that two never become one. */
@@ -83,8 +92,7 @@ function resourceId({ account, region, resource }: Finding): string {
 const toResource = (finding: Finding): AsffResource => ({
   Type: RESOURCE_TYPES[finding.resource.type],
   Id: fitId(resourceId(finding)),
-  // The SDK's list of partitions is shorter than AWS's.
-  Partition: partitionOf(finding.region) as Partition,
+  Partition: PARTITIONS[partitionOf(finding.region)],
   Region: finding.region,
   Details: { Other: fields({ Type: finding.resource.type, Name: finding.resource.name }, LONGEST.detail) },
 });
@@ -130,6 +138,7 @@ export function toAsffFinding(finding: ListedFinding, now: number): AwsSecurityF
         'ltaudit/Status': finding.status,
         'ltaudit/Tool': cause.tool,
         'ltaudit/Principal': cause.principal,
+        'ltaudit/CauseInferred': cause.inferred && 'true',
         'ltaudit/Since': finding.since,
         'ltaudit/Fix': finding.fix,
         'ltaudit/Evidence': JSON.stringify(finding.evidence),

@@ -32,7 +32,7 @@ function Value({ value }: { value: Json | undefined }) {
   );
 }
 
-const Culprit = ({ tool, principal }: Cause) => (
+const Culprit = ({ tool, principal, inferred }: Cause) => (
   <>
     {tool === 'unknown' ? 'An unknown tool' : <b>{tool}</b>}
     {principal && (
@@ -41,6 +41,7 @@ const Culprit = ({ tool, principal }: Cause) => (
         <span class="arn">{inline(principal)}</span>
       </>
     )}
+    {inferred && <small> (inferred from who wrote the template version)</small>}
   </>
 );
 

@@ -17,14 +17,12 @@ export function ResourceCard({ group, medium, drawn }: { group: Group; medium: M
   return (
     <article class="resource">
       <header>
-        <div>
-          <h3 id={anchorOf(group)} tabIndex={-1}>
-            {inline(name)}
-          </h3>
-          <p>{inline(details.filter(Boolean).join(' · '))}</p>
-        </div>
+        <h3 id={anchorOf(group)} tabIndex={-1}>
+          {inline(name)}
+        </h3>
+        <p class="place">{inline(details.filter(Boolean).join(' · '))}</p>
         {link && (
-          <a href={link} target="_blank" rel="noreferrer" aria-describedby={anchorOf(group)}>
+          <a class="console" href={link} target="_blank" rel="noreferrer" aria-describedby={anchorOf(group)}>
             AWS console
           </a>
         )}

@@ -13,7 +13,7 @@ interface Props {
 }
 
 export function TimelineFigure({ timeline, medium, drawn }: Props) {
-  const { caption, panels, table } = useMemo(
+  const { caption, panels, legend, table } = useMemo(
     () => (timeline.kind === 'versions' ? versionsFigure(timeline) : updatesFigure(timeline)),
     [timeline],
   );
@@ -27,6 +27,15 @@ export function TimelineFigure({ timeline, medium, drawn }: Props) {
             <Plot key={panel.title} panel={panel} medium={medium} share={1 / panels.length} />
           ))}
         </div>
+      )}
+      {drawn && legend.length > 0 && (
+        <p class="legend" aria-hidden="true">
+          {legend.map(({ symbol, text }) => (
+            <span key={symbol} class={symbol}>
+              {text}
+            </span>
+          ))}
+        </p>
       )}
       {table.rows.length > 0 && (medium !== 'print' || printed) && (
         <details open={printed}>

@@ -1,6 +1,9 @@
 import type { ChartDataset, ScaleOptions } from 'chart.js';
 import type { Palette } from './theme';
 
+/** A tooltip does not wrap, and has to fit a narrow chart. */
+export const LONGEST_LABEL = 42;
+
 export interface Mark {
   x: number;
   y: number;
@@ -26,5 +29,7 @@ export interface Panel {
 export interface Figure {
   caption: string;
   panels: Panel[];
+  /** `symbol` is a class in the style sheet. */
+  legend: { symbol: 'stored' | 'change' | 'forecast' | 'quota'; text: string }[];
   table: { title: string; columns: string[]; rows: string[][]; prints: boolean };
 }

@@ -2,7 +2,6 @@ import {
   Chart,
   type ChartConfiguration,
   Filler,
-  Legend,
   LinearScale,
   LineController,
   LineElement,
@@ -16,12 +15,12 @@ import type { Mark, Panel } from './figure';
 import { type Medium, paletteFor } from './theme';
 import { timeTicks } from './time-axis';
 
-Chart.register(LineController, LineElement, PointElement, LinearScale, Filler, Legend, Tooltip);
+Chart.register(LineController, LineElement, PointElement, LinearScale, Filler, Tooltip);
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.font.size = 11;
 
 const PAPER_WIDTH = 680;
-const TICK_WIDTH = 70;
+const TICK_WIDTH = 60;
 
 function configure({ from, to, y, series }: Panel, medium: Medium): ChartConfiguration<'line', Mark[]> {
   const palette = paletteFor(medium);
@@ -53,12 +52,6 @@ function configure({ from, to, y, series }: Panel, medium: Medium): ChartConfigu
         y: { ...axis, ...y, type: 'linear', ticks: { color: palette.text, ...y.ticks } },
       },
       plugins: {
-        legend: {
-          position: 'bottom',
-          align: 'start',
-          onClick: () => {},
-          labels: { color: palette.text, usePointStyle: true, boxHeight: 7, padding: 12 },
-        },
         tooltip: {
           displayColors: false,
           callbacks: {
@@ -96,7 +89,7 @@ export function Plot({ panel, medium, share }: { panel: Panel; medium: Medium; s
 
   return (
     <div class="panel">
-      <p>{panel.title}</p>
+      <p class="panel-title">{panel.title}</p>
       <div class="plot" style={{ height: `${panel.height}px` }}>
         <canvas
           key={medium}

@@ -1,9 +1,10 @@
 import type { PointStyle } from 'chart.js';
-import { unique } from '../../../../lambda/collections';
+import { last, type Some } from '../../../../lambda/collections';
 import type { UpdateTimeline } from '../../../../lambda/findings/finding';
 import { clip, count, duration, figure, inline, moment } from '../../../../lambda/text';
 import type { DatedTimeline } from '../../data';
-import type { Figure, Panel } from './figure';
+import { burstStart, type Tally } from './burst';
+import { type Figure, LONGEST_LABEL, type Panel } from './figure';
 import type { Palette } from './theme';
 
 type Update = UpdateTimeline['updates'][number];
@@ -25,14 +26,19 @@ function kindOf({ status, repeat }: Update): Kind {
   return repeat ? 'Repeat' : 'Change';
 }
 
-function panelOf(updates: Update[], from: number, to: number, description: string): Panel {
-  const rows = unique(updates.map(kindOf)).sort();
+const tally = (updates: Update[]): string =>
+  `${count(updates.filter(({ repeat }) => repeat).length, 'repeat')} and ` +
+  count(updates.filter((update) => kindOf(update) === 'Failed').length, 'failure');
+
+function panelOf(title: string, all: Update[], from: number, to: number): Panel {
+  const rows = (Object.keys(KINDS) as Kind[]).filter((kind) => all.some((update) => kindOf(update) === kind));
+  const updates = all.filter(({ at }) => at >= from);
   return {
-    title: `Updates, ${duration(to - from)}`,
-    description,
+    title: to > from ? `${title}, ${duration(to - from)}` : title,
+    description: `${count(updates.length, 'update')} from ${moment(from)} to ${moment(to)}, with ${tally(updates)}.`,
     from,
     to,
-    height: 66 + 26 * rows.length,
+    height: 40 + 24 * rows.length,
     y: {
       min: -0.5,
       max: rows.length - 0.5,
@@ -44,10 +50,9 @@ function panelOf(updates: Update[], from: number, to: number, description: strin
     },
     series: (palette) =>
       rows.map((kind, y) => ({
-        label: kind,
         data: updates
           .filter((update) => kindOf(update) === kind)
-          .map(({ at, type, status }) => ({ x: at, y, label: clip(inline(`${type}: ${status}`), 50) })),
+          .map(({ at, type, status }) => ({ x: at, y, label: clip(inline(`${type}: ${status}`), LONGEST_LABEL) })),
         showLine: false,
         pointStyle: KINDS[kind].shape,
         pointRadius: kind === 'Repeat' ? 4 : 6,
@@ -59,24 +64,27 @@ function panelOf(updates: Update[], from: number, to: number, description: strin
 }
 
 export function updatesFigure({ updates, total, until }: DatedTimeline<UpdateTimeline>): Figure {
-  const newest = updates.toSorted((a, b) => b.at - a.at);
-  const from = newest.at(-1)?.at ?? until;
-  const repeats = updates.filter(({ repeat }) => repeat).length;
-  const failures = updates.filter((update) => kindOf(update) === 'Failed').length;
-  const shown =
-    total > updates.length ? `${figure(updates.length)} of ${count(total, 'update')}` : count(total, 'update');
-  const caption = `${shown}, from ${moment(from)} to ${moment(newest[0]?.at ?? until)}, with ${count(repeats, 'repeat')} and ${count(failures, 'failure')}.`;
+  const oldestFirst = updates.toSorted((a, b) => a.at - b.at);
+  // The page's data leaves out a timeline without updates.
+  const counted = oldestFirst.map(({ at }, stored) => ({ at, stored })) as Some<Tally>;
+  const burst = burstStart(counted, until);
+  const panels = [panelOf('Updates', oldestFirst, counted[0].at, until)];
+  if (burst) panels.push(panelOf('The burst', oldestFirst, burst.at, last(counted).at));
+  const shown = total > updates.length ? `of which ${figure(updates.length)} are shown, with` : 'with';
   return {
-    caption,
-    panels: [panelOf(updates, from, until, `A timeline of ${caption}`)],
+    caption: `${count(total, 'update')} up to ${moment(last(counted).at)}, ${shown} ${tally(updates)}.`,
+    panels,
+    legend: [],
     table: {
       title: 'These updates as a table',
       columns: ['Time', 'Type', 'Status'],
-      rows: newest.map(({ at, type, status, repeat }) => [
-        moment(at),
-        inline(type),
-        inline(repeat ? `${status}, a repeat` : status),
-      ]),
+      rows: oldestFirst
+        .toReversed()
+        .map(({ at, type, status, repeat }) => [
+          moment(at),
+          inline(type),
+          inline(repeat ? `${status}, a repeat` : status),
+        ]),
       prints: false,
     },
   };

@@ -1,0 +1,71 @@
+import type { Page } from 'playwright-core';
+import type { Timeline } from '../../lambda/findings/finding';
+import { DAY } from '../../lambda/time';
+import { finding, report } from '../support/findings';
+import { useReader } from './harness';
+import { looping, many, NOW, troubled, updating } from './samples';
+
+const reader = useReader();
+
+const LINE = { light: [0x27, 0x60, 0xc4], dark: [0x7f, 0xad, 0xf8] };
+
+/** Waits until the first chart has a pixel of this colour. */
+async function expectInk(page: Page, colour: number[]) {
+  await page.locator('figure').first().scrollIntoViewIfNeeded();
+  await page.waitForFunction((wanted) => {
+    const canvas = document.querySelector('canvas');
+    const pixels = canvas?.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+    return pixels.some((_, at) => at % 4 === 0 && wanted.every((value, channel) => pixels[at + channel] === value));
+  }, colour);
+}
+
+const steady = Array.from({ length: 50 }, (_, index) => ({ at: NOW - (50 - index) * DAY, stored: index + 1 }));
+const early = { at: NOW - 90 * DAY, type: 'ConfigUpdate', status: 'Successful', repeat: false };
+
+test.each<[string, Timeline, string[]]>([
+  [
+    'a loop after quiet months',
+    looping,
+    ['Whole history, 210 days', 'The burst, 13 hours', 'Forecast, full in 6 days'],
+  ],
+  ['steady growth', { kind: 'versions', points: steady, changes: [], quota: 10_000 }, ['Whole history, 50 days']],
+  ['one version', { ...looping, points: [{ at: NOW, stored: 1 }], changes: [], fullAt: NOW }, ['Whole history']],
+  ['no versions', { ...looping, points: [] }, []],
+  ['steady updates', updating, ['Updates, 1 day']],
+  ['a late loop', { ...updating, updates: [early, ...updating.updates] }, ['Updates, 90 days', 'The burst, 1 day']],
+  ['no updates', { ...updating, updates: [] }, []],
+])('gives each scale of %s a chart with a text alternative', async (_, timeline, titles) => {
+  const { page, problems } = await reader.open(report([finding({ timeline })]), {
+    viewport: { width: 1280, height: 2000 },
+  });
+  await page.waitForFunction(() => [...document.querySelectorAll('canvas')].every(({ width }) => width > 1));
+  expect(await page.locator('.panel-title').allTextContents()).toEqual(titles);
+  expect(await page.getByRole('img', { name: /from .* UTC to .* UTC/ }).count()).toBe(titles.length);
+  expect(problems).toEqual([]);
+});
+
+test('follows the colour scheme while the page is open', async () => {
+  const { page } = await reader.open(troubled());
+  const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
+  await expectInk(page, LINE.light);
+  const light = await background();
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await expectInk(page, LINE.dark);
+  expect(await background()).not.toBe(light);
+});
+
+test('prints every filtered finding with its evidence and light charts, then goes back to pages', async () => {
+  const { page, problems } = await reader.open(report(many(150)), { colorScheme: 'dark' });
+  const dispatch = (event: string) => page.evaluate((name) => dispatchEvent(new Event(name)), event);
+  await page.getByLabel('Severity').selectOption('high');
+
+  await dispatch('beforeprint');
+  expect(await page.locator('.finding').count()).toBe(30);
+  expect(await page.locator('.evidence[open]').count()).toBe(30);
+  await expectInk(page, LINE.light);
+
+  await dispatch('afterprint');
+  expect(await page.locator('.finding').count()).toBe(25);
+  await expectInk(page, LINE.dark);
+  expect(problems).toEqual([]);
+});

@@ -1,0 +1,111 @@
+import {
+  type ListedFinding,
+  type Report,
+  type Resource,
+  RULE_IDS,
+  SEVERITIES,
+  type UpdateTimeline,
+  type VersionTimeline,
+} from '../../lambda/findings/finding';
+import { DAY, HOUR, iso, MINUTE } from '../../lambda/time';
+import { finding, report } from '../support/findings';
+
+export const NOW = Date.parse(report().asOf);
+const LOOP_START = NOW - 14 * HOUR;
+
+export const template = (name: string): Resource => ({ type: 'launch-template', id: `lt-${name}`, name });
+
+/** Four versions over months, then one a minute for 14 hours, with a real change among them. */
+export const looping: VersionTimeline = {
+  kind: 'versions',
+  points: [
+    ...[210, 150, 64, 20].map((days, index) => ({ at: NOW - days * DAY, stored: index + 1 })),
+    ...Array.from({ length: 94 }, (_, index) => ({ at: LOOP_START + index * 9 * MINUTE, stored: 5 + index * 9 })),
+  ],
+  changes: [
+    { at: NOW - 150 * DAY, stored: 2, version: 2, fields: ['ImageId'] },
+    { at: NOW - 64 * DAY, stored: 3, version: 3, fields: ['InstanceType', 'UserData'] },
+    { at: NOW - 20 * DAY, stored: 4, version: 4, fields: ['ImageId'] },
+    { at: LOOP_START + 495 * MINUTE, stored: 500, version: 500, fields: ['MetadataOptions.HttpTokens'] },
+  ],
+  quota: 10_000,
+  fullAt: NOW + 6.36 * DAY,
+};
+
+export const updating: UpdateTimeline = {
+  kind: 'updates',
+  updates: Array.from({ length: 100 }, (_, index) => ({
+    at: NOW - (100 - index) * 20 * MINUTE,
+    type: 'VersionUpdate',
+    status: index === 99 ? 'InProgress' : index % 40 === 39 ? 'Failed' : 'Successful',
+    repeat: index % 60 !== 0,
+  })),
+  total: 1240,
+};
+
+export const troubled = (overrides: Partial<Report> = {}): Report =>
+  report(
+    [
+      finding({
+        since: iso(LOOP_START),
+        outlook: 'Real edits drown among the copies, and the quota is reached in 6 days.',
+        fix: 'Set `defaultVersion` on the imported resource, or import it with the `Observe` management policy.',
+        evidence: { noopCount: 837, writers: [{ tool: 'crossplane', versions: [5, 842] }], pruned: false },
+        timeline: looping,
+      }),
+      finding({
+        rule: 'imdsv1-allowed',
+        severity: 'medium',
+        title: 'Version 500 allows IMDSv1, and 2 groups use it.',
+        cause: { tool: 'console', principal: 'arn:aws:iam::111122223333:user/dana' },
+        fix: 'Set `HttpTokens` to `required`.',
+        timeline: looping,
+      }),
+      finding({
+        rule: 'nodegroup-update-loop',
+        resource: { type: 'nodegroup', id: 'prod/general', name: 'prod/general' },
+        title: 'The same update was made 72 times a day.',
+        fix: 'Give a number in place of `$Latest`.',
+        timeline: updating,
+      }),
+      finding({
+        rule: 'dangling-reference',
+        severity: 'critical',
+        region: 'eu-west-1',
+        resource: { type: 'auto-scaling-group', id: 'batch', name: 'batch' },
+        title: 'It names version 12 of a template that has no such version.',
+        cause: { tool: 'unknown' },
+        fix: 'Point the group at a version that exists.',
+      }),
+      finding({
+        rule: 'public-ip',
+        severity: 'medium',
+        resource: template('bastion'),
+        title: 'Version 3 asks for a public address.',
+        muted: true,
+        muteReason: 'The bastion is meant to be reachable',
+      }),
+      finding({
+        rule: 'version-quota',
+        severity: 'critical',
+        resource: template('archive'),
+        title: '9,990 versions are stored.',
+        status: 'resolved',
+        firstSeen: iso(NOW - 9 * DAY),
+        lastSeen: iso(NOW - 2 * DAY),
+        resolvedAt: iso(NOW - DAY),
+      }),
+    ],
+    { targets: ['us-east-2', 'eu-west-1'].map((region) => ({ account: '111122223333', region })), ...overrides },
+  );
+
+/** Two findings and a timeline to a template. */
+export const many = (total: number): ListedFinding[] =>
+  Array.from({ length: total }, (_, index) =>
+    finding({
+      resource: template(`pool-${Math.floor(index / 2)}`),
+      rule: RULE_IDS[index % RULE_IDS.length],
+      severity: SEVERITIES[index % SEVERITIES.length],
+      timeline: looping,
+    }),
+  );
