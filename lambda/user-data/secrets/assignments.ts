@@ -1,6 +1,6 @@
-import { matchAt } from '../match-at';
 import type { Match } from './match';
-import { isExpansion, isPassword, isPasswordHash, isToken } from './values';
+import { readValue, type Value } from './read-value';
+import { isPassword, isToken } from './values';
 
 const PASSWORD_NAME = /(?:password|passwd|passphrase|(?<![a-z])pass|(?:db|ssh|admin|root)pass|[_.-]pwd)\d?$/i;
 const TOKEN_NAME =
@@ -19,19 +19,11 @@ const JOINS_CLUSTER = /k3s|rke2|k0s|kubeadm|microk8s|JoinConfiguration|swarm joi
 /** A name with a telling word in it, up to where its value starts: shell, YAML, TOML, JSON, PowerShell and flags. */
 const ASSIGNMENT =
   /(?:pass|pw|secret|token|key|auth|cred|psk)[\w.-]{0,12}?(?<close>\\?["']\]?)?(?<operator>[ \t]{0,40}(?:=>|:=|=(?!=)|:-?)[ \t]{0,40}|[ \t]{1,40}(?:\\\r?\n[ \t]{0,40})?)/gi;
-const QUOTED = /"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|\\"([^"\n]{0,8192})\\"/sy;
-const BLOCK = /[|>][+-]?\r?\n([ \t]+)\S.*(?:\r?\n\1.*)*/y;
-const WORD = /\S*/y;
-const LINE = /.*/y;
+const CMDLET = /^[A-Z][a-z]+-[A-Z][A-Za-z]+$/;
+/** A variable used like this holds a secret's name, whatever it is called. */
 const SECRET_ID = /(?:--secret-id|-SecretId|--name)[ =]["']?\$\{?(\w+)/g;
 
-interface Value {
-  /** What is judged. The stretch that is masked can be longer. */
-  text: string;
-  quote: string;
-  start: number;
-  end: number;
-}
+const REPORTED_KINDS = ['password', 'secret or token'];
 
 /** Literals given to a name such as PASSWORD, SECRET, TOKEN or API_KEY. */
 export function assignmentMatches(text: string): Match[] {
@@ -50,29 +42,32 @@ export function assignmentMatches(text: string): Match[] {
     const sign = operator.replace('\\', '').trim();
     if (!kind || secretIds.has(name)) continue;
     if (sign === '' && (!name.startsWith('-') || close || text[valueStart] === '-')) continue;
+    const startsLine = /^\s*(?:- )?$/.test(before);
     // As in an ARN, a URL or a volume.
-    if (operator === ':' && !close) continue;
+    if (operator === ':' && !close && !startsLine) continue;
 
-    const runsToLineEnd = sign !== '' && sign !== operator && !close && /^\s*(?:- )?$/.test(before);
-    const value = readValue(text, valueStart, runsToLineEnd);
-    if (!value) continue;
+    const isSetting = startsLine && sign !== '' && sign !== operator && !close;
+    const value = readValue(text, valueStart, isSetting);
+    if (!value || (before.endsWith('$') && !value.quote && CMDLET.test(value.text))) continue;
     if (!value.quote) readUpTo = value.end;
 
-    const comparison = close !== '' && before.endsWith('$');
-    const prose = sign === ':' && !close && !runsToLineEnd;
-    const code =
-      !value.quote &&
-      (/[([]/.test(value.text) || (/^[a-z]+$/i.test(value.text) && / =|[(,] ?$/.test(before + operator)));
-    const looksReal = kind === 'password' && !prose ? isPassword : isToken;
-    const reportable = (kind === 'password' || kind === 'secret or token') && !comparison && !code;
-    matches.push({
-      kind,
-      start: value.start,
-      end: value.end,
-      reported: reportable && looksReal(value.text, value.quote),
-    });
+    const inProse = (sign === ':' && !close && !isSetting) || (sign === '' && /#|echo /.test(before));
+    const isCompared = close !== '' && before.endsWith('$');
+    const looksReal = kind === 'password' && !inProse ? isPassword : isToken;
+    const reported =
+      REPORTED_KINDS.includes(kind) &&
+      !isCompared &&
+      !isCode(value, before, operator) &&
+      looksReal(value.text, value.quote);
+    matches.push({ kind, start: value.start, end: value.end, reported });
   }
   return matches;
+}
+
+/** A call, an index, or a variable in a language that needs no dollar sign. */
+function isCode({ text, quote }: Value, before: string, operator: string): boolean {
+  if (quote) return false;
+  return /[([]/.test(text) || (/^[a-z]+$/i.test(text) && (operator.includes(' =') || /[(,] ?$/.test(before)));
 }
 
 /** The name that ends at `end`, and what comes before it on its line. */
@@ -89,41 +84,4 @@ function kindOf(name: string, joinsCluster: boolean): string | undefined {
   if (PASSWORD_NAME.test(name)) return 'password';
   if (TOKEN_NAME.test(name)) return 'secret or token';
   return DOUBTFUL_NAME.test(name) ? 'value' : undefined;
-}
-
-/** The value at `start`, unless it is plainly no literal. */
-function readValue(text: string, start: number, runsToLineEnd: boolean): Value | undefined {
-  const opening = text.slice(start, start + 40);
-  if (/^\\?"?\\?(?:\$[({]|`|\{\{)|^(?:[\s({[]|$)|^\\?\$\w/.test(opening) && !isPasswordHash(opening)) return undefined;
-
-  const quoted = matchAt(QUOTED, text, start);
-  if (quoted) {
-    const inner = quoted[1] ?? quoted[2] ?? quoted[3] ?? '';
-    const quote = quoted[2] === undefined ? '"' : "'";
-    const innerStart = start + (quoted[0].length - inner.length) / 2;
-    // In `echo "Token: "` the quote ends a string and starts none.
-    if (/^\s/.test(inner) || isPlain(inner, quote)) return undefined;
-    if (inner) return { text: inner, quote, start: innerStart, end: innerStart + inner.length };
-    if (!/^(?:"""|''')/.test(opening)) return undefined;
-    const closing = text.indexOf(opening.slice(0, 3), start + 3);
-    const end = closing < 0 ? text.length : closing;
-    return { text: text.slice(start + 3, end).trim(), quote: '', start: start + 3, end };
-  }
-
-  const block = matchAt(BLOCK, text, start)?.[0];
-  const raw = block ?? matchAt(runsToLineEnd ? LINE : WORD, text, start)?.[0] ?? '';
-  const judged = block ? block.slice(2).trim() : trimPunctuation(raw.split(/\s#|[;&]/, 1)[0] ?? '');
-  if (isPlain(judged, '') && judged.length + 2 >= raw.length) return undefined;
-  return { text: judged, quote: '', start, end: start + raw.length };
-}
-
-/** Safe to show, and worth showing in a diff. */
-const isPlain = (value: string, quote: string): boolean =>
-  /^(?:true|false|yes|no|null)$/i.test(value) || (/^\$\{?[A-Za-z_:]+\}?$/.test(value) && isExpansion(value, quote));
-
-/** Drops what closes the string, list or call around a value. */
-function trimPunctuation(value: string): string {
-  let end = value.length;
-  while (/["',)}\\\s]/.test(value[end - 1] ?? '')) end--;
-  return value.slice(0, end);
 }

@@ -1,14 +1,18 @@
 import type { Match } from './match';
-import { isExpansion, isPassword, isPasswordHash, isToken } from './values';
+import { isPassword, isToken, startsWithReference } from './values';
 
 interface Pattern {
   kind: string;
-  /** Its `value` group is the credential. Every repeat is bounded or cannot overlap the next try. */
+  /** Its `value` group is the credential. To stay linear, a repeat is bounded unless it ends the match. */
   pattern: RegExp;
   isReal: (value: string, quote: string) => boolean;
 }
 
-const ARGUMENT = String.raw`(?<quote>["']?)(?<value>(?<=")[^"\n]{1,256}|(?<=')[^'\n]{1,256}|[^\s"';|&<>-][^\s"';|&<>]{0,255})`;
+const ARGUMENT = String.raw`(?<quote>["']?)(?<value>(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"';|&<>-][^\s"';|&<>]*)`;
+/** The second half of a container's `name: NAME, value: VALUE`. */
+const THEN_VALUE = String.raw`"?,?\s{1,40}"?value"?: ?${ARGUMENT}`;
+/** For use where more must follow, since a failed try is made again at every later start. */
+const SHORT_ARGUMENT = String.raw`(?<quote>["']?)(?<value>[^\s"'|][^\n"'|]{0,255}?)`;
 const ECHO = String.raw`\b(?:echo|printf) (?:-[ne] )?`;
 const PIPE = String.raw`["']? {0,9}\| {0,9}(?:sudo )?(?:/usr/s?bin/)?`;
 const USER_AND_PASSWORD = String.raw`(?<quote>["']?)[\w.@$\{\}-]{1,64}:(?<value>(?<!["'][^\s"']{1,65})[^\s"'|]{1,256}|[^"'\n]{1,256}(?=["']))`;
@@ -25,7 +29,7 @@ const PATTERNS: Pattern[] = [
   pattern('password in a URL', isPassword, String.raw`://[^\s:/@"']{0,128}:(?<value>[^\s/"']{1,2048})@`),
   password(`${ECHO}${USER_AND_PASSWORD}${PIPE}chpasswd`),
   password(`chpasswd {0,9}<<< {0,9}${USER_AND_PASSWORD}`),
-  password(`${ECHO}${ARGUMENT}${PIPE}[^\\n|]{0,120}(?:passwd[^\\n|]{0,40} --stdin|--password-stdin)`),
+  password(`${ECHO}${SHORT_ARGUMENT}${PIPE}[^\\n|]{0,120}(?:passwd[^\\n|]{0,40} --stdin|--password-stdin)`),
   password(String.raw`\bcurl\b[^\n|;]{0,200}? (?:-u ?|--user[ =])${USER_AND_PASSWORD}`),
   password(String.raw`\b(?:mysql(?:admin|dump)?|mariadb) (?:[^\n|;&]{0,200}? )?-p${ARGUMENT}`),
   password(String.raw`\b(?:sshpass|(?:docker|podman) login(?: [^\n|;&]{1,200}?)?) -p ?${ARGUMENT}`),
@@ -35,15 +39,14 @@ const PATTERNS: Pattern[] = [
     String.raw`(?:\bIDENTIFIED (?:WITH \w{1,40} )?BY|\b(?:WITH|ENCRYPTED|LOGIN) PASSWORD) (?=')${ARGUMENT}`,
     'i',
   ),
+  password(String.raw`(?:\blogin \S{1,64}\s{1,9}password|\b(?:requirepass|masterauth)) ${ARGUMENT}`),
+  password(`(?:PASSWORD|PASSWD)${THEN_VALUE}`),
+  pattern('secret or token', isToken, `(?:SECRET|TOKEN|_KEY)${THEN_VALUE}`),
   password(String.raw`<\w{0,20}Password>\s{0,80}(?:<Value>)?(?<value>[^<\s][^<\n]{0,255})</`, 'i'),
-  pattern(
-    'secret or token',
-    isToken,
-    `Authorization["']?(?::| =) ?["']?(?:Bearer|Basic|token) ${ARGUMENT.replaceAll(/25[56]/g, '8192')}`,
-    'i',
-  ),
+  pattern('secret or token', isToken, `Authorization["']?(?::| =) ?["']?(?:Bearer|Basic|token) ${ARGUMENT}`, 'i'),
   pattern('AWS secret access key', isToken, String.raw`configure set \S{0,80}aws_secret_access_key ${ARGUMENT}`),
 
+  maskOnly('password', String.raw`(?:[Pp]assword|PASSWORD|[Tt]oken|secret):\r?\n[ \t]{1,40}(?<value>[^\s:]+)(?!\S)`),
   maskOnly('join token', String.raw`\b(?<value>[a-z\d]{6}\.[a-z\d]{16}|K10[a-f\d]{64}::[^\s"']+|SWMTKN-[\w-]+)(?!\w)`),
   maskOnly('token', String.raw`(?<![\w-])(?<value>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
   maskOnly(
@@ -66,8 +69,8 @@ export function commandMatches(text: string): Match[] {
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       const { value = '', quote = '' } = found.groups ?? {};
       const [start = 0, end = 0] = found.indices?.groups?.value ?? [];
-      if (/^\\?[$`]/.test(value) && isExpansion(value, quote) && !isPasswordHash(value)) continue;
-      matches.push({ kind, start, end, reported: isReal(value, quote) });
+      const reported = isReal(value, quote);
+      if (reported || !startsWithReference(value)) matches.push({ kind, start, end, reported });
     }
   }
   for (const { 0: whole, 1: list = '', index } of text.matchAll(CHPASSWD_LIST)) {

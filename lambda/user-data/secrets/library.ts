@@ -26,8 +26,8 @@ const KINDS: Record<string, string> = {
   PostgreSQLConnection: 'PostgreSQL connection string',
 };
 
-/** The preset's one filter obeys `secretlint-disable` comments, which must hide nothing here. */
-const SCANNERS = rules.filter((rule) => rule.meta.type === 'scanner');
+/** The rule left out obeys `secretlint-disable` comments, which must hide nothing here. */
+const SCANNERS = rules.filter((rule) => !rule.meta.id.endsWith('filter-comments'));
 
 /**
  * Runs secretlint's rules without its engine, whose profiler cannot be turned off:
@@ -49,7 +49,8 @@ export function libraryMatches(text: string): Match[] {
   // With no file name, the rules read nothing but `content`, and do so at once.
   const source = { content: text, contentType: 'text', ext: '' } as SecretLintSourceCode;
   for (const rule of SCANNERS) rule.create(context, { enableIDScanRule: true }).file?.(source);
-  return matches;
+  // A token that serves as a URL's password is better known by its own kind.
+  return matches.sort((a, b) => Number(a.kind === KINDS.BasicAuth) - Number(b.kind === KINDS.BasicAuth));
 }
 
 function judge(messageId: string, value: string, start: number): Match | undefined {

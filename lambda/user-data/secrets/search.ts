@@ -18,53 +18,52 @@ export interface Search {
 /** Too short for any pattern, as the dashes and line ends between MIME parts are. */
 const MIN_LENGTH = 8;
 
+/** A cluster's public CA is the commonest blob, and most of the script that holds it. */
+const CERTIFICATE = /^-----BEGIN CERTIFICATE-----[A-Za-z\d+/=\s]+-----END CERTIFICATE-----\s*$/;
+
 /** Finds the credentials in a text and in the base64 blobs inside it. */
 export function search(text: string, unzipper: Unzipper, depth = 0): Search {
   if (text.length < MIN_LENGTH) return { matches: [], complete: true };
-  const blobs = searchBlobs(text, unzipper, depth);
+  const { inBlobs, complete } = searchBlobs(text, unzipper, depth);
+  const alone = (matches: Match[]) => matches.map((match) => [match]);
   // The more exact a finder's kinds, the earlier it comes.
   const matches = reportOnce(text.length, [
-    libraryMatches(text),
-    privateKeyMatches(text),
-    blobs.matches,
-    commandMatches(text),
-    assignmentMatches(text),
+    ...alone(libraryMatches(text)),
+    ...alone(privateKeyMatches(text)),
+    ...inBlobs,
+    ...alone(commandMatches(text)),
+    ...alone(assignmentMatches(text)),
   ]);
-  return { matches: matches.sort((a, b) => a.start - b.start), complete: blobs.complete };
+  return { matches: matches.sort((a, b) => a.start - b.start), complete };
 }
 
-/** A match inside a blob covers the whole blob. */
-function searchBlobs(text: string, unzipper: Unzipper, depth: number): Search {
-  const matches: Match[] = [];
+/** The matches of each blob. Each covers the whole blob. */
+function searchBlobs(text: string, unzipper: Unzipper, depth: number): { inBlobs: Match[][]; complete: boolean } {
+  const inBlobs: Match[][] = [];
   let complete = true;
   for (const { start, end, bytes } of findBlobs(text)) {
     const content = readText(bytes, unzipper);
-    // Paths, hashes and certificates decode to noise.
-    if (content !== undefined && !/[\t-~]{12}/.test(content)) continue;
+    // Paths and hashes decode to noise.
+    if (content !== undefined && (!/[\t-~]{12}/.test(content) || CERTIFICATE.test(content))) continue;
     const inner = content !== undefined && depth < MAX_DEPTH ? search(content, unzipper, depth + 1) : undefined;
-    for (const match of inner?.matches ?? []) matches.push({ ...match, start, end });
+    if (inner) inBlobs.push(inner.matches.map((match) => ({ ...match, start, end })));
     if (inner?.complete) continue;
     complete = false;
-    matches.push({ kind: 'blob that could not be searched', start, end, reported: false });
+    inBlobs.push([{ kind: 'blob that could not be searched', start, end, reported: false }]);
   }
-  return { matches, complete };
+  return { inBlobs, complete };
 }
 
-/** Keeps every match for masking, but reports none that overlaps one reported by an earlier finder. */
-function reportOnce(length: number, byFinder: Match[][]): Match[] {
-  if (!byFinder.some((matches) => matches.some((match) => match.reported))) return byFinder.flat();
-  const taken = new Uint8Array(length);
-  const isFree = ({ start, end }: Match) => !taken.subarray(start, end).includes(1);
-  return byFinder.flatMap((matches) => {
-    // The matches from one blob share its range, which is looked at once however many they are.
-    const free = new Map<number, boolean>();
-    return matches.map((match) => {
-      if (!match.reported) return match;
-      if (!free.has(match.start)) {
-        free.set(match.start, isFree(match));
-        taken.fill(1, match.start, match.end);
-      }
-      return { ...match, reported: free.get(match.start) === true };
-    });
+/** Keeps every match for masking, but reports no group where an earlier one is reported. A group has one range. */
+function reportOnce(length: number, groups: Match[][]): Match[] {
+  let taken: Uint8Array | undefined;
+  return groups.flatMap((group) => {
+    const first = group.find((match) => match.reported);
+    if (!first) return group;
+    taken ??= new Uint8Array(length);
+    const range = taken.subarray(first.start, first.end);
+    if (range.includes(1)) return group.map((match) => ({ ...match, reported: false }));
+    range.fill(1);
+    return group;
   });
 }

@@ -7,18 +7,21 @@ const PLACEHOLDER =
   /^<.*>$|^\[.*\]$|^__.*__$|^@.*@$|^#.*#$|x{5}|\*{3}|\.{3}|^(.)\1*$|example|placeholder|change[_-]?(?:me|it|this)|replace|redacted|dummy|(?<![a-z\d])(?:your|todo|tbd|fixme|insert)(?:[_ -]|$)|^your|[_-]here$/i;
 
 const STOCK_WORD =
-  /^(?:true|false|yes|no|on|off|null|nil|none|empty|unset|undefined|unknown|(?:en|dis)abled?|required|optional|default|auto|random|generated?|prompt|string|missing|not[_-]?(?:set|found)|(?:my|db|the)?(?:password|passwd|pass|secret|token)|admin|root|guest|postgres|test)$/i;
+  /^(?:true|false|yes|no|on|off|null|nil|none|empty|unset|undefined|unknown|(?:en|dis)abled?|required|optional|default|auto|random|generated?|prompt|string|missing|not[_-]?(?:set|found)|(?:my|db|the)?(?:password|passwd|pass|secret|token)|admin|root|guest|postgres|test|x-oauth-basic)$/i;
 
 /** A path, an address, an ARN, a pointer into a secret store, or a public key. */
 const LOCATION =
   /^(?:~|\.{1,2})?\/[\w.@-]*(?:\/[\w.@-]*)*$|^[a-z]:\\|^\.?\\|^[a-z][\w+.-]{0,30}:\/\/|^(?:arn|ssm|env|file|vault|kms|secretsmanager|resolve|sha256):|^(?:alias\/|rds!|ENC\[|ssh-|ecdsa-)/i;
 
 /** A crypt(3) hash, which is what a careful script holds in place of a password. */
-export const isPasswordHash = (value: string): boolean => /^\\?\$(?:[156y]|2[aby]|apr1|argon2\w*)\\?\$/.test(value);
+const isPasswordHash = (value: string): boolean => /^\\?\$(?:[156y]|2[aby]|apr1|argon2\w*)\\?\$/.test(value);
 
 /** The value is worked out at boot or by a template, so the text does not hold it. */
-export const isExpansion = (value: string, quote = ''): boolean =>
-  (quote === "'" ? WHOLE_EXPANSION : EXPANSION).test(value);
+const isExpansion = (value: string, quote = ''): boolean => (quote === "'" ? WHOLE_EXPANSION : EXPANSION).test(value);
+
+/** Stricter, to decide what needs no mask: a password can start with a dollar sign. */
+export const startsWithReference = (value: string): boolean =>
+  /^\\?(?:\$[({]|`|\{\{|\$(?:env:)?\w{1,64}(?:[\s"',;&|)\]/\\.]|$))/.test(value) && !isPasswordHash(value);
 
 export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value) || STOCK_WORD.test(value);
 
