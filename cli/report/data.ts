@@ -4,8 +4,8 @@ import { byResource } from '../../lambda/findings/grouping';
 
 export type PageFinding = Omit<ListedFinding, 'timeline'>;
 
-/** A timeline, and the time up to which it is known. */
-export type DatedTimeline<T extends Timeline = Timeline> = T & { until: number };
+/** A timeline and the time up to which it is known. That of a resolved finding is `past`. */
+export type DatedTimeline<T extends Timeline = Timeline> = T & { until: number; past?: true };
 
 /** A resource's findings, the worst first. */
 export interface Group {
@@ -26,7 +26,7 @@ function timelineOf({ timeline, status, lastSeen }: ListedFinding, asOf: string)
   if (!timeline || !newestEntry(timeline)) return [];
   const until = Math.max(Date.parse(lastSeen ?? asOf), newestEntry(timeline));
   // A resolved finding's forecast no longer holds.
-  return [{ ...timeline, until, ...(status === 'resolved' && { fullAt: undefined }) }];
+  return [{ ...timeline, until, ...(status === 'resolved' && { past: true, fullAt: undefined }) }];
 }
 
 const newestTimeline = (findings: ListedFinding[], asOf: string): DatedTimeline | undefined =>

@@ -120,5 +120,6 @@ describe('a timeline', () => {
   test('has no forecast once its finding is resolved', async () => {
     const { page } = await reader.open(report([finding({ status: 'resolved', timeline: looping })]));
     expect(await page.locator('figure').innerText()).not.toMatch(/forecast|full/i);
+    expect(await page.locator('figcaption').textContent()).toContain('stored at 2026-12-01 12:00 UTC');
   });
 });

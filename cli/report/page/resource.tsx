@@ -13,14 +13,18 @@ export function ResourceCard({ group, medium, drawn }: { group: Group; medium: M
   const [first] = group.findings;
   const { type, id, name } = first.resource;
   const link = consoleLink(first);
-  const details = [capitalized(RESOURCE_NOUNS[type]), id !== name && id, placeOf(first)];
+  const details = [capitalized(RESOURCE_NOUNS[type]), id === name ? '' : id, placeOf(first)].filter(Boolean);
   return (
     <article class="resource">
       <header>
         <h3 id={anchorOf(group)} tabIndex={-1}>
           {inline(name)}
         </h3>
-        <p class="place">{inline(details.filter(Boolean).join(' · '))}</p>
+        <p class="place">
+          {details.map((detail) => (
+            <span key={detail}>{inline(detail)}</span>
+          ))}
+        </p>
         {link && (
           <a class="console" href={link} target="_blank" rel="noreferrer" aria-describedby={anchorOf(group)}>
             AWS console

@@ -55,10 +55,10 @@ function panelOf(title: string, all: Update[], from: number, to: number): Panel 
           .map(({ at, type, status }) => ({ x: at, y, label: clip(inline(`${type}: ${status}`), LONGEST_LABEL) })),
         showLine: false,
         pointStyle: KINDS[kind].shape,
-        pointRadius: kind === 'Repeat' ? 4 : 6,
+        pointRadius: kind === 'Repeat' ? 3 : 5,
         pointHoverRadius: 8,
         backgroundColor: palette[KINDS[kind].colour],
-        borderColor: `${palette.surface}66`,
+        borderColor: palette[KINDS[kind].colour],
       })),
   };
 }

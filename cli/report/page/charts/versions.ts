@@ -82,14 +82,14 @@ const forecastPanel = (timeline: Versions, start: Tally, now: Tally, full: Tally
 
 /** Months of calm, hours of looping and a forecast to the quota fit no one scale, so each gets its own. */
 export function versionsFigure(timeline: Versions): Figure {
-  const { changes, quota, until, fullAt = 0 } = timeline;
+  const { changes, quota, until, past, fullAt = 0 } = timeline;
   // The page's data leaves out a timeline without points.
   const points = timeline.points as Some<Tally>;
   const now = { at: until, stored: last(points).stored };
   const newest = changes.toSorted((a, b) => b.version - a.version);
   const burst = burstStart(points, until);
 
-  const caption = [`${figure(now.stored)} of ${figure(quota)} versions stored.`];
+  const caption = [`${figure(now.stored)} of ${figure(quota)} versions stored${past ? ` at ${moment(until)}` : ''}.`];
   const panels = [pastPanel(timeline, 'Whole history', points[0], now)];
   const legend: Figure['legend'] = [{ symbol: 'stored', text: 'Stored versions' }];
   if (burst) panels.push(pastPanel(timeline, 'The burst', burst, last(points)));
