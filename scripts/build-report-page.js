@@ -12,6 +12,8 @@ const buildReportPage = (outdir = 'dist/report') =>
     outdir,
     bundle: true,
     minify: true,
+    // Reports get passed around, and Preact's files, unlike those of Chart.js, carry no notice of their own.
+    footer: { js: '/*! Preact, (c) Jason Miller. Released under the MIT License. */' },
     target: ['chrome110', 'firefox115', 'safari16'],
     metafile: true,
     logLevel: 'warning',
