@@ -54,7 +54,7 @@ function findSecrets({ pieces, unread, unzipper }: Unpacked): Pick<UserDataDiges
   for (const piece of pieces) {
     if (piece.role === 'boundary') continue;
     const text = piece.role === 'body' ? readText(piece.content, unzipper) : piece.text;
-    const { matches, complete } = search(text ?? '', unzipper);
+    const { matches, complete } = search(text ?? '', { unzipper, masking: false });
     if (text === undefined || !complete) searched = false;
 
     const part = piece.role === 'body' ? piece.part : undefined;

@@ -28,7 +28,7 @@ const isBinary = (text: string): boolean => text.includes('\0') || text.split('\
 function mask(text: string, unzipper: Unzipper): string {
   let masked = '';
   let shownUpTo = 0;
-  for (const { kind, start, end } of search(text, unzipper).matches) {
+  for (const { kind, start, end } of search(text, { unzipper, masking: true }).matches) {
     if (start >= shownUpTo) masked += `${text.slice(shownUpTo, start)}[masked ${kind}]`;
     shownUpTo = Math.max(shownUpTo, end);
   }

@@ -121,6 +121,7 @@ test.each([
   'docker run -v /etc/passwd:/etc/passwd:ro -u 1000:1000 app',
   'passwd: files systemd',
   `passwd: $6$rounds=4096$${noise(16)}$${noise(86)}`,
+  'uri = build(user=user, password=password).uri',
   'use_password: true\nautomountServiceAccountToken: false',
   'echo "Fetching password: please wait"; echo "Could not read token: retrying"',
   '# Set the password: something long',

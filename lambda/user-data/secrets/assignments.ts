@@ -9,7 +9,7 @@ const TOKEN_NAME =
 const DOUBTFUL_NAME =
   /(?:^pwd|[_-]pw|key|auth|credentials?|creds|psk|(?:password|secret|token)[_-]?(?:b64|base64|value))$/i;
 const HARMLESS_NAME =
-  /(?:nopasswd|chpasswd|proxy_pass|cgi_pass|(?:client|next|starting|idempotency|action|creation)[_-]?token)$|public|pull[_-]?secret|existing[_-]?secret/i;
+  /(?:nopasswd|chpasswd|proxy_pass|cgi_pass|(?:client|next|page|starting|idempotency|action|creation)[_-]?token)$|public|pull[_-]?secret|existing[_-]?secret/i;
 
 const JOIN_TOKEN_NAME = /(?:k3s|rke2|k0s|kubeadm|bootstrap|join|discovery|swarm)[\w.-]*(?:token|secret)$/i;
 /** Names that mean a join token only in a script that joins a cluster. */
@@ -28,12 +28,14 @@ const REPORTED_KINDS = ['password', 'secret or token'];
 /** Literals given to a name such as PASSWORD, SECRET, TOKEN or API_KEY. */
 export function assignmentMatches(text: string): Match[] {
   const matches: Match[] = [];
+  const assignments = [...text.matchAll(ASSIGNMENT)];
+  if (assignments.length === 0) return matches;
   const joinsCluster = JOINS_CLUSTER.test(text);
   const secretIds = new Set(Array.from(text.matchAll(SECRET_ID), ([, variable]) => variable));
   // A name inside an unquoted value is part of that value. Passing over it also keeps the search linear.
   let readUpTo = 0;
 
-  for (const found of text.matchAll(ASSIGNMENT)) {
+  for (const found of assignments) {
     if (found.index < readUpTo) continue;
     const { close = '', operator = '' } = found.groups ?? {};
     const valueStart = found.index + found[0].length;
@@ -67,7 +69,7 @@ export function assignmentMatches(text: string): Match[] {
 /** A call, an index, or a variable in a language that needs no dollar sign. */
 function isCode({ text, quote }: Value, before: string, operator: string): boolean {
   if (quote) return false;
-  return /[([]/.test(text) || (/^[a-z]+$/i.test(text) && (operator.includes(' =') || /[(,] ?$/.test(before)));
+  return /[()[]/.test(text) || (/^[a-z]+$/i.test(text) && (operator.includes(' =') || /[(,] ?$/.test(before)));
 }
 
 /** The name that ends at `end`, and what comes before it on its line. */

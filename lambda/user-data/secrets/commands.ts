@@ -45,7 +45,10 @@ const PATTERNS: Pattern[] = [
   password(String.raw`<\w{0,20}Password>\s{0,80}(?:<Value>)?(?<value>[^<\s][^<\n]{0,255})</`, 'i'),
   pattern('secret or token', isToken, `Authorization["']?(?::| =) ?["']?(?:Bearer|Basic|token) ${ARGUMENT}`, 'i'),
   pattern('AWS secret access key', isToken, String.raw`configure set \S{0,80}aws_secret_access_key ${ARGUMENT}`),
+];
 
+/** Never reported, so a scan does not spend time on them. */
+const MASK_ONLY: Pattern[] = [
   maskOnly('password', String.raw`(?:[Pp]assword|PASSWORD|[Tt]oken|secret):\r?\n[ \t]{1,40}(?<value>[^\s:]+)(?!\S)`),
   maskOnly('join token', String.raw`\b(?<value>[a-z\d]{6}\.[a-z\d]{16}|K10[a-f\d]{64}::[^\s"']+|SWMTKN-[\w-]+)(?!\w)`),
   maskOnly('token', String.raw`(?<![\w-])(?<value>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
@@ -62,9 +65,9 @@ const CHPASSWD_LIST =
   /chpasswd(?: {0,9}<<-? ?["']?\w{1,40}["']?|:(?:\r?\n.{0,40}expire:.{0,10})?\s{1,80}list:[ |>-]{0,4})((?:\r?\n[ \t-]*["']?[\w.]{1,64}:\S.*)+)/g;
 
 /** Credentials that are known by the command or the syntax around them. */
-export function commandMatches(text: string): Match[] {
+export function commandMatches(text: string, masking: boolean): Match[] {
   const matches: Match[] = [];
-  for (const { kind, pattern, isReal } of PATTERNS) {
+  for (const { kind, pattern, isReal } of masking ? [...PATTERNS, ...MASK_ONLY] : PATTERNS) {
     pattern.lastIndex = 0;
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       const { value = '', quote = '' } = found.groups ?? {};
@@ -73,6 +76,11 @@ export function commandMatches(text: string): Match[] {
       if (reported || !startsWithReference(value)) matches.push({ kind, start, end, reported });
     }
   }
+  return text.includes('chpasswd') ? matches.concat(chpasswdListMatches(text)) : matches;
+}
+
+function chpasswdListMatches(text: string): Match[] {
+  const matches: Match[] = [];
   for (const { 0: whole, 1: list = '', index } of text.matchAll(CHPASSWD_LIST)) {
     for (const { 1: value = '', index: colon } of list.matchAll(/:(.+)/g)) {
       const start = index + whole.length - list.length + colon + 1;

@@ -26,6 +26,8 @@ const KINDS: Record<string, string> = {
   PostgreSQLConnection: 'PostgreSQL connection string',
 };
 
+const KEY_ID = /A[KS]IA/;
+
 /** The rule left out obeys `secretlint-disable` comments, which must hide nothing here. */
 const SCANNERS = rules.filter((rule) => !rule.meta.id.endsWith('filter-comments'));
 
@@ -48,7 +50,9 @@ export function libraryMatches(text: string): Match[] {
   };
   // With no file name, the rules read nothing but `content`, and do so at once.
   const source = { content: text, contentType: 'text', ext: '' } as SecretLintSourceCode;
-  for (const rule of SCANNERS) rule.create(context, { enableIDScanRule: true }).file?.(source);
+  // The scan for ids also looks for account numbers, which is slow and of no use here.
+  const options = { enableIDScanRule: KEY_ID.test(text) };
+  for (const rule of SCANNERS) rule.create(context, options).file?.(source);
   // A token that serves as a URL's password is better known by its own kind.
   return matches.sort((a, b) => Number(a.kind === KINDS.BasicAuth) - Number(b.kind === KINDS.BasicAuth));
 }
@@ -56,7 +60,8 @@ export function libraryMatches(text: string): Match[] {
 function judge(messageId: string, value: string, start: number): Match | undefined {
   const kind = KINDS[messageId] ?? 'credential';
   // Accounts, users and roles have ids that are no secret.
-  if (messageId === 'AWSAccountID' || (messageId === 'AWSAccessKeyID' && !/^A[KS]IA/.test(value))) return undefined;
+  if (messageId === 'AWSAccountID' || (messageId === 'AWSAccessKeyID' && !KEY_ID.test(value.slice(0, 4))))
+    return undefined;
   // This rule takes `$TOKEN` for a token. The GitHub rule finds the real ones.
   if (messageId === 'PackageJSON_xOauthToken') return undefined;
 

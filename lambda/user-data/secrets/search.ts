@@ -8,7 +8,13 @@ import { libraryMatches } from './library';
 import type { Match } from './match';
 import { privateKeyMatches } from './private-keys';
 
-export interface Search {
+interface Options {
+  unzipper: Unzipper;
+  /** Also look for what is masked but never reported. */
+  masking: boolean;
+}
+
+interface Search {
   /** In the order of the text. They can overlap, but each secret is reported once. */
   matches: Match[];
   /** False if a blob could not be opened. */
@@ -22,30 +28,30 @@ const MIN_LENGTH = 8;
 const CERTIFICATE = /^-----BEGIN CERTIFICATE-----[A-Za-z\d+/=\s]+-----END CERTIFICATE-----\s*$/;
 
 /** Finds the credentials in a text and in the base64 blobs inside it. */
-export function search(text: string, unzipper: Unzipper, depth = 0): Search {
+export function search(text: string, options: Options, depth = 0): Search {
   if (text.length < MIN_LENGTH) return { matches: [], complete: true };
-  const { inBlobs, complete } = searchBlobs(text, unzipper, depth);
+  const { inBlobs, complete } = searchBlobs(text, options, depth);
   const alone = (matches: Match[]) => matches.map((match) => [match]);
   // The more exact a finder's kinds, the earlier it comes.
   const matches = reportOnce(text.length, [
     ...alone(libraryMatches(text)),
     ...alone(privateKeyMatches(text)),
     ...inBlobs,
-    ...alone(commandMatches(text)),
+    ...alone(commandMatches(text, options.masking)),
     ...alone(assignmentMatches(text)),
   ]);
   return { matches: matches.sort((a, b) => a.start - b.start), complete };
 }
 
 /** The matches of each blob. Each covers the whole blob. */
-function searchBlobs(text: string, unzipper: Unzipper, depth: number): { inBlobs: Match[][]; complete: boolean } {
+function searchBlobs(text: string, options: Options, depth: number): { inBlobs: Match[][]; complete: boolean } {
   const inBlobs: Match[][] = [];
   let complete = true;
   for (const { start, end, bytes } of findBlobs(text)) {
-    const content = readText(bytes, unzipper);
+    const content = readText(bytes, options.unzipper);
     // Paths and hashes decode to noise.
     if (content !== undefined && (!/[\t-~]{12}/.test(content) || CERTIFICATE.test(content))) continue;
-    const inner = content !== undefined && depth < MAX_DEPTH ? search(content, unzipper, depth + 1) : undefined;
+    const inner = content !== undefined && depth < MAX_DEPTH ? search(content, options, depth + 1) : undefined;
     if (inner) inBlobs.push(inner.matches.map((match) => ({ ...match, start, end })));
     if (inner?.complete) continue;
     complete = false;
