@@ -1,4 +1,4 @@
-import { Duration } from 'aws-cdk-lib';
+import { Aws, CfnCondition, Duration, Fn } from 'aws-cdk-lib';
 import {
   Alarm,
   type AlarmProps,
@@ -18,6 +18,8 @@ import { AUDIT_MINUTES } from './audit-function';
 import type { Deployment } from './deployment';
 
 const MAX_WARM_UP_MINUTES = 2880;
+/** Where AWS documents warm-up periods for alarms. */
+const WARM_UP_PARTITIONS = ['aws', 'aws-cn'];
 
 interface Watched {
   audit: IFunction;
@@ -68,11 +70,7 @@ export function addAlarms(scope: Construct, { regions, settings }: Deployment, w
     evaluationPeriods: periods,
     treatMissingData: TreatMissingData.BREACHING,
   });
-  // The periods before a first deploy are silent too.
-  (noScan.node.defaultChild as CfnAlarm).warmUpConfiguration = {
-    warmUpPeriodDurationInMinutes: Math.min(periods * minutes, MAX_WARM_UP_MINUTES),
-    onlyStartEvaluatingAfterWarmUpPeriodEnds: true,
-  };
+  warmUp(noScan, periods * minutes);
 
   // This watches the queue's depth, not its arrivals. If the alarm's own message fails to post and lands in the queue,
   // the alarm is already raised and says nothing more.
@@ -82,4 +80,20 @@ export function addAlarms(scope: Construct, { regions, settings }: Deployment, w
       threshold: 1,
       evaluationPeriods: 1,
     });
+}
+
+/** Holds a new alarm back, since the periods before a first deploy are silent too. */
+function warmUp(alarm: Alarm, minutes: number): void {
+  // A region that lacks the feature would fail the deploy, which is worse than one early alarm.
+  const available = new CfnCondition(alarm, 'CanWarmUp', {
+    expression: Fn.conditionOr(...WARM_UP_PARTITIONS.map((name) => Fn.conditionEquals(Aws.PARTITION, name))),
+  });
+  const configuration = {
+    WarmUpPeriodDurationInMinutes: Math.min(minutes, MAX_WARM_UP_MINUTES),
+    OnlyStartEvaluatingAfterWarmUpPeriodEnds: true,
+  };
+  const resource = alarm.node.defaultChild as CfnAlarm;
+  resource.warmUpConfiguration = Fn.conditionIf(available.logicalId, configuration, Aws.NO_VALUE);
+  // The property is newer than the schemas of cfn-lint 1.47.
+  resource.addMetadata('cfn-lint', { config: { ignore_checks: ['E3002'] } });
 }

@@ -1,4 +1,4 @@
-import { RemovalPolicy, Validations } from 'aws-cdk-lib';
+import { type CfnResource, RemovalPolicy, Validations } from 'aws-cdk-lib';
 import { PolicyStatement, Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, type FunctionProps, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup, type RetentionDays } from 'aws-cdk-lib/aws-logs';
@@ -33,5 +33,7 @@ export function addNodeFunction(parent: Construct, id: string, props: NodeFuncti
     id: 'AwsSolutions-L1',
     reason: 'The bundle is tested on Node.js 24, which Lambda supports until April 2028.',
   });
+  // The CDK makes a function depend on its role and the role's policy; cfn-lint calls the first redundant.
+  (lambda.node.defaultChild as CfnResource).addMetadata('cfn-lint', { config: { ignore_checks: ['W3005'] } });
   return lambda;
 }

@@ -49,10 +49,11 @@ describe('no finished scan', () => {
   });
 
   test('waits after a first deploy, and after a region is added', () => {
-    expect(alarm.WarmUpConfiguration).toEqual({
-      WarmUpPeriodDurationInMinutes: 45,
-      OnlyStartEvaluatingAfterWarmUpPeriodEnds: true,
-    });
+    expect(alarm.WarmUpConfiguration['Fn::If']).toEqual([
+      Object.keys(template.findConditions('*'))[0],
+      { WarmUpPeriodDurationInMinutes: 45, OnlyStartEvaluatingAfterWarmUpPeriodEnds: true },
+      { Ref: 'AWS::NoValue' },
+    ]);
     const ids = (of: Template) => Object.keys(of.findResources('AWS::CloudWatch::Alarm'));
     const before = ids(synth({ regions: ['us-east-1'] })).find((id) => id.includes('NoFinishedScan'));
     expect(before).toBeDefined();
@@ -65,7 +66,7 @@ describe('no finished scan', () => {
   ])("leaves time for a long run, within CloudWatch's limits, at %i minutes", (scheduleMinutes, periods, warmUp) => {
     expect(alarmFor(synth({ scheduleMinutes }), 'no-finished-scan')).toMatchObject({
       EvaluationPeriods: periods,
-      WarmUpConfiguration: { WarmUpPeriodDurationInMinutes: warmUp },
+      WarmUpConfiguration: { 'Fn::If': [expect.any(String), { WarmUpPeriodDurationInMinutes: warmUp }, {}] },
     });
   });
 });
