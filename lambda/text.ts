@@ -31,3 +31,10 @@ export const clip = (text: string, most: number): string =>
 
 /** Users' text on one line, without the characters that steer a terminal or reverse what follows. */
 export const inline = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ');
+
+/** Ascending numbers as ["1-3", "7"]. */
+export function ranges(numbers: readonly number[]): string[] {
+  const starts = numbers.filter((number, index) => numbers[index - 1] !== number - 1);
+  const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
+  return starts.map((start, index) => (start === ends[index] ? `${start}` : `${start}-${ends[index]}`));
+}

@@ -5,3 +5,15 @@ export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
 export const iso = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
+
+const ISO_WITH_ZONE = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+-]\d\d:?\d\d))?$/i;
+
+/** A Date, epoch seconds, or ISO text. A time with no zone is refused, since it could be any of 26 hours. */
+export function parseTime(value: unknown): number | undefined {
+  const text = typeof value === 'object' ? JSON.stringify(value).slice(1, -1) : String(value).trim();
+  if (/^\d{9,11}(\.\d+)?$/.test(text)) return Math.round(Number(text) * SECOND);
+  return (
+    (ISO_WITH_ZONE.test(text) && Date.parse(text.replace(/ ?UTC/i, 'Z').replace(' ', 'T').replace(' ', ''))) ||
+    undefined
+  );
+}

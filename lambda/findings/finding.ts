@@ -58,6 +58,8 @@ export interface Cause {
   tool: Tool;
   /** The role or user, without the role session's name. */
   principal?: string;
+  /** CloudTrail does not show the call; this is who wrote the template version that it asked for. */
+  inferred?: true;
 }
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json | undefined };
@@ -112,12 +114,15 @@ export interface ListedFinding extends Finding {
 }
 
 /** The kinds of input that rules rest on. */
-export type Source = 'templates' | 'versions' | 'nodegroups' | 'updates' | 'groups' | 'refreshes' | 'events';
+export const SOURCES = ['templates', 'versions', 'nodegroups', 'updates', 'groups', 'refreshes', 'events'] as const;
+export type Source = (typeof SOURCES)[number];
+
+export const GAP_REASONS = ['denied', 'throttled', 'out-of-time', 'credentials', 'truncated', 'failed'] as const;
 
 /** Something that could not be read or judged. */
 export interface Gap extends Partial<Target> {
-  source: Source | 'rule' | 'table';
-  reason: 'denied' | 'throttled' | 'out-of-time' | 'credentials' | 'truncated' | 'failed';
+  source: Source | 'rule' | 'table' | 'security-hub';
+  reason: (typeof GAP_REASONS)[number];
   /** One sentence that says what is missing and what to do. */
   message: string;
   /** The IAM action of the call that failed. */
