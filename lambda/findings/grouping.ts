@@ -1,4 +1,4 @@
-import { groupBy, type Some } from '../collections';
+import { groupBy, type Some, unique } from '../collections';
 import { type Finding, type Resource, worstFirst } from './finding';
 
 export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
@@ -14,3 +14,7 @@ export const byResource = <T extends Finding>(findings: readonly T[]): Some<T>[]
     [account, region, resource.type, resource.id].join('/'),
   ).values(),
 ];
+
+/** The fixes of several findings on one resource as one text, with what they share said once. */
+export const jointFix = (findings: readonly Finding[]): string =>
+  unique(findings.flatMap(({ fix }) => fix.split(/(?<=\.)\s+(?=[A-Z`])/))).join(' ');

@@ -1,0 +1,42 @@
+import { groupBy, isSome, type Some, unique } from '../collections';
+import type { Template } from '../inventory';
+import type { Version } from '../versions/version';
+import type { Context } from './context';
+
+export interface VersionInUse {
+  version: Version;
+  /** The groups and node groups that resolve to it. None when it is the default of a template that no group names. */
+  users: string[];
+}
+
+/** A template's versions that a group resolves to, or else its default. Oldest first. */
+export function versionsInUse(template: Template, context: Context): VersionInUse[] {
+  const uses = context.usesOf(template);
+  if (!isSome(uses)) {
+    // A group that could not be read may name another version.
+    const version = context.hasGap('groups', 'nodegroups') ? undefined : context.resolve(template, '$Default');
+    return version ? [{ version, users: [] }] : [];
+  }
+  const byVersion = groupBy(uses, ({ reference }) => context.resolve(template, reference.version));
+  return [...byVersion]
+    .flatMap(([version, users]) =>
+      version ? [{ version, users: unique(users.map(({ resource }) => resource.name)) }] : [],
+    )
+    .sort((a, b) => a.version.number - b.version.number);
+}
+
+/** The users' templates, and EKS's copy where it is all that a node group has. */
+export function securedTemplates(context: Context): Template[] {
+  const standIns = context.inventory.templates.filter((template) => {
+    const owner = context.nodegroup(context.ownerOf(template));
+    return owner && (!owner.template || context.template(owner.template) === template);
+  });
+  return [...context.ownTemplates, ...standIns];
+}
+
+/** The unbroken line of stored versions, ending at this one, that all have some trait. Its first brought the trait in. */
+export function lineage(template: Template, version: Version, hasTrait: (version: Version) => boolean): Some<Version> {
+  const earlier = template.versions.slice(0, template.versions.indexOf(version));
+  const line = [...earlier.slice(earlier.findLastIndex((other) => !hasTrait(other)) + 1), version];
+  return isSome(line) ? line : [version];
+}

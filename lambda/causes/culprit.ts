@@ -1,0 +1,79 @@
+import type { Context } from '../analysis/context';
+import type { Dated } from '../analysis/loops';
+import { commonest } from '../collections';
+import type { Cause } from '../findings/finding';
+import type { Template, TrailEvent } from '../inventory';
+import { MINUTE } from '../time';
+import type { Version } from '../versions/version';
+import { shortPrincipal } from './principal';
+import { TOOL_NAMES, toolOf } from './tools';
+
+export const UNKNOWN: Cause = { tool: 'unknown' };
+
+/** How far apart a call and what it made may be dated. */
+const SAME_CALL = 2 * MINUTE;
+
+/** The newest writes tell who is at it now. */
+const WRITES_WEIGHED = 200;
+
+const causeOf = ({ userAgent, invokedBy, principal }: TrailEvent): Cause => ({
+  tool: toolOf(userAgent, invokedBy),
+  principal,
+});
+
+/** Who made most of these calls, which come oldest first; of equals, who was last. */
+export function causeOfEvents(events: readonly TrailEvent[]): Cause {
+  const causes = events.slice(-WRITES_WEIGHED).map(causeOf).reverse();
+  return commonest(causes, ({ tool, principal }) => `${tool} ${principal}`)[0]?.[0] ?? UNKNOWN;
+}
+
+/** The calls that were made when these updates, refreshes or versions appeared: for each, the nearest. */
+export function callsBehind(results: readonly Dated[], calls: readonly TrailEvent[]): TrailEvent[] {
+  return results.slice(-WRITES_WEIGHED).flatMap(({ at }) => {
+    const distance = (call: TrailEvent) => Math.abs(call.at - at);
+    const near = calls.filter((call) => distance(call) <= SAME_CALL);
+    return near.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
+  });
+}
+
+/** Who started these updates or refreshes, or else made that call on the resource since the first of them. */
+export function causeOfCalls(results: readonly Dated[], calls: readonly TrailEvent[]): Cause {
+  const behind = callsBehind(results, calls);
+  const [first, second] = results;
+  return causeOfEvents(behind.length > 0 || !first || !second ? behind : calls.filter(({ at }) => at >= first.at));
+}
+
+/** Who wrote most of these versions. The versions name the role; only that role's calls on this template name the tool. */
+export function causeOfVersions(versions: readonly Version[], template: Template, context: Context): Cause {
+  const [written] = commonest(versions.slice(-WRITES_WEIGHED).reverse(), ({ by }) => by);
+  if (!written) return UNKNOWN;
+  const { by } = written[0];
+  const calls = context
+    .succeeded(template.id, 'CreateLaunchTemplate', 'CreateLaunchTemplateVersion')
+    .filter(({ principal }) => !by || !principal || shortPrincipal(principal) === shortPrincipal(by));
+  const numbers = new Set(written.map(({ number }) => String(number)));
+  const numbered = calls.filter(({ version }) => version && numbers.has(version));
+  const matched = numbered.length > 0 ? numbered : callsBehind(written, calls);
+  const cause = causeOfEvents(matched.length > 0 ? matched : calls);
+  // eksctl writes through stacks, so only the name that it gives tells it from CloudFormation.
+  const isEksctl = cause.tool === 'cloudformation' && template.name.startsWith('eksctl-');
+  return { tool: isEksctl ? 'eksctl' : cause.tool, principal: cause.principal ?? by };
+}
+
+/** Updates and refreshes name no caller. Without CloudTrail, the writer of the version that they asked for is the lead. */
+export function orWriterOf(
+  cause: Cause,
+  version: Version | undefined,
+  template: Template | undefined,
+  context: Context,
+): Cause {
+  if (cause.principal || cause.tool !== 'unknown' || !version || !template) return cause;
+  const writer = causeOfVersions([version], template, context);
+  return writer.principal ? { ...writer, inferred: true } : cause;
+}
+
+/** "Crossplane, as role/crossplane". */
+export function describeCause({ tool, principal, inferred }: Cause): string | undefined {
+  const parts = [tool !== 'unknown' && TOOL_NAMES[tool], principal && shortPrincipal(principal)].filter(Boolean);
+  return parts.length > 0 ? `${inferred ? 'probably ' : ''}${parts.join(', as ')}` : undefined;
+}

@@ -1,0 +1,128 @@
+import { Context } from './analysis/context';
+import { groupBy } from './collections';
+import { messageOf } from './errors';
+import {
+  type Finding,
+  findingId,
+  type Gap,
+  type Report,
+  type Resource,
+  rank,
+  type Target,
+  type Timeline,
+  worstFirst,
+} from './findings/finding';
+import { muter } from './findings/mutes';
+import { timelineOf } from './findings/timeline';
+import { type Inventory, SOURCE_NOUNS, type Tags } from './inventory';
+import { RULES } from './rules';
+import type { Observation, Rule } from './rules/rule';
+import type { Settings } from './settings';
+import { clip, count, list } from './text';
+import { iso } from './time';
+
+/** A finding, with what its life cycle and the HTML report need to know. */
+export interface Sighting extends Pick<Observation, 'restsOn' | 'agesOutAt'> {
+  finding: Finding;
+  timeline?: Timeline;
+}
+
+export interface Evaluation extends Pick<Report, 'gaps' | 'skipped' | 'notes'> {
+  target: Target;
+  now: number;
+  /** Worst first. */
+  sightings: Sighting[];
+}
+
+function reasonToSkip(rule: Rule, { given, unfiltered }: Inventory, { disabledRules }: Settings): string | undefined {
+  if (disabledRules.includes(rule.id)) return 'turned off in the config';
+  const lacking = rule.needs.find((sources) => !sources.some((source) => given.includes(source)));
+  if (lacking) return `no ${lacking.map((source) => SOURCE_NOUNS[source]).join(' or ')} were given`;
+  return rule.needsWhole && !unfiltered.includes(rule.needsWhole)
+    ? 'the input may be filtered, since it has no CapturedAt'
+    : undefined;
+}
+
+/** One observation a resource: the most severe, and of those the first. */
+const worstOfEach = (observations: Iterable<Observation>): Observation[] =>
+  [...groupBy(observations, ({ resource }) => `${resource.type} ${resource.id}`).values()].map((seen) =>
+    seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
+  );
+
+/** Plain JSON of a size that fits a table item and an alert, whatever the names and however many fields differ. */
+const bounded = (finding: Finding): Finding =>
+  JSON.parse(
+    JSON.stringify(finding, (_, value) =>
+      Array.isArray(value) ? value.slice(0, 50) : typeof value === 'string' ? clip(value, 2000) : value,
+    ),
+  );
+
+function tagsOf({ type, id }: Resource, context: Context): Tags {
+  const found =
+    type === 'launch-template'
+      ? context.template({ id })
+      : type === 'nodegroup'
+        ? context.nodegroup(id)
+        : context.group(id);
+  return found?.tags ?? {};
+}
+
+function unsearchedNotes({ templates }: Inventory): string[] {
+  const names = templates
+    .filter(({ versions }) => versions.some(({ userData }) => userData?.searched === false))
+    .map(({ name }) => name);
+  if (names.length === 0) return [];
+  return [
+    `User data of ${count(names.length, 'template')} (${list(names)}) could not be unpacked within the limits. It was compared as bytes and not searched for credentials.`,
+  ];
+}
+
+/** Runs the rules. It reads no clock and calls nothing, so the same inventory always gives the same findings. */
+export function evaluate(inventory: Inventory, settings: Settings, rules = RULES): Evaluation {
+  const { target, now } = inventory;
+  const context = new Context(inventory, settings);
+  const gaps: Gap[] = [...inventory.gaps];
+  const skipped: Report['skipped'] = [];
+  const observations = rules.flatMap((rule) => {
+    const reason = reasonToSkip(rule, inventory, settings);
+    if (reason) skipped.push({ rule: rule.id, reason });
+    try {
+      return reason ? [] : worstOfEach(rule.check(context)).map((observation) => ({ rule: rule.id, ...observation }));
+    } catch (error) {
+      gaps.push({
+        source: 'rule',
+        reason: 'failed',
+        rule: rule.id,
+        message: `Rule ${rule.id} failed: ${messageOf(error)}`,
+      });
+      return [];
+    }
+  });
+
+  const muteReasonOf = muter(settings.mute, now);
+  const sightings = [...groupBy(observations, ({ resource }) => `${resource.type} ${resource.id}`).values()].flatMap(
+    (seen) => {
+      const isTroubled = seen.some(({ severity }) => severity !== 'info');
+      const timeline = isTroubled
+        ? timelineOf(seen[0].resource, seen.find(({ fullAt }) => fullAt)?.fullAt, context)
+        : undefined;
+      return seen.map(
+        ({ rule, severity, resource, title, evidence, cause, fix, since, outlook, restsOn, agesOutAt }) => {
+          const id = findingId(target, rule, resource);
+          const finding = bounded({ id, rule, severity, ...target, resource, title, evidence, cause, fix, outlook });
+          if (since !== undefined) finding.since = iso(since);
+          const muteReason = muteReasonOf(finding, tagsOf(resource, context));
+          return {
+            finding: muteReason ? { ...finding, muted: true as const, muteReason } : finding,
+            timeline,
+            restsOn,
+            agesOutAt,
+          };
+        },
+      );
+    },
+  );
+  sightings.sort((a, b) => worstFirst(a.finding, b.finding));
+  const notes = [...inventory.notes, ...unsearchedNotes(inventory)];
+  return { target, now, sightings, gaps: gaps.map((gap) => ({ ...target, ...gap })), skipped, notes };
+}

@@ -1,0 +1,36 @@
+import { danglingReference } from './dangling-reference';
+import { failingLoop } from './failing-loop';
+import { imdsv1Allowed } from './imdsv1-allowed';
+import { needlessRoll } from './needless-roll';
+import { nodegroupStuck } from './nodegroup-stuck';
+import { nodegroupUpdateLoop } from './nodegroup-update-loop';
+import { noopVersions } from './noop-versions';
+import { publicIp } from './public-ip';
+import type { Rule } from './rule';
+import { templateQuota } from './template-quota';
+import { throttleRisk } from './throttle-risk';
+import { unencryptedVolume } from './unencrypted-volume';
+import { userDataSecret } from './user-data-secret';
+import { versionChurn } from './version-churn';
+import { versionFlapping } from './version-flapping';
+import { versionLoop } from './version-loop';
+import { versionQuota } from './version-quota';
+
+export const RULES: readonly Rule[] = [
+  noopVersions,
+  versionLoop,
+  versionFlapping,
+  versionChurn,
+  versionQuota,
+  templateQuota,
+  nodegroupUpdateLoop,
+  needlessRoll,
+  failingLoop,
+  nodegroupStuck,
+  throttleRisk,
+  danglingReference,
+  imdsv1Allowed,
+  publicIp,
+  unencryptedVolume,
+  userDataSecret,
+];

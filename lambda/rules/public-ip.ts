@@ -1,0 +1,29 @@
+import type { Rule } from './rule';
+import { checkSettings, type RiskySetting } from './setting-check';
+
+const SETTING: RiskySetting = {
+  severity: 'medium',
+  fields: ({ NetworkInterfaces }) =>
+    (NetworkInterfaces ?? [])
+      .filter(({ AssociatePublicIpAddress }) => AssociatePublicIpAddress === true)
+      .map(({ DeviceIndex = 0 }) => `NetworkInterfaces[${DeviceIndex}].AssociatePublicIpAddress`),
+  says: 'asks for a public address',
+};
+
+export const publicIp: Rule = {
+  id: 'public-ip',
+  on: 'template',
+  severities: 'medium',
+  summary: 'A version in use asks for a public address.',
+  means: 'A network interface of a version in use sets `AssociatePublicIpAddress: true`.',
+  matters: 'Only the security groups then stand between each instance and the internet.',
+  confirm: [
+    "aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --versions VERSION --query 'LaunchTemplateVersions[].LaunchTemplateData.NetworkInterfaces'",
+  ],
+  fix: 'Make a version with `AssociatePublicIpAddress` set to `false`, and reach the instances through a load balancer or Session Manager.',
+  needs: [['versions']],
+
+  check(context) {
+    return checkSettings([SETTING], 'public-ip', this.fix, context);
+  },
+};
