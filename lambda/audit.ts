@@ -1,0 +1,101 @@
+/** One audit of one live account and region. The Lambda and the CLI both call it. */
+import { Context } from './analysis/context';
+import { type Evaluation, evaluate } from './evaluate';
+import type { Finding } from './findings/finding';
+import { hashValue } from './hash';
+import type { Inventory } from './inventory';
+import type { Kind } from './memory/memory';
+import { danglingUses } from './rules/dangling-reference';
+import { LiveAccount } from './sources/live';
+import type { Scan } from './sources/live/scan';
+import { DAY } from './time';
+
+export interface Audit {
+  inventory: Inventory;
+  evaluation: Evaluation;
+}
+
+/** The claims that an earlier scan has checked against a fresh read. */
+const CONFIRMED: Kind<string[]> = { name: 'confirmed', scheme: '1' };
+
+/** These two rest on what is, or is not, stored right now, and would wake someone. */
+const claimOf = ({ id, rule, severity, evidence }: Finding): string | undefined =>
+  rule === 'version-quota' || rule === 'dangling-reference'
+    ? hashValue([id, severity, evidence.references])
+    : undefined;
+
+/** Looks for deleted versions where they could change a finding. Gives whether anything was read. */
+function recheck(account: LiveAccount, { inventory, evaluation }: Audit, scan: Scan): Promise<boolean> {
+  const context = new Context(inventory, scan.settings);
+  const concerned = new Set(
+    evaluation.sightings.flatMap(({ finding }) => [finding.resource.id, finding.evidence.templateId]),
+  );
+  for (const template of inventory.templates) {
+    const isBusy = (template.versions.at(-1)?.at ?? 0) > scan.now - scan.settings.thresholds.windowDays * DAY;
+    if (isBusy || context.usesOf(template).length > 0) concerned.add(template.id);
+  }
+  return account.templates.recheck(
+    ({ id }) => concerned.has(id),
+    ({ id }) => context.succeeded(id, 'DeleteLaunchTemplateVersions').at(-1)?.at ?? -1,
+  );
+}
+
+/** A group and its template were read minutes apart, so both are read again: first the group, then what it names. */
+async function confirmDangling(ids: string[], account: LiveAccount, scan: Scan): Promise<string[]> {
+  const doubtful: string[] = [];
+  for (const id of ids) if (!(await account.rereadReferences(id))) doubtful.push(id);
+  const lookups = new Map<string | undefined, boolean>();
+  for (const { resource, reference } of danglingUses(new Context(account.inventory(), scan.settings))) {
+    if (!ids.includes(resource.id)) continue;
+    const key = reference.id ?? reference.name;
+    lookups.set(key, lookups.get(key) ?? (await account.templates.readOne(reference)));
+    if (!lookups.get(key)) doubtful.push(resource.id);
+  }
+  return doubtful;
+}
+
+/** Reads afresh what these findings rest on, and gives the ids of those for which that failed. */
+async function confirm(findings: Finding[], account: LiveAccount, scan: Scan): Promise<Set<string>> {
+  const dangling = findings.filter(({ rule }) => rule === 'dangling-reference');
+  const doubtful =
+    dangling.length > 0
+      ? await confirmDangling(
+          dangling.map(({ resource }) => resource.id),
+          account,
+          scan,
+        )
+      : [];
+  const unconfirmed = new Set(dangling.filter(({ resource }) => doubtful.includes(resource.id)).map(({ id }) => id));
+  for (const { id, rule, resource } of findings) {
+    if (rule === 'version-quota' && !(await account.templates.confirm(resource.id))) unconfirmed.add(id);
+  }
+  return unconfirmed;
+}
+
+export async function audit(scan: Scan): Promise<Audit> {
+  const account = new LiveAccount(scan);
+  const judge = (): Audit => {
+    const inventory = account.inventory();
+    return { inventory, evaluation: evaluate(inventory, scan.settings) };
+  };
+  const findingsOf = ({ evaluation }: Audit) => evaluation.sightings.map(({ finding }) => finding);
+
+  await account.readAll();
+  let result = judge();
+  if (await recheck(account, result, scan)) result = judge();
+
+  const confirmed = new Set(scan.memory.get(CONFIRMED, ''));
+  const newClaims = findingsOf(result).filter((finding) => claimOf(finding) && !confirmed.has(claimOf(finding) ?? ''));
+  if (newClaims.length > 0) {
+    // What could not be confirmed is held back. The read that failed is a gap, so nothing is resolved by its absence.
+    const unconfirmed = await confirm(newClaims, account, scan);
+    result = judge();
+    result.evaluation.sightings = result.evaluation.sightings.filter(({ finding }) => !unconfirmed.has(finding.id));
+  }
+  scan.memory.set(
+    CONFIRMED,
+    '',
+    findingsOf(result).flatMap((finding) => claimOf(finding) ?? []),
+  );
+  return result;
+}

@@ -1,0 +1,51 @@
+/** The schemas in this folder take a record as the SDK gives it or as the AWS CLI prints it, and give the inventory's form. */
+import * as z from 'zod';
+import { principalOf } from '../../causes/principal';
+import type { Failure, Tags } from '../../inventory';
+import { clip, inline } from '../../text';
+import { parseTime } from '../../time';
+
+export const optional = <T extends z.ZodType>(schema: T) => schema.nullish().transform((value) => value ?? undefined);
+
+export const listOf = <T extends z.ZodType>(schema: T) =>
+  z
+    .array(schema)
+    .nullish()
+    .transform((items) => items ?? []);
+
+export const time = z.unknown().transform((value, context) => {
+  const parsed = parseTime(value);
+  if (parsed !== undefined) return parsed;
+  const found = value === undefined ? 'nothing' : clip(JSON.stringify(value), 40);
+  context.addIssue(`Expected an ISO time with a zone, such as 2026-12-01T12:00:00Z, or epoch seconds; found ${found}`);
+  return z.NEVER;
+});
+
+/** Text that is kept. It is copied, since a slice of a response would keep all of the response alive. */
+export const text = z.string().transform((value) => structuredClone(value));
+
+export const principal = z.string().transform((arn) => structuredClone(principalOf(arn)));
+
+export const versionName = z.union([text, z.number().transform(String)]);
+
+export const tagList = listOf(z.object({ Key: text, Value: optional(text) })).transform(
+  (tags): Tags => Object.fromEntries(tags.map(({ Key, Value = '' }) => [Key, Value])),
+);
+
+const MESSAGE_LENGTH = 500;
+
+/** AWS echoes rejected values, and so at times the user data. */
+export function safeMessage(message: string): string {
+  const withoutValues = /user.?data/i.test(message)
+    ? message.replace(
+        /(?<=\bValue )['("].*['")](?= (at|for) )|(?<!\w)['"](?![\w.]*user.?data['"]).*['"]|[\w+/=]{24,}/gis,
+        '[hidden]',
+      )
+    : message;
+  return clip(inline(withoutValues.replace(/[\w+/=-]{120,}/g, '[hidden]')).trim(), MESSAGE_LENGTH);
+}
+
+export const failure = (code: string | undefined, message = ''): Failure => ({
+  code: code ?? 'Unknown',
+  message: safeMessage(message),
+});
