@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Logger } from '@aws-lambda-powertools/logger';
+import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import { SecurityHubClient } from '@aws-sdk/client-securityhub';
+import { SNSClient } from '@aws-sdk/client-sns';
+import type { Context } from 'aws-lambda';
+import { DEFAULT_STACK } from './alerts/topic';
+import { connect } from './aws';
+import { CONFIG_FILE, loadSettings, parseSettings } from './config-file';
+import { required } from './environment';
+import { runOnce } from './run';
+import { Table } from './table';
+import { SECOND } from './time';
+
+const logger = new Logger();
+const metrics = new Metrics({ namespace: 'ltaudit' });
+
+const shipped = join(__dirname, CONFIG_FILE);
+const settings = existsSync(shipped) ? loadSettings(shipped) : parseSettings({});
+/** These calls come at the end of a run, and must leave time for a retry. */
+const timeout = 5 * SECOND;
+const table = new Table(connect(DynamoDBClient, { timeout }), required('LTAUDIT_TABLE'));
+const topic = {
+  sns: connect(SNSClient, { timeout }),
+  arn: required('LTAUDIT_TOPIC_ARN'),
+  stack: process.env.LTAUDIT_STACK ?? DEFAULT_STACK,
+};
+
+/** Audits the region that the schedule names, by default the function's own. */
+export async function handler(event: { region?: string } | null, context: Context): Promise<void> {
+  const [, , , home = '', account = ''] = context.invokedFunctionArn.split(':');
+  const target = { account, region: event?.region ?? home };
+  logger.addContext(context);
+  logger.appendKeys(target);
+  const securityHub = settings.securityHub ? connect(SecurityHubClient, { region: target.region, timeout }) : undefined;
+  try {
+    const time = context.getRemainingTimeInMillis();
+    const outcome = await runOnce({ target, settings, table, topic, securityHub, clock: Date.now, time });
+    if (!outcome) return logger.info('Another run holds the lease');
+    const { gaps, ...counts } = outcome;
+    for (const { message, reason, action } of gaps) logger.warn('Gap', { gap: message, reason, action });
+    logger.info('Scan finished', { ...counts, complete: gaps.length === 0 });
+    metrics.addMetric('ScansFinished', MetricUnit.Count, 1).publishStoredMetrics();
+  } catch (error) {
+    logger.error('Scan failed', { error });
+    throw error;
+  } finally {
+    securityHub?.destroy();
+  }
+}
