@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import { UserError } from '../../lambda/errors';
+import { RULE_IDS } from '../../lambda/findings/finding';
+import { RULES } from '../../lambda/rules';
+import type { Rule } from '../../lambda/rules/rule';
+import { suggest } from '../../lambda/suggest';
+import { textOrJsonOption } from '../options';
+import { emit, json, wrapped } from '../terminal';
+
+const ID_WIDTH = Math.max(...RULE_IDS.map((id) => id.length)) + 2;
+
+const overview = (): string =>
+  [
+    ...RULES.map(({ id, summary }) => wrapped(summary, id.padEnd(ID_WIDTH))),
+    '',
+    'Run `ltaudit rules ID` to have one explained.',
+  ].join('\n');
+
+const explanation = ({ id, on, severities, summary, means, matters, confirm, fix }: Rule): string =>
+  [
+    [wrapped(summary, `${id}: `), wrapped(on, 'On: '), wrapped(severities, 'Severity: ')],
+    ['What it means', wrapped(means, '  ')],
+    ['Why it matters', wrapped(matters, '  ')],
+    // Commands are not wrapped, so that they can be pasted.
+    ['How to confirm it', ...confirm.map((command) => `  ${command}`)],
+    ['How to fix it', wrapped(`${fix} A finding gives the fix for the tool behind it.`, '  ')],
+  ]
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+
+const described = ({ needs, needsWhole, check, ...wording }: Rule) => wording;
+
+export function addRules(program: Command): void {
+  program
+    .command('rules')
+    .description('list the rules, or explain one')
+    .argument('[id]', "a rule's id")
+    .addOption(textOrJsonOption())
+    .action((id: string | undefined, { format }: { format: string }) => {
+      if (id === undefined) return emit(format === 'json' ? json(RULES.map(described)) : overview());
+      const rule = RULES.find((candidate) => candidate.id === id);
+      if (!rule) throw new UserError(`There is no rule "${id}". ${suggest(id, RULE_IDS)}`);
+      emit(format === 'json' ? json(described(rule)) : explanation(rule));
+    });
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { audit } from '../../lambda/audit';
+import { snapshotOf } from '../../lambda/sources/saved/snapshot';
+import { exitForGaps, type Finish } from '../exit';
+import { logIn } from '../login';
+import { type ReadOptions, regionOption, settingsFrom, withReading } from '../options';
+import { readRegion } from '../reading';
+import { checkWritable, emit, sayGaps } from '../terminal';
+
+interface Options extends ReadOptions {
+  output: string;
+  cache?: string;
+}
+
+export function addSnapshot(program: Command, finish: Finish): void {
+  withReading(program.command('snapshot'))
+    .description('save an account for `scan --from`, without its user data')
+    .requiredOption('--output <file>', 'the file to write, or - for standard output')
+    .addOption(regionOption())
+    .option('--cache <dir>', 'remember what was read, as scan does')
+    .action(async (options: Options) => {
+      checkWritable(options.output);
+      const settings = settingsFrom(options);
+      const { inventory } = await readRegion({ login: await logIn(options), settings, cache: options.cache }, audit);
+      emit(JSON.stringify(snapshotOf(inventory)), options.output);
+      sayGaps(inventory.gaps);
+      finish(exitForGaps(inventory.gaps));
+    });
+}

@@ -1,0 +1,14 @@
+import { atLeast, type Gap, type Report, type Severity } from '../lambda/findings/finding';
+
+export const EXIT = { done: 0, failed: 1, couldNotRun: 2, gaps: 3 } as const;
+
+/** How a command sets the exit code. */
+export type Finish = (code: number) => void;
+
+export const exitForGaps = (gaps: readonly Gap[]): number => (gaps.length > 0 ? EXIT.gaps : EXIT.done);
+
+export function exitFor({ findings, gaps }: Report, failOn: Severity | undefined): number {
+  const fails =
+    failOn && findings.some(({ severity, status, muted }) => status === 'open' && !muted && atLeast(severity, failOn));
+  return fails ? EXIT.failed : exitForGaps(gaps);
+}

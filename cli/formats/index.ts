@@ -1,0 +1,33 @@
+import { Option } from 'commander';
+import type { Report } from '../../lambda/findings/finding';
+import { toHtml } from '../report/html';
+import { emit, json, type Paint, paintFor, sayGaps } from '../terminal';
+import { toAsff } from './asff';
+import { toCsv } from './csv';
+import { toOcsf } from './ocsf';
+import { toTable } from './table';
+
+const FORMATS = {
+  table: toTable,
+  json: (report) => json({ ...report, findings: report.findings.map(({ timeline, ...finding }) => finding) }),
+  csv: toCsv,
+  ocsf: toOcsf,
+  asff: toAsff,
+  html: toHtml,
+} satisfies Record<string, (report: Report, paint: Paint) => string>;
+
+export interface FormatOptions {
+  format: keyof typeof FORMATS;
+  output?: string;
+}
+
+export const formatOption = () =>
+  new Option('--format <format>', 'how to print the findings').choices(Object.keys(FORMATS)).default('table');
+export const outputOption = () => new Option('--output <file>', 'write to this file in place of standard output');
+
+export function printReport(report: Report, { format, output }: FormatOptions): void {
+  const render: (report: Report, paint: Paint) => string = FORMATS[format];
+  emit(render(report, paintFor(output)), output);
+  // Some formats have no place for gaps, and a file or a program would hide them from the person at the terminal.
+  if (format !== 'table' || output) sayGaps(report.gaps);
+}

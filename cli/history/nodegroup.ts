@@ -1,0 +1,117 @@
+import type { Context } from '../../lambda/analysis/context';
+import { tenths, usualGap } from '../../lambda/analysis/loops';
+import { nodegroupResource } from '../../lambda/analysis/resources';
+import { actionOf, requestOf } from '../../lambda/analysis/updates';
+import { causeOfCalls, describeCause } from '../../lambda/causes/culprit';
+import { isSome, last, type Some, unique } from '../../lambda/collections';
+import type { Cause } from '../../lambda/findings/finding';
+import type { Failure, Nodegroup, Update } from '../../lambda/inventory';
+import { cadence, count, figure, moment } from '../../lambda/text';
+import { DAY, iso } from '../../lambda/time';
+import { type Difference, diff } from '../../lambda/versions/diff';
+import { wrapped } from '../terminal';
+import { describeDifference } from './fields';
+
+interface Entry {
+  /** `same`: these updates ask for what the one before them asked for, and ended as it did. */
+  kind: 'update' | 'same';
+  type: string;
+  status: string;
+  count: number;
+  /** They are a sample, so there were more, and others may lie between them. */
+  sampled?: true;
+  firstAt: string;
+  lastAt: string;
+  perDay?: number;
+  cause: Cause;
+  /** Against the parameters of the successful updates before it. */
+  differences?: Difference[];
+  failure?: Failure;
+}
+
+function runsOf(nodegroup: Nodegroup, context: Context): Some<Update>[] {
+  const runs: Some<Update>[] = [];
+  let previous: string | undefined;
+  for (const update of nodegroup.updates) {
+    const kind = update.status + requestOf(update, nodegroup, context);
+    if (kind === previous) runs.at(-1)?.push(update);
+    else runs.push([update]);
+    previous = kind;
+  }
+  return runs;
+}
+
+function entriesOf(nodegroup: Nodegroup, context: Context): Entry[] {
+  const span = (updates: Some<Update>) => {
+    const [{ type, status, at }] = updates;
+    const cause = causeOfCalls(updates, context.succeeded(nodegroup.name, actionOf(updates[0])));
+    const sampled = at < (nodegroup.sample?.exactSince ?? 0) || undefined;
+    return { type, status, count: updates.length, sampled, firstAt: iso(at), lastAt: iso(last(updates).at), cause };
+  };
+  let inForce: Update['params'] = {};
+  return runsOf(nodegroup, context).flatMap(([head, ...rest]): Entry[] => {
+    const asked = { ...inForce, ...head.params };
+    const entry: Entry = { kind: 'update', ...span([head]), differences: diff(inForce, asked), failure: head.failure };
+    if (head.status === 'Successful') inForce = asked;
+    if (!isSome(rest)) return [entry];
+    const same = span(rest);
+    const perDay = rest.length > 2 && !same.sampled ? tenths(DAY / usualGap(rest)) || undefined : undefined;
+    return [entry, { kind: 'same', ...same, perDay }];
+  });
+}
+
+export const nodegroupHistory = (nodegroup: Nodegroup, context: Context) => ({
+  resource: nodegroupResource(nodegroup),
+  updateCount: nodegroup.sample?.total ?? nodegroup.updates.length,
+  updatesRead: nodegroup.updates.length,
+  template: nodegroup.template,
+  entries: entriesOf(nodegroup, context),
+});
+
+const INDENT = '    ';
+
+function entryLines({
+  kind,
+  type,
+  status,
+  count: times,
+  sampled,
+  firstAt,
+  lastAt,
+  perDay,
+  cause,
+  differences = [],
+  failure,
+}: Entry): string[] {
+  const [first = '', ...later] = unique([firstAt, lastAt]).map((time) => moment(Date.parse(time)));
+  const again = `${count(times, sampled ? 'sampled update' : 'update')}, ${status === 'Successful' ? 'no change' : `${status} again`}`;
+  const summary = [kind === 'same' ? again : `${type}, ${status}`, perDay && cadence(perDay), describeCause(cause)];
+  const details = [
+    ...later.map((time) => `until ${time}`),
+    ...differences.map((difference) =>
+      difference.before === undefined ? `${difference.field}: ${difference.after}` : describeDifference(difference),
+    ),
+    ...(failure ? [`${failure.code}: ${failure.message}`] : []),
+  ];
+  return [
+    wrapped(summary.filter(Boolean).join(', '), `${first}: `),
+    ...details.map((detail) => wrapped(detail, INDENT)),
+  ];
+}
+
+export function nodegroupHistoryText({
+  resource,
+  updateCount,
+  updatesRead,
+  template,
+  entries,
+}: ReturnType<typeof nodegroupHistory>): string {
+  const read = updatesRead < updateCount ? `, of which a sample of ${figure(updatesRead)} was read` : '';
+  const uses = template ? `version ${template.version} of ${template.name ?? template.id}` : 'no template of yours';
+  return [
+    wrapped(`node group ${resource.name}`),
+    wrapped(`${count(updateCount, 'update')}${read}. It uses ${uses}.`),
+    '',
+    ...entries.flatMap(entryLines),
+  ].join('\n');
+}

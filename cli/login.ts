@@ -1,0 +1,92 @@
+import { DescribeRegionsCommand, EC2Client } from '@aws-sdk/client-ec2';
+import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
+import { fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
+import { type AwsClient, type Connection, connect, nameOf, reasonOf } from '../lambda/aws';
+import { byText } from '../lambda/collections';
+import { messageOf, UserError } from '../lambda/errors';
+import type { AccountOptions } from './options';
+
+/** Credentials that have been seen to work, and where they lead. */
+export interface Login {
+  account: string;
+  region: string;
+  connection: Connection;
+}
+
+/** One message that says what to do about a failed call. */
+export function explain(action: string, error: unknown, { profile }: Pick<Connection, 'profile'> = {}): UserError {
+  if (error instanceof UserError) return error;
+  const login = `aws sso login${profile ? ` --profile ${profile}` : ''}`;
+  const message = messageOf(error);
+  if (/Could not load credentials from any providers/.test(message)) {
+    const where = profile
+      ? `The profile ${profile} does not exist or has no credentials. See \`aws configure list-profiles\``
+      : 'No AWS credentials were found. Pass --profile, set AWS_PROFILE, or run `aws configure`';
+    return new UserError(`${where}. To audit saved output instead, pass --from.`);
+  }
+  switch (reasonOf(error)) {
+    case 'credentials':
+      if (/expired/i.test(nameOf(error) + message))
+        return new UserError(`The AWS credentials have expired. Renew them, for example with \`${login}\`.`);
+      return new UserError(
+        `The AWS credentials do not work: ${message}\nCheck them with \`aws sts get-caller-identity\`, and check that the region is enabled.`,
+      );
+    case 'denied':
+      return new UserError(`${action} was denied. Allow it for your role, or pass another --profile or --role-arn.`);
+    default:
+      if (Object(error).$fault) return new UserError(`${action} failed: ${message}`);
+      return new UserError(
+        `AWS could not be reached for ${action} (${message}). Check the network, the region and AWS_ENDPOINT_URL.`,
+      );
+  }
+}
+
+/** Makes calls with a client of its own, and turns a failure into a message. */
+export async function using<Client extends AwsClient, T>(
+  Kind: new (config: object) => Client,
+  connection: Connection,
+  action: string,
+  work: (client: Client) => Promise<T>,
+): Promise<T> {
+  const client = connect(Kind, connection);
+  try {
+    return await work(client);
+  } catch (error) {
+    throw explain(action, error, connection);
+  } finally {
+    client.destroy();
+  }
+}
+
+/** The region comes from the options, else the SDK's usual chain, else `fallbackRegion`. */
+export async function logIn(
+  { region: given, profile, roleArn }: AccountOptions,
+  fallbackRegion?: string,
+): Promise<Login> {
+  const region = given ?? (await new STSClient({ profile }).config.region().catch(() => fallbackRegion));
+  if (!region)
+    throw new UserError('No AWS region is set. Pass --region, set AWS_REGION, or give the profile a region.');
+  const own = fromNodeProviderChain({ profile, clientConfig: { region } });
+  const assumed =
+    roleArn &&
+    fromTemporaryCredentials({
+      masterCredentials: own,
+      params: { RoleArn: roleArn, RoleSessionName: 'ltaudit' },
+      clientConfig: { region, profile },
+    });
+  // Every client shares this one's credentials, which it caches and renews.
+  const { credentials } = new STSClient({ region, profile, credentials: assumed || own }).config;
+  const connection = { region, profile, credentials };
+  const action = roleArn ? `sts:AssumeRole on ${roleArn}` : 'sts:GetCallerIdentity';
+  const { Account = 'unknown' } = await using(STSClient, connection, action, (sts) =>
+    sts.send(new GetCallerIdentityCommand()),
+  );
+  return { account: Account, region, connection };
+}
+
+export async function enabledRegions({ connection }: Login): Promise<string[]> {
+  const { Regions = [] } = await using(EC2Client, connection, 'ec2:DescribeRegions', (ec2) =>
+    ec2.send(new DescribeRegionsCommand()),
+  );
+  return Regions.flatMap(({ RegionName }) => RegionName ?? []).sort(byText);
+}

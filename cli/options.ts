@@ -1,0 +1,95 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { loadSettings } from '../lambda/config-file';
+import { SEVERITIES } from '../lambda/findings/finding';
+import { REGION_CODE } from '../lambda/findings/links';
+import type { Settings } from '../lambda/settings';
+import { DAY, HOUR, MINUTE, parseTime } from '../lambda/time';
+
+export interface AccountOptions {
+  region?: string;
+  profile?: string;
+  roleArn?: string;
+}
+
+export interface ReadOptions extends AccountOptions {
+  config?: string;
+  maxRate?: number;
+}
+
+/** Lets an option be given several times, or once with commas. */
+export const several =
+  <T>(parse: (value: string) => T) =>
+  (value: string, earlier: T[] = []): T[] => [
+    ...new Set([
+      ...earlier,
+      ...value
+        .split(',')
+        .map((part) => part.trim())
+        .filter(Boolean)
+        .map(parse),
+    ]),
+  ];
+
+export function regionCode(value: string): string {
+  if (!REGION_CODE.test(value)) throw new InvalidArgumentError('Give a region code such as us-east-1.');
+  return value;
+}
+
+export function roleArn(value: string): string {
+  if (!/^arn:[\w-]+:iam::\d{12}:role\/\S+$/.test(value))
+    throw new InvalidArgumentError('Give an ARN such as arn:aws:iam::111122223333:role/audit.');
+  return value;
+}
+
+export function instant(value: string): number {
+  const time = parseTime(value);
+  if (time === undefined)
+    throw new InvalidArgumentError('Give a date, or a time with its zone, such as 2026-12-01T12:00:00Z.');
+  return time;
+}
+
+const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+
+/** A time, or how long ago: 90m, 12h, 7d, 2w. */
+export function instantOrAge(value: string): number {
+  const [, amount, unit = ''] = value.match(/^(\d+(?:\.\d+)?) ?(m|h|d|w)(?:in(?:ute)?|our|ay|eek)?s?$/) ?? [];
+  const time = amount ? Date.now() - Number(amount) * (UNITS[unit] ?? 0) : parseTime(value);
+  if (time === undefined)
+    throw new InvalidArgumentError('Give an age such as 12h or 7d, a date, or a time with its zone.');
+  return time;
+}
+
+function rate(value: string): number {
+  if (!(Number(value) > 0 && Number.isFinite(Number(value)))) throw new InvalidArgumentError('Give a number above 0.');
+  return Number(value);
+}
+
+export const severityOption = (flags: string, description: string) =>
+  new Option(flags, description).choices(SEVERITIES);
+export const failOnOption = () =>
+  severityOption('--fail-on <severity>', 'exit with 1 for an open finding of at least this severity');
+export const regionOption = (description = 'the region to read') =>
+  new Option('--region <region>', description).argParser(regionCode);
+export const fromOption = () =>
+  new Option(
+    '--from <path...>',
+    'read saved AWS CLI output in place of AWS: files, folders, or - for standard input',
+  ).conflicts(['profile', 'roleArn']);
+export const textOrJsonOption = () =>
+  new Option('--format <format>', 'how to print it').choices(['table', 'json']).default('table');
+
+export const withCredentials = (command: Command): Command =>
+  command
+    .option('--profile <name>', 'the AWS profile to use')
+    .option('--role-arn <arn>', 'a role to assume first', roleArn);
+
+/** The options of every command that reads the audited services. */
+export const withReading = (command: Command): Command =>
+  withCredentials(command)
+    .option('--config <file>', 'the settings (default: ltaudit.config.json, if it is there)')
+    .option('--max-rate <n>', 'calls a second to EC2; the other services scale with it (default: 5)', rate);
+
+export function settingsFrom({ config, maxRate }: Pick<ReadOptions, 'config' | 'maxRate'>): Settings {
+  const settings = loadSettings(config);
+  return { ...settings, maxRate: maxRate ?? settings.maxRate };
+}

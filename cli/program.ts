@@ -1,0 +1,37 @@
+import { Command, CommanderError } from 'commander';
+import { messageOf, UserError } from '../lambda/errors';
+import { version } from '../package.json';
+import { addDiff } from './commands/diff';
+import { addFindings } from './commands/findings';
+import { addHistory } from './commands/history';
+import { addPrune } from './commands/prune';
+import { addRules } from './commands/rules';
+import { addScan } from './commands/scan';
+import { addSnapshot } from './commands/snapshot';
+import { addTestAlert } from './commands/test-alert';
+import { EXIT, type Finish } from './exit';
+import { say } from './terminal';
+
+/** Runs one command, and gives its exit code. */
+export async function main(argv: string[]): Promise<number> {
+  let code: number = EXIT.done;
+  const finish: Finish = (result) => {
+    code = result;
+  };
+  const program = new Command('ltaudit')
+    .description('Finds tools that are stuck rewriting EC2 launch templates and EKS node groups. It only reads.')
+    .version(version)
+    .exitOverride();
+  for (const add of [addScan, addFindings, addHistory, addDiff, addPrune, addSnapshot, addRules, addTestAlert])
+    add(program, finish);
+  try {
+    await program.parseAsync(argv);
+    return code;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
+    say(`ltaudit: ${messageOf(error)}`);
+    if (!(error instanceof UserError))
+      say(process.env.LTAUDIT_DEBUG ? Object(error).stack : 'Set LTAUDIT_DEBUG=1 to see where this came from.');
+    return EXIT.couldNotRun;
+  }
+}

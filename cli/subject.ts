@@ -1,0 +1,54 @@
+/** Finds the one template or node group that a command is about, in AWS or in saved input. */
+import { Context } from '../lambda/analysis/context';
+import { UserError } from '../lambda/errors';
+import type { Inventory, Nodegroup, Template } from '../lambda/inventory';
+import { LiveAccount } from '../lambda/sources/live';
+import { suggest } from '../lambda/suggest';
+import { logIn } from './login';
+import { type ReadOptions, settingsFrom } from './options';
+import { readFrom, readRegion } from './reading';
+
+export interface SubjectOptions extends ReadOptions {
+  from?: string[];
+}
+
+/** What else to read from AWS once the name is known to be a template's, or not to be. */
+interface ReadMore {
+  template(account: LiveAccount, template: Template): Promise<unknown>;
+  otherwise?(account: LiveAccount): Promise<unknown>;
+}
+
+const referenceTo = (name: string) => (/^lt-[\da-f]{8,17}$/.test(name) ? { id: name } : { name });
+
+export async function readSubject(name: string, options: SubjectOptions, more: ReadMore): Promise<Context> {
+  const settings = settingsFrom(options);
+  if (options.from)
+    return new Context(await readFrom(options.from, { region: options.region, keepText: true }), settings);
+  const inventory = await readRegion({ login: await logIn(options), settings, keepText: true }, async (scan) => {
+    const account = new LiveAccount(scan);
+    await account.templates.readOne(referenceTo(name));
+    const [template] = account.templates.templates;
+    await (template ? more.template(account, template) : more.otherwise?.(account));
+    return account.inventory();
+  });
+  return new Context(inventory, settings);
+}
+
+function notFound(name: string, noun: string, { target, gaps, templates, nodegroups }: Inventory): UserError {
+  if (gaps.some(({ reason }) => reason !== 'truncated'))
+    return new UserError(gaps.map(({ message }) => message).join('\n'));
+  const known = [...templates, ...nodegroups].map((resource) => resource.name).slice(0, 5000);
+  const hint = known.length > 0 ? suggest(name, known) : '';
+  return new UserError(
+    `There is no ${noun} ${name} in ${target.account} ${target.region}. ${hint.length < 300 ? hint : ''}`.trim(),
+  );
+}
+
+export function templateNamed(name: string, context: Context, noun = 'launch template'): Template {
+  const template = context.template({ id: name }) ?? context.template({ name });
+  if (!template) throw notFound(name, noun, context.inventory);
+  return template;
+}
+
+export const subjectNamed = (name: string, context: Context): Template | Nodegroup =>
+  context.nodegroup(name) ?? templateNamed(name, context, 'launch template or node group');

@@ -1,0 +1,41 @@
+/** Bundles everything that ships into dist/, so that the package has no dependencies to install. */
+const { execFileSync } = require('node:child_process');
+const { rmSync, writeFileSync } = require('node:fs');
+const { build } = require('esbuild');
+const { buildReportPage } = require('./build-report-page');
+const { notices } = require('./notices');
+
+const FOR_NODE = {
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  // The SDK's ES modules can be tree-shaken, which halves the load time.
+  mainFields: ['module', 'main'],
+  // Names stay, so that a stack trace in the log can be read without a source map.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
+  metafile: true,
+  logLevel: 'warning',
+  external: ['aws-cdk-lib', 'constructs', 'cdk-nag'],
+  outdir: 'dist',
+  entryPoints: {
+    ltaudit: 'bin/ltaudit.ts',
+    app: 'bin/app.ts',
+    index: 'infra/index.ts',
+    'audit/index': 'lambda/handler.ts',
+    'slack/index': 'lambda/slack-handler.ts',
+  },
+};
+
+async function main() {
+  rmSync('dist', { recursive: true, force: true });
+  const results = await Promise.all([build(FOR_NODE), buildReportPage()]);
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(results.map(({ metafile }) => metafile)));
+  execFileSync('npx', ['tsc', '--project', 'tsconfig.types.json'], { stdio: 'inherit' });
+}
+
+main().catch((error) => {
+  console.error(error.message);
+  process.exitCode = 1;
+});
