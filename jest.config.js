@@ -7,8 +7,6 @@ const ES_MODULES = [
   'emoji-regex',
   'get-east-asian-width',
   'p-limit',
-  'parse-ms',
-  'pretty-ms',
   'shlex',
   'string-width',
   'strip-ansi',

@@ -1,17 +1,25 @@
-import prettyMs from 'pretty-ms';
-import { DAY, iso, SECOND } from './time';
+import { DAY, HOUR, iso, MINUTE, SECOND } from './time';
 
 export const figure = (value: number): string => value.toLocaleString('en-US');
 
 /** "1 version", "1,200 versions". */
 export const count = (value: number, noun: string): string => `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
 
-/** "14 hours". */
-export const duration = (span: number): string => prettyMs(Math.max(span, SECOND), { verbose: true, compact: true });
+const UNITS = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE });
+
+/** "1 hour", "90 minutes", "40 hours", "6.4 days": a unit is used for exactly one of it, and from two on. */
+export function duration(span: number): string {
+  const [unit, size] = UNITS.find(([, length]) => span >= 2 * length || Math.abs(span / length - 1) < 0.01) ?? [
+    'second',
+    SECOND,
+  ];
+  const amount = Math.max(span / size, 1);
+  return count(Number(amount.toFixed(unit === 'day' && amount < 10 ? 1 : 0)), unit);
+}
 
 /** "one a minute", "one every 13 hours". */
 export function cadence(perDay: number): string {
-  const gap = duration(Math.round(DAY / perDay / SECOND) * SECOND);
+  const gap = duration(DAY / perDay);
   if (!gap.startsWith('1 ')) return `one every ${gap}`;
   return gap === '1 hour' ? 'one an hour' : `one a ${gap.slice(2)}`;
 }

@@ -29,7 +29,7 @@ const FOR_NODE = {
 };
 
 async function main() {
-  rmSync('dist', { recursive: true, force: true });
+  rmSync('dist/types', { recursive: true, force: true });
   const results = await Promise.all([build(FOR_NODE), buildReportPage()]);
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(results.map(({ metafile }) => metafile)));
   execFileSync('npx', ['tsc', '--project', 'tsconfig.types.json'], { stdio: 'inherit' });

@@ -18,6 +18,9 @@ export function explainNoops(steps: Step[], template: Template, context: Context
   };
 }
 
+export const pruneAdvice = ({ id }: Template): string =>
+  `\`ltaudit prune ${id}\` prints the commands that delete the no-ops.`;
+
 export const noopVersions: Rule = {
   id: 'noop-versions',
   on: 'template',
@@ -52,7 +55,7 @@ export const noopVersions: Rule = {
           fields,
         },
         cause,
-        fix: sentences(hint, `\`ltaudit prune ${template.id}\` prints the commands that delete the no-ops.`),
+        fix: sentences(hint, pruneAdvice(template)),
         since: noops[0].version.at,
         restsOn: ['templates', 'versions'],
       };

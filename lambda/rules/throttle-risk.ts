@@ -115,7 +115,7 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
     title: `Its history holds ${figure(updateCount)} updates${growing ? ' and is growing' : ''}.`,
     evidence: { updateCount, growing },
     cause: causeOfEvents(context.succeeded(nodegroup.name, 'UpdateNodegroupVersion', 'UpdateNodegroupConfig')),
-    fix: `${growing ? 'Stop the updates first. ' : ''}A history cannot be shortened, so replace the node group if loading it fails.`,
+    fix: `A history cannot be shortened: ${growing ? 'once the updates have stopped, ' : ''}replace the node group if loading it fails.`,
     outlook: 'The console, and any tool that loads the whole history, can get 429.',
     restsOn: ['nodegroups', 'updates'],
   };

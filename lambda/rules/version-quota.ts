@@ -7,7 +7,9 @@ import { causeOfEvents, causeOfVersions, UNKNOWN } from '../causes/culprit';
 import { toolFix } from '../causes/fixes';
 import type { Nodegroup, Template } from '../inventory';
 import { HOUR } from '../time';
-import { type Observation, type Rule, sentences } from './rule';
+import { pruneAdvice } from './noop-versions';
+import { fixFor, type Observation, type Rule, sentences } from './rule';
+import { versionLoop } from './version-loop';
 
 const AT_QUOTA = 'Ec2LaunchTemplateVersionMaxLimitExceeded';
 const OUTLOOK = 'EC2 refuses every new version, real changes included.';
@@ -41,8 +43,7 @@ function blame(template: Template, isGrowing: boolean, context: Context) {
     const clear = 'Delete the old versions that no group uses, with `aws ec2 delete-launch-template-versions`.';
     return { cause, fix: sentences(isGrowing && toolFix(cause.tool, 'churn'), clear) };
   }
-  const clear = `Once the writes have stopped, run the commands that \`ltaudit prune ${template.id}\` prints.`;
-  return { cause, fix: sentences(isGrowing && toolFix(cause.tool, 'noop-writes'), clear) };
+  return { cause, fix: sentences(isGrowing && fixFor(cause, 'noop-writes', versionLoop.fix), pruneAdvice(template)) };
 }
 
 function observe(template: Template, reported: boolean, context: Context): Observation | undefined {
