@@ -9,7 +9,7 @@ const UNITS = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE });
 
 /** "1 hour", "90 minutes", "40 hours", "6.4 days": a unit is used for exactly one of it, and from two on. */
 export function duration(span: number): string {
-  const [unit, size] = UNITS.find(([, length]) => span >= 2 * length || Math.abs(span / length - 1) < 0.01) ?? [
+  const [unit, size] = UNITS.find(([, length]) => span >= 1.95 * length || Math.abs(span / length - 1) < 0.01) ?? [
     'second',
     SECOND,
   ];

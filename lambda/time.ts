@@ -10,7 +10,8 @@ const ISO_WITH_ZONE = /^\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d+)?)? ?(Z|UTC|[+
 
 /** A Date, epoch seconds, or ISO text. A time with no zone is refused, since it could be any of 26 hours. */
 export function parseTime(value: unknown): number | undefined {
-  const text = typeof value === 'object' ? JSON.stringify(value).slice(1, -1) : String(value).trim();
+  if (typeof value === 'object') return (value && 'getTime' in value && Number(value)) || undefined;
+  const text = String(value).trim();
   if (/^\d{9,11}(\.\d+)?$/.test(text)) return Math.round(Number(text) * SECOND);
   return (
     (ISO_WITH_ZONE.test(text) && Date.parse(text.replace(/ ?UTC/i, 'Z').replace(' ', 'T').replace(' ', ''))) ||

@@ -15,6 +15,7 @@ export interface Read {
 
 /** After this many failures in a row an action is given up, since more calls would only add to the trouble. */
 const PATIENCE = 8;
+const PATIENCE_WHEN_THROTTLED = 2;
 
 function explain(action: string, error: unknown): string {
   switch (reasonOf(error)) {
@@ -42,9 +43,7 @@ export class Gaps {
   async attempt(read: Read, work: () => Promise<unknown>): Promise<boolean> {
     const streak = this.streaks.get(read.action) ?? [];
     try {
-      // A policy can deny some resources and allow others, so an action that has worked is not given up for denials.
-      const mayWorkElsewhere = this.allowed.has(read.action) && reasonOf(streak.at(-1)) === 'denied';
-      if (streak.length >= PATIENCE && !mayWorkElsewhere) throw streak.at(-1);
+      if (this.isHopeless(read.action, streak)) throw streak.at(-1);
       await work();
       this.streaks.delete(read.action);
       this.allowed.add(read.action);
@@ -54,6 +53,13 @@ export class Gaps {
       this.failures.push({ ...read, error });
       return false;
     }
+  }
+
+  private isHopeless(action: string, streak: unknown[]): boolean {
+    const reason = reasonOf(streak.at(-1));
+    // A policy can deny some resources and allow others.
+    if (reason === 'denied' && this.allowed.has(action)) return false;
+    return streak.length >= (reason === 'throttled' ? PATIENCE_WHEN_THROTTLED : PATIENCE);
   }
 
   /** One gap for each action and reason. */

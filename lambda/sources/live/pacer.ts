@@ -1,10 +1,11 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type AwsClient, reasonOf, stackOf } from '../../aws';
 import { SECOND } from '../../time';
 
 /** Calls that leave evenly arrive a little unevenly, and must still stay under the rate. */
 const HEADROOM = 1.05;
-const MOST_SLOWDOWN = 16;
+const MOST_SLOWDOWN = 8;
 const RECOVERY = 0.9;
 
 /** Spaces out one service's calls, retries included, and slows down while it is being throttled. */
@@ -18,7 +19,10 @@ export class Pacer {
   constructor(
     private readonly perSecond: number,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    // Every call in flight listens.
+    setMaxListeners(0, signal);
+  }
 
   /** Adds calls that are known to be coming, for the estimate. */
   expect(calls: number): void {

@@ -1,4 +1,3 @@
-import { setMaxListeners } from 'node:events';
 import { AutoScalingClient } from '@aws-sdk/client-auto-scaling';
 import { CloudTrailClient } from '@aws-sdk/client-cloudtrail';
 import { EC2Client } from '@aws-sdk/client-ec2';
@@ -10,7 +9,7 @@ import type { Settings } from '../../settings';
 import { Digester } from '../../versions/digester';
 import { Gaps } from './gaps';
 import { Pacer } from './pacer';
-import { noticeUnknownFields } from './unknown-fields';
+import { withVersionPages } from './version-pages';
 
 export interface ScanOptions {
   target: Target;
@@ -51,7 +50,6 @@ export class Scan {
     this.clock = clock;
     this.now = clock();
     this.digester = new Digester(keepText);
-    setMaxListeners(0, this.stopper.signal);
     if (signal?.aborted) this.stopper.abort();
     signal?.addEventListener('abort', () => this.stopper.abort(), { signal: this.stopper.signal });
 
@@ -63,7 +61,7 @@ export class Scan {
       cloudtrail: pacer('cloudtrail'),
     };
     const there = { ...connection, region: target.region };
-    this.ec2 = this.pacers.ec2.pace(noticeUnknownFields(connect(EC2Client, there)));
+    this.ec2 = this.pacers.ec2.pace(withVersionPages(connect(EC2Client, there)));
     this.eks = this.pacers.eks.pace(connect(EKSClient, there));
     this.autoscaling = this.pacers.autoscaling.pace(connect(AutoScalingClient, there));
     this.cloudtrail = this.pacers.cloudtrail.pace(connect(CloudTrailClient, there));
