@@ -1,0 +1,71 @@
+/** A month's bill for one typical region, from measured scans and the list prices of us-east-1. */
+import { DAY } from '../../lambda/time';
+import { startAws } from '../support/aws';
+import { deploy, TABLE } from '../support/deployment';
+import { advance, largeAccount } from '../support/large-account';
+import { NOW } from '../support/records';
+import { mean, measure, PERIOD } from './measure';
+
+const RUNS = (30 * DAY) / PERIOD;
+const GB = 2 ** 30;
+
+/** Dollars. */
+const PRICES = {
+  lambdaGbSecond: 0.0000133334,
+  lambdaRequest: 0.2 / 1e6,
+  writeUnit: 0.625 / 1e6,
+  readUnit: 0.125 / 1e6,
+  /** Storage and point-in-time recovery. */
+  tableGbMonth: 0.25 + 0.2,
+  logGb: 0.5 + 0.03,
+  metric: 0.3,
+  alarm: 0.1,
+  mail: 2 / 100_000,
+};
+
+/** 300 templates, 20 node groups and 50 Auto Scaling groups, with six loops running all the time. */
+export async function typicalCost(scans = 12) {
+  const aws = await startAws(largeAccount({ scale: 0.1 }), { table: TABLE });
+  const deployment = deploy(aws, { maxRate: 1_000_000 });
+  const runs = [];
+  let logBytes = 0;
+  for (let scan = 0; scan <= scans; scan += 1) {
+    const now = NOW + scan * PERIOD;
+    advance(aws.account, now);
+    const run = await measure(aws, async () => {
+      const result = await deployment.scan({ now });
+      logBytes = result.stdout.length + result.stderr.length;
+      return result;
+    });
+    if (scan > 0) runs.push(run);
+  }
+  const tableBytes = (await aws.items()).reduce(
+    (sum, { bytes, ...rest }) => sum + (bytes?.length ?? 0) + JSON.stringify(rest).length,
+    0,
+  );
+  deployment.remove();
+  await aws.close();
+
+  // A function of 512 MB gets 512/1769 of a core. Its work is counted on top of the pacing, though much overlaps.
+  const seconds = mean(runs, 'pacedSeconds') + mean(runs, 'cpuSeconds') / (512 / 1769);
+  const readUnits = Math.ceil(tableBytes / 4096) + 3;
+  const lines = {
+    Lambda: [`${seconds.toFixed(0)} s a run`, RUNS * (seconds * 0.5 * PRICES.lambdaGbSecond + PRICES.lambdaRequest)],
+    'DynamoDB writes': [
+      `${mean(runs, 'writeUnits').toFixed(0)} units a run`,
+      RUNS * mean(runs, 'writeUnits') * PRICES.writeUnit,
+    ],
+    'DynamoDB reads': [`${readUnits} units a run`, RUNS * readUnits * PRICES.readUnit],
+    'DynamoDB storage': [`${(tableBytes / 2 ** 20).toFixed(1)} MB`, (tableBytes / GB) * PRICES.tableGbMonth],
+    Logs: [`${logBytes} bytes a run`, ((RUNS * logBytes) / GB) * PRICES.logGb],
+    'Metric and alarms': ['1 and 2', PRICES.metric + 2 * PRICES.alarm],
+    Mail: ['100 digests', 100 * PRICES.mail],
+  };
+  const total = ['', Object.values(lines).reduce((sum, [, dollars]) => sum + dollars, 0)];
+  return Object.fromEntries(
+    Object.entries({ ...lines, Total: total }).map(([name, [use, dollars]]) => [
+      name,
+      { use, 'a month': `$${dollars.toFixed(2)}` },
+    ]),
+  );
+}

@@ -1,0 +1,79 @@
+/** Audits and scheduled runs in this process, through real SDK clients, at a time that the test chooses. */
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
+import { SecurityHubClient } from '@aws-sdk/client-securityhub';
+import { SNSClient } from '@aws-sdk/client-sns';
+import { audit } from '../../lambda/audit';
+import { connect } from '../../lambda/aws';
+import { parseSettings } from '../../lambda/config-file';
+import { Memory } from '../../lambda/memory/memory';
+import { runOnce } from '../../lambda/run';
+import { Scan } from '../../lambda/sources/live/scan';
+import { Table } from '../../lambda/table';
+import { MINUTE } from '../../lambda/time';
+import { startAws } from './aws';
+import { TABLE, TOPIC } from './deployment';
+import { ACCOUNT, NOW, REGION } from './records';
+
+export const TARGET = { account: ACCOUNT, region: REGION };
+
+const running = [];
+afterEach(() => Promise.all(running.splice(0).map((aws) => aws.close())));
+
+/** A loopback AWS that is closed when the test ends. */
+export async function serve(account, options = {}) {
+  const aws = await startAws(account, options);
+  running.push(aws);
+  return aws;
+}
+
+export const serveWithTable = (account, options = {}) => serve(account, { table: TABLE, ...options });
+
+/** A memory store that is only a map. */
+export function mapStore(entries = new Map()) {
+  const save = async (written, deleted) => {
+    for (const [slot, bytes] of written) entries.set(slot, bytes);
+    for (const slot of deleted) entries.delete(slot);
+  };
+  return { entries, load: async () => new Map(entries), save };
+}
+
+const unpaced = (config) => parseSettings({ maxRate: 1e6, ...config });
+
+export async function auditOf(aws, { now = NOW, store, config, signal, timeout } = {}) {
+  const memory = await Memory.open(TARGET, store);
+  const connection = { endpoint: aws.endpoint, timeout };
+  const scan = new Scan({ target: TARGET, settings: unpaced(config), memory, clock: () => now, connection, signal });
+  try {
+    const { inventory, evaluation } = await audit(scan);
+    await memory.save();
+    return { ...evaluation, inventory, findings: evaluation.sightings.map(({ finding }) => finding) };
+  } finally {
+    scan.close();
+  }
+}
+
+export async function runAt(aws, now: number, { config, time = 14 * MINUTE, region = REGION } = {}) {
+  const connection = { endpoint: aws.endpoint, region: REGION };
+  const settings = unpaced(config);
+  const [dynamodb, sns] = [connect(DynamoDBClient, connection), connect(SNSClient, connection)];
+  const securityHub = settings.securityHub ? connect(SecurityHubClient, { ...connection, region }) : undefined;
+  const deployed = { table: new Table(dynamodb, TABLE), topic: { sns, arn: TOPIC, stack: 'Ltaudit' }, securityHub };
+  try {
+    return await runOnce({ target: { ...TARGET, region }, settings, ...deployed, connection, clock: () => now, time });
+  } finally {
+    for (const client of [dynamodb, sns, securityHub]) client?.destroy();
+  }
+}
+
+export const callsTo = (aws, name: string) =>
+  aws.calls.filter(({ service, action }) => service === name || action === name);
+
+/** "opened high version-loop workers", for each finding of each digest. */
+export const digests = (aws) =>
+  aws.published.map(({ messages }) => {
+    const { news, gaps } = JSON.parse(messages.default);
+    return [
+      ...news.map(({ change, severity, rule, resource }) => `${change} ${severity} ${rule} ${resource.name}`),
+      ...gaps.map(({ reason, action }) => `gap ${reason} ${action}`),
+    ];
+  });
