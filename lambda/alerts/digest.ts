@@ -47,7 +47,8 @@ const LABELS: Record<Change, string> = {
 /** One resource's news, for mail and Slack alike. */
 export interface Paragraph {
   heading: string;
-  what: string;
+  /** A line for each rule. */
+  what: string[];
   facts: [label: string, text: string][];
   fix?: string;
   link?: string;
@@ -63,10 +64,10 @@ function paragraphOf(news: Some<News>): Paragraph {
     ['Who', unique(going.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; ')],
     ['Next', unique(going.flatMap(({ outlook }) => outlook ?? [])).join(' ')],
   ];
-  const said = (item: News) => (isOver(item) ? `${item.rule} is over.` : `${item.title} (${item.rule})`);
+  const said = (item: News) => (isOver(item) ? `${item.rule} is over.` : `${item.rule}: ${item.title}`);
   return {
     heading: inline(`${label}: ${RESOURCE_NOUNS[worst.resource.type]} ${worst.resource.name}`),
-    what: inline(news.map(said).join(' ')),
+    what: news.map(said).map(inline),
     facts: facts.flatMap(([name, text]): Paragraph['facts'] => (text ? [[name, inline(text)]] : [])),
     fix: inline(jointFix(going)) || undefined,
     link: consoleLink(worst),

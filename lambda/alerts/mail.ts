@@ -9,7 +9,7 @@ export function mailOf(digest: Digest): string {
     [`Account ${digest.account}, region ${digest.region}`],
     ...paragraphs.map(({ heading, what, facts, fix, link }) => [
       heading,
-      what,
+      ...what,
       ...facts.map(([label, text]) => `${label}: ${text}`),
       fix && `Fix: ${fix}`,
       link,

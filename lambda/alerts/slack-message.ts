@@ -39,7 +39,7 @@ const withCode = (text: string): Text =>
 
 const blocksOf = ({ heading, what, facts, fix, link }: Paragraph): Block[] => [
   header(heading),
-  section([what, ...facts.map(([label, text]) => `${label}: ${text}`)].join('\n')),
+  section([...what, ...facts.map(([label, text]) => `${label}: ${text}`)].join('\n')),
   ...(fix ? [{ type: 'section' as const, text: withCode(`Fix: ${fix}`) }] : []),
   ...(link && link.length < 2000
     ? [{ type: 'context' as const, elements: [markup(`<${escaped(link, SECTION_LENGTH)}|Open in the AWS console>`)] }]
