@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
-import picomatch from 'picomatch';
+import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import * as z from 'zod';
 import { messageOf, UserError } from './errors';
 import { RULE_IDS } from './findings/finding';
+import { globMatcher } from './findings/mutes';
 import { decodeText, MAX_NESTING, nestsTooDeep } from './json-file';
 import { type Settings, settingsSchema } from './settings';
 import { suggest } from './suggest';
@@ -23,7 +23,7 @@ export function parseSettings(config: unknown, origin = 'the settings'): Setting
 
 const unknownMuteRules = ({ mute }: Settings): string[] =>
   mute.flatMap(({ rule }, index) =>
-    rule && !RULE_IDS.some((id) => picomatch.isMatch(id, rule))
+    rule && !RULE_IDS.some(globMatcher(rule))
       ? [`mute[${index}].rule: No rule matches "${rule}". ${suggest(rule, RULE_IDS)}`]
       : [],
   );
@@ -35,19 +35,41 @@ export function loadSettings(file?: string): Settings {
   try {
     return parseSettings(readConfig(path), path);
   } catch (error) {
-    throw error instanceof UserError ? error : new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+    if (error instanceof UserError) throw error;
+    const cause = Object(error).code === 'ENOENT' ? 'there is no such file.' : messageOf(error);
+    throw new UserError(`Cannot read ${path}: ${cause}`);
   }
+}
+
+/** A parser keeps the last of two equal keys, which would drop a whole list of mutes without a word. */
+function refuseRepeatedKeys(text: string): void {
+  const open: Set<string>[] = [];
+  visit(text, {
+    onObjectBegin: () => void open.push(new Set()),
+    onObjectEnd: () => void open.pop(),
+    onObjectProperty(key, _offset, _length, line) {
+      if (open.at(-1)?.has(key)) throw new Error(`"${key}" is given a second time on line ${line + 1}.`);
+      open.at(-1)?.add(key);
+    },
+  });
 }
 
 /** People type this file, so comments and trailing commas are fine. */
 function readConfig(path: string): unknown {
-  if (statSync(path).size > MAX_BYTES) throw new Error('a config may be 5 MiB at most.');
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new Error('it is a folder.');
+  if (stats.size > MAX_BYTES) throw new Error('a config may be 5 MiB at most.');
   const text = decodeText(readFileSync(path));
+  if (text.trim() === '') throw new Error('it is empty. Write {} for the defaults.');
   if (nestsTooDeep(text)) throw new Error(`it nests deeper than ${MAX_NESTING} levels.`);
   const errors: ParseError[] = [];
   const config: unknown = parse(text, errors, { allowTrailingComma: true });
   const [first] = errors;
-  if (!first) return config;
-  const line = text.slice(0, first.offset).split('\n').length;
-  throw new Error(`it is not JSON (${printParseErrorCode(first.error)} on line ${line}).`);
+  if (first) {
+    const line = text.slice(0, first.offset).split('\n').length;
+    const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
+    throw new Error(`it is not JSON (${problem.toLowerCase()} on line ${line}).`);
+  }
+  refuseRepeatedKeys(text);
+  return config;
 }

@@ -1,18 +1,33 @@
-import picomatch from 'picomatch';
 import type { Tags } from '../inventory';
 import type { Mute } from '../settings';
 import type { Finding } from './finding';
 
-/** Names are not paths: `*` crosses a slash, and the brackets that names may hold stand for themselves. */
-export function globMatcher(pattern: string): (text: string) => boolean {
-  const flat = (text: string) => text.replaceAll('/', '\u2215');
-  const matches = picomatch(flat(pattern).replace(/[()[\]|+@!"^$\\]/g, '\\$&') || '\0', {
-    dot: true,
-    nonegate: true,
-    windows: false,
-  });
-  return (text) => text === pattern || pattern === '*' || matches(flat(text));
-}
+/**
+ * `*` is any text, slashes included, and `?` is one character. All else stands for itself, since names may hold brackets.
+ * Glob libraries compile to a regular expression, which `*a*a*a*a*a*a*b` keeps busy for hours. This only ever returns to
+ * the last star.
+ */
+export const globMatcher =
+  (pattern: string) =>
+  (text: string): boolean => {
+    let [inPattern, inText] = [0, 0];
+    let star: { next: number; upTo: number } | undefined;
+    while (inText < text.length) {
+      if (pattern[inPattern] === '*') {
+        inPattern += 1;
+        if (inPattern === pattern.length) return true;
+        star = { next: inPattern, upTo: inText };
+      } else if (pattern[inPattern] === '?' || pattern[inPattern] === text[inText]) {
+        inPattern += 1;
+        inText += 1;
+      } else if (star) {
+        star.upTo += 1;
+        [inPattern, inText] = [star.next, star.upTo];
+      } else return false;
+    }
+    while (pattern[inPattern] === '*') inPattern += 1;
+    return inPattern === pattern.length;
+  };
 
 type Applies = (finding: Finding, tags: Tags) => boolean;
 
