@@ -3,6 +3,8 @@ import { isRecord } from '../../collections';
 import { UserError } from '../../errors';
 import { clip, inline, list } from '../../text';
 
+const VERSIONS = 'aws ec2 describe-launch-template-versions --launch-template-id ID';
+
 /** Each command, with a mark that its output has in any format. The more particular come first. */
 const COMMANDS: [mark: RegExp, command: string][] = [
   [/CloudTrailEvent|^EVENTS\t|LookupEvents/m, 'aws cloudtrail lookup-events'],
@@ -17,20 +19,28 @@ const COMMANDS: [mark: RegExp, command: string][] = [
     'aws eks describe-update --name CLUSTER --nodegroup-name GROUP --update-id ID',
   ],
   [/LatestVersionNumber|^LAUNCHTEMPLATES\t|DescribeLaunchTemplates\b/m, 'aws ec2 describe-launch-templates'],
+  [/LaunchTemplateVersions|LaunchTemplateData/i, VERSIONS],
 ];
-const LIKELIEST = 'aws ec2 describe-launch-template-versions --launch-template-id ID';
 
 const SAMPLE_LENGTH = 20_000;
 
-export function refusal(name: string, cause: string, text: string): UserError {
-  const start = text.slice(0, SAMPLE_LENGTH);
-  const command = COMMANDS.find(([mark]) => mark.test(start))?.[1] ?? LIKELIEST;
-  return new UserError(
-    `${name} ${cause}\nSave it again, with no --query, for example:\n  ${command} --output json > FILE`,
-  );
+/** A file that is about something else. In a folder it is left out, where broken input stops the scan. */
+export class Unrelated extends UserError {}
+
+const commandOf = (text: string): string | undefined =>
+  COMMANDS.find(([mark]) => mark.test(text.slice(0, SAMPLE_LENGTH)))?.[1];
+
+export function refusal(name: string, cause: string, text: string, Kind = UserError): UserError {
+  const command = commandOf(text) ?? VERSIONS;
+  return new Kind(`${name} ${cause}\nSave it again, with no --query, for example:\n  ${command} --output json > FILE`);
 }
 
-export function whyNotJson(text: string, parserMessage: string): string {
+export function notJson(name: string, text: string, parserMessage: string): UserError {
+  const wasMeantAsInput = /\.json$/i.test(name) || commandOf(text);
+  return refusal(name, whyNotJson(text, parserMessage), text, wasMeantAsInput ? UserError : Unrelated);
+}
+
+function whyNotJson(text: string, parserMessage: string): string {
   const start = text.slice(0, SAMPLE_LENGTH).trimStart();
   if (start === '') return 'is empty. The command that wrote it may have failed.';
   if (/^(aws: \[ERROR\]|An error occurred|Unable to locate credentials|usage: aws)/.test(start))
@@ -39,6 +49,7 @@ export function whyNotJson(text: string, parserMessage: string): string {
   if (/^[A-Z]+(\t|\r?\n[A-Z]+\t)/.test(start)) return "is the AWS CLI's text output, not JSON.";
   if (/^(---\s+)?(- )?\w+:(\s|$)/.test(start)) return 'is YAML, not JSON.';
   if (start.includes('\0')) return 'is not text: it is packed, or UTF-16 without a byte-order mark.';
+  if (start.startsWith('```')) return 'starts with a Markdown fence. Remove the lines around the JSON.';
   if (!/^[[{]/.test(start)) return 'is not JSON.';
   const position = Number(parserMessage.match(/position (\d+)/)?.[1]);
   if (/end of JSON/.test(parserMessage) || position >= text.trimEnd().length)
@@ -49,12 +60,20 @@ export function whyNotJson(text: string, parserMessage: string): string {
     : `is not valid JSON${line}.`;
 }
 
-export function whyNotInput(document: unknown): string {
-  if (!isRecord(document))
-    return `is a bare ${Array.isArray(document) ? 'array' : 'value'}, as --query prints, so nothing says what it holds.`;
-  if ('findings' in document) return 'is a report from ltaudit, not saved input.';
+/** Members of the records themselves, which are at the top only once --query has taken their wrapping off. */
+const RECORD_KEYS = ['LaunchTemplateId', 'nodegroupName', 'params', 'AutoScalingGroupName', 'CloudTrailEvent'];
+
+export function notInput(name: string, text: string, document: unknown): UserError {
+  if (!isRecord(document) || RECORD_KEYS.some((key) => key in document)) {
+    const shape = Array.isArray(document) ? 'array' : isRecord(document) ? 'record' : 'value';
+    return refusal(name, `is a bare ${shape}, as --query prints, without the key that says what it holds.`, text);
+  }
+  if ('schemaVersion' in document)
+    return new Unrelated(`${name} is a report from ltaudit, not saved input. \`ltaudit snapshot\` saves an account.`);
   const keys = Object.keys(document).map((key) => clip(inline(key), 40));
-  return keys.length > 0
-    ? `is the output of another command: it has ${list(keys, 3)}, which no rule reads.`
-    : 'holds an empty object.';
+  const cause =
+    keys.length > 0
+      ? `is the output of another command: it has ${list(keys, 3)}, which no rule reads.`
+      : 'holds an empty object.';
+  return refusal(name, cause, text, Unrelated);
 }

@@ -8,7 +8,7 @@ import { groupRecord, refreshRecord } from '../records/groups';
 import { nodegroupRecord, updateRecord } from '../records/nodegroups';
 import { templateRecord, versionRecord } from '../records/templates';
 import { listOf, optional, time } from '../records/values';
-import { refusal, whyNotInput, whyNotJson } from './diagnosis';
+import { notInput, notJson, refusal } from './diagnosis';
 
 export const SNAPSHOT_FORMAT = 1;
 
@@ -80,12 +80,12 @@ export function parseDocument(name: string, text: string): SavedDocument {
   try {
     json = JSON.parse(text);
   } catch (error) {
-    throw refusal(name, whyNotJson(text, messageOf(error)), text);
+    throw notJson(name, text, messageOf(error));
   }
   const top = isRecord(json) ? json : {};
   const given = Object.entries(KEYS).flatMap(([key, sources]) => (top[key] ? sources : []));
   const describesCapture = top.Account || top.Region || top.CapturedAt;
-  if (given.length === 0 && !describesCapture) throw refusal(name, whyNotInput(json), text);
+  if (given.length === 0 && !describesCapture) throw notInput(name, text, json);
 
   const result = schema.safeParse(top);
   if (result.success) return { ...result.data, given, truncated: Boolean(top.NextToken || top.nextToken) };

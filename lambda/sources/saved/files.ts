@@ -5,6 +5,7 @@ import { byText } from '../../collections';
 import { messageOf, UserError } from '../../errors';
 import { decodeText } from '../../json-file';
 import { figure } from '../../text';
+import { Unrelated } from './diagnosis';
 
 /** Twice a dump of 10,000 versions with 16 KB of user data each, so that it fits as UTF-16 too. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
@@ -14,6 +15,8 @@ export interface SavedFile {
   /** What messages call it. */
   name: string;
   folder: string;
+  /** It lay in a folder and was not named, so it may be about something else. */
+  found?: boolean;
   /** One at a time is read, so that memory holds one. */
   text(): Promise<string>;
 }
@@ -39,16 +42,17 @@ const cannotRead = (path: string) => (error: unknown) => {
   throw new UserError(`Cannot read ${path}: ${cause}.`);
 };
 
-/** What lies beside saved output and is none: hidden files, notes, scripts, archives and ltaudit's own config. */
-const NOT_INPUT =
-  /^\.|^(__MACOSX|node_modules|Thumbs\.db|desktop\.ini|ltaudit\.config\.json)$|^(README|LICENSE|NOTES)\b|\.(md|sh|ps1|py|log|html|csv|zip|gz|png|bak)$|~$/i;
+/** What no user thinks of as a folder's content, and so is passed over without a word. */
+const CLUTTER = /^\.|^(__MACOSX|node_modules|Thumbs\.db|desktop\.ini|ltaudit\.config\.json)$/i;
+/** Notes and scripts quote AWS output, backups hold stale output, and archives are large, so these are not opened. */
+const NOT_INPUT = /(^|[\\/])README(\.txt)?$|\.(md|sh|ps1|py|html|csv|zip|gz|tgz|tar|png|pdf|bak)$|~$/i;
 
 /** The files that these paths name, in a fixed order. `-` is standard input, and a folder is searched to any depth. */
 export async function savedFiles(paths: readonly string[], stdin: AsyncIterable<Buffer>): Promise<SavedFile[]> {
   const files: SavedFile[] = [];
   const seen = new Set<string>();
 
-  async function visit(path: string): Promise<void> {
+  async function visit(path: string, found: boolean): Promise<void> {
     const stats = await stat(path).catch(cannotRead(path));
     // A pipe, as in `--from <(aws …)`, has neither a size nor a real path.
     const real = stats.isFIFO() ? path : await realpath(path).catch(cannotRead(path));
@@ -58,20 +62,22 @@ export async function savedFiles(paths: readonly string[], stdin: AsyncIterable<
       throw new UserError(
         `There are more than ${figure(MAX_FILES)} files. Name only the folders that hold saved output.`,
       );
-    if (stats.size > MAX_FILE_BYTES) throw tooLarge(path);
+    const file = { name: path, folder: dirname(real), found };
     if (stats.isDirectory()) {
       const names = await readdir(path).catch(cannotRead(path));
-      for (const name of names.filter((entry) => !NOT_INPUT.test(entry)).sort(byText)) await visit(join(path, name));
-    } else {
-      const read = () =>
-        stats.isFile() ? readFile(path).then(decodeText, cannotRead(path)) : collect(path, createReadStream(path));
-      files.push({ name: path, folder: dirname(real), text: read });
-    }
+      for (const name of names.filter((entry) => !CLUTTER.test(entry)).sort(byText))
+        await visit(join(path, name), true);
+    } else if (found && (NOT_INPUT.test(path) || !stats.isFile())) {
+      files.push({ ...file, text: () => Promise.reject(new Unrelated(`${path} is not saved output.`)) });
+    } else if (stats.isFile()) {
+      if (stats.size > MAX_FILE_BYTES) throw tooLarge(path);
+      files.push({ ...file, text: () => readFile(path).then(decodeText, cannotRead(path)) });
+    } else files.push({ ...file, text: () => collect(path, createReadStream(path)) });
   }
 
   for (const path of new Set(paths)) {
     if (path === '-') files.push({ name: 'standard input', folder: '-', text: () => collect('standard input', stdin) });
-    else await visit(path);
+    else await visit(path, false);
   }
   if (files.length === 0) throw new UserError(`There is no saved output in ${paths.join(', ')}.`);
   return files;

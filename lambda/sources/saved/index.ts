@@ -2,7 +2,9 @@ import { byText, unique } from '../../collections';
 import { UserError } from '../../errors';
 import type { Gap, Target } from '../../findings/finding';
 import { type Inventory, SOURCE_NOUNS } from '../../inventory';
+import { count, list } from '../../text';
 import { Digester } from '../../versions/digester';
+import { Unrelated } from './diagnosis';
 import { parseDocument } from './document';
 import type { SavedFile } from './files';
 import { type Loaded, mergeEvents, mergeGroups, mergeNodegroups, mergeTemplates, type SavedVersion } from './merge';
@@ -23,6 +25,20 @@ async function load(file: SavedFile, digester: Digester): Promise<Loaded> {
     versions.push({ templateId, templateName, isDefault, version: await digester.digest(record) });
   }
   return { ...document, name: file.name, folder: file.folder, versions };
+}
+
+async function loadAll(files: readonly SavedFile[], digester: Digester) {
+  const documents: Loaded[] = [];
+  const leftOut: string[] = [];
+  for (const file of files) {
+    try {
+      documents.push(await load(file, digester));
+    } catch (error) {
+      if (!(file.found && error instanceof Unrelated)) throw error;
+      leftOut.push(file.name);
+    }
+  }
+  return { documents, leftOut: leftOut.sort(byText) };
 }
 
 /** Versions name no region, so files of two accounts or regions cannot be told apart afterwards. */
@@ -77,14 +93,16 @@ const gapsOf = ({ name, given, truncated, Snapshot }: Loaded): Gap[] => [
 
 /** Builds the inventory from what the AWS CLI printed. It calls no AWS API. */
 export async function readSaved(files: readonly SavedFile[], options: SavedOptions): Promise<Inventory> {
-  const digester = new Digester(options.keepText);
-  const documents: Loaded[] = [];
-  for (const file of files) documents.push(await load(file, digester));
+  const { documents, leftOut } = await loadAll(files, new Digester(options.keepText));
   const given = unique(documents.flatMap((document) => document.given));
-  if (given.length === 0) throw new UserError(`There are no records in ${files.map(({ name }) => name).join(', ')}.`);
+  if (given.length === 0) {
+    const names = list(files.map(({ name }) => name));
+    throw new UserError(`There are no records in ${names}. Pass a file by its name to be told how to save it.`);
+  }
 
   const captures = documents.filter(({ CapturedAt }) => CapturedAt !== undefined);
   const { nodegroups, notes } = mergeNodegroups(documents);
+  if (leftOut.length > 0) notes.push(`Left out ${count(leftOut.length, 'file')} that no rule reads: ${list(leftOut)}.`);
   return {
     target: targetOf(documents, options.region),
     now: captures.map(({ CapturedAt = 0 }) => CapturedAt).sort((a, b) => b - a)[0] ?? options.clock,

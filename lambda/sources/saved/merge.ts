@@ -62,7 +62,7 @@ export function mergeTemplates(documents: Loaded[]): Template[] {
         ({ number }) => String(number),
       ).sort((a, b) => a.number - b.number);
       const defaults = records.filter(({ isDefault }) => isDefault).map(({ version }) => version.number);
-      const name = records.flatMap(({ templateName }) => templateName ?? []).sort(byText)[0] ?? id;
+      const name = records.flatMap(({ templateName }) => templateName || []).sort(byText)[0] ?? id;
       const template = described.get(id) ?? { id, name, tags: {}, managed: false };
       const defaultVersion = described.get(id)?.defaultVersion ?? defaults.sort((a, b) => b - a)[0];
       // Every template has a version, so with none its versions were not saved.
