@@ -1,6 +1,6 @@
 import { DescribeRegionsCommand, EC2Client } from '@aws-sdk/client-ec2';
 import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
-import { fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
+import { fromIni, fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
 import { type AwsClient, type Connection, connect, nameOf, reasonOf } from '../lambda/aws';
 import { byText } from '../lambda/collections';
 import { messageOf, UserError } from '../lambda/errors';
@@ -14,15 +14,17 @@ export interface Login {
 }
 
 /** One message that says what to do about a failed call. */
-export function explain(action: string, error: unknown, { profile }: Pick<Connection, 'profile'> = {}): UserError {
+export function explain(action: string, error: unknown, connection: Pick<Connection, 'profile'> = {}): UserError {
   if (error instanceof UserError) return error;
+  const profile = connection.profile ?? process.env.AWS_PROFILE;
   const login = `aws sso login${profile ? ` --profile ${profile}` : ''}`;
   const message = messageOf(error);
-  if (/Could not load credentials from any providers/.test(message)) {
-    const where = profile
-      ? `The profile ${profile} does not exist or has no credentials. See \`aws configure list-profiles\``
-      : 'No AWS credentials were found. Pass --profile, set AWS_PROFILE, or run `aws configure`';
-    return new UserError(`${where}. To audit saved output instead, pass --from.`);
+  if (/Could not (load credentials from any providers|resolve credentials using profile)/.test(message)) {
+    return new UserError(
+      profile
+        ? `The profile ${profile} does not exist or has no credentials. See \`aws configure list-profiles\`.`
+        : 'No AWS credentials were found. Pass --profile, set AWS_PROFILE, or run `aws configure`. Saved output needs none: see `ltaudit scan --from`.',
+    );
   }
   switch (reasonOf(error)) {
     case 'credentials':
@@ -58,15 +60,30 @@ export async function using<Client extends AwsClient, T>(
   }
 }
 
-/** The region comes from the options, else the SDK's usual chain, else `fallbackRegion`. */
+/** The SDK ignores AWS_DEFAULT_REGION, which the AWS CLI reads and so is all that many shells have. */
+async function defaultRegion(profile: string | undefined, fallback: string | undefined): Promise<string> {
+  const { AWS_REGION, AWS_DEFAULT_REGION } = process.env;
+  const region =
+    AWS_REGION || AWS_DEFAULT_REGION || (await new STSClient({ profile }).config.region().catch(() => fallback));
+  if (region) return region;
+  throw new UserError(
+    profile
+      ? `The profile ${profile} does not exist or has no region. Pass --region, or see \`aws configure list-profiles\`.`
+      : 'No AWS region is set. Pass --region, set AWS_REGION, or give the profile a region.',
+  );
+}
+
+/** Without it the SDK prints eight lines when AWS_PROFILE wins over keys in the environment. */
+const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
+
+/** The region comes from the options, else the environment, else the profile, else `fallbackRegion`. */
 export async function logIn(
   { region: given, profile, roleArn }: AccountOptions,
   fallbackRegion?: string,
 ): Promise<Login> {
-  const region = given ?? (await new STSClient({ profile }).config.region().catch(() => fallbackRegion));
-  if (!region)
-    throw new UserError('No AWS region is set. Pass --region, set AWS_REGION, or give the profile a region.');
-  const own = fromNodeProviderChain({ profile, clientConfig: { region } });
+  const region = given ?? (await defaultRegion(profile, fallbackRegion));
+  // The whole chain would answer a mistyped profile with the machine's own role, and so audit another account.
+  const own = (profile ? fromIni : fromNodeProviderChain)({ profile, clientConfig: { region }, logger: SILENT });
   const assumed =
     roleArn &&
     fromTemporaryCredentials({

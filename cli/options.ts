@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { unique } from '../lambda/collections';
 import { loadSettings } from '../lambda/config-file';
 import { SEVERITIES } from '../lambda/findings/finding';
 import { REGION_CODE } from '../lambda/findings/links';
@@ -19,27 +20,28 @@ export interface ReadOptions extends AccountOptions {
 /** Lets an option be given several times, or once with commas. */
 export const several =
   <T>(parse: (value: string) => T) =>
-  (value: string, earlier: T[] = []): T[] => [
-    ...new Set([
-      ...earlier,
-      ...value
-        .split(',')
-        .map((part) => part.trim())
-        .filter(Boolean)
-        .map(parse),
-    ]),
-  ];
+  (value: string, earlier: T[] = []): T[] => {
+    const parts = value.split(/\s*,\s*/).filter(Boolean);
+    // An unset shell variable must not stand for everything, or for nothing.
+    if (parts.length === 0) throw new InvalidArgumentError('It is empty.');
+    return unique([...earlier, ...parts.map((part) => parse(part.trim()))]);
+  };
 
-export function regionCode(value: string): string {
-  if (!REGION_CODE.test(value)) throw new InvalidArgumentError('Give a region code such as us-east-1.');
+const shaped = (pattern: RegExp, wanted: string) => (value: string) => {
+  if (!pattern.test(value)) throw new InvalidArgumentError(`Give ${wanted}.`);
   return value;
-}
+};
 
-export function roleArn(value: string): string {
-  if (!/^arn:[\w-]+:iam::\d{12}:role\/\S+$/.test(value))
-    throw new InvalidArgumentError('Give an ARN such as arn:aws:iam::111122223333:role/audit.');
-  return value;
-}
+export const regionCode = shaped(REGION_CODE, 'a region code such as us-east-1');
+export const accountId = shaped(/^\d{12}$/, 'a 12-digit account id');
+export const roleArn = shaped(
+  /^arn:[\w-]+:iam::\d{12}:role\/\S+$/,
+  'an ARN such as arn:aws:iam::111122223333:role/audit',
+);
+export const topicArn = shaped(
+  /^arn:[\w-]+:sns:[\w-]+:\d{12}:\S+$/,
+  'an ARN such as arn:aws:sns:us-east-1:111122223333:alerts',
+);
 
 export function instant(value: string): number {
   const time = parseTime(value);
@@ -80,14 +82,18 @@ export const textOrJsonOption = () =>
 
 export const withCredentials = (command: Command): Command =>
   command
+    .optionsGroup('Account and settings:')
     .option('--profile <name>', 'the AWS profile to use')
-    .option('--role-arn <arn>', 'a role to assume first', roleArn);
+    .option('--role-arn <arn>', 'a role to assume first', roleArn)
+    .optionsGroup('Options:');
 
 /** The options of every command that reads the audited services. */
 export const withReading = (command: Command): Command =>
   withCredentials(command)
+    .optionsGroup('Account and settings:')
     .option('--config <file>', 'the settings (default: ltaudit.config.json, if it is there)')
-    .option('--max-rate <n>', 'calls a second to EC2; the other services scale with it (default: 5)', rate);
+    .option('--max-rate <n>', 'calls a second to EC2; the other services scale with it (default: 5)', rate)
+    .optionsGroup('Options:');
 
 export function settingsFrom({ config, maxRate }: Pick<ReadOptions, 'config' | 'maxRate'>): Settings {
   const settings = loadSettings(config);

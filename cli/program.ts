@@ -12,6 +12,14 @@ import { addTestAlert } from './commands/test-alert';
 import { EXIT, type Finish } from './exit';
 import { say } from './terminal';
 
+const GUIDE = `
+Start with:
+  ltaudit scan --region us-east-1
+  ltaudit scan --from versions.json
+
+Exit codes: 0 done, 1 a finding reached --fail-on, 2 could not run, 3 ran but
+could not read everything.`;
+
 /** Runs one command, and gives its exit code. */
 export async function main(argv: string[]): Promise<number> {
   let code: number = EXIT.done;
@@ -21,6 +29,7 @@ export async function main(argv: string[]): Promise<number> {
   const program = new Command('ltaudit')
     .description('Finds tools that are stuck rewriting EC2 launch templates and EKS node groups. It only reads.')
     .version(version)
+    .addHelpText('after', GUIDE)
     .exitOverride();
   for (const add of [addScan, addFindings, addHistory, addDiff, addPrune, addSnapshot, addRules, addTestAlert])
     add(program, finish);

@@ -1,4 +1,5 @@
 /** Reading for a person: with progress on a terminal, and a Ctrl-C that keeps what has been read. */
+import { UserError } from '../lambda/errors';
 import type { Target } from '../lambda/findings/finding';
 import type { Inventory } from '../lambda/inventory';
 import { folderStore } from '../lambda/memory/folder-store';
@@ -7,7 +8,7 @@ import type { Settings } from '../lambda/settings';
 import { Scan } from '../lambda/sources/live/scan';
 import { readSaved } from '../lambda/sources/saved';
 import { savedFiles } from '../lambda/sources/saved/files';
-import { count, duration } from '../lambda/text';
+import { clip, count, duration } from '../lambda/text';
 import { SECOND } from '../lambda/time';
 import type { Login } from './login';
 import { say } from './terminal';
@@ -30,9 +31,9 @@ function showProgress(what: string, scans: Scan[]): () => void {
   const timer = setInterval(() => {
     const calls = scans.reduce((sum, scan) => sum + scan.calls, 0);
     const left = Math.max(0, ...scans.map(({ timeLeft }) => timeLeft));
-    process.stderr.write(
-      `${CLEAR_LINE}Reading ${what}: ${count(calls, 'call')}${left > 0 ? `, about ${duration(left)} left` : ''}`,
-    );
+    const line = `Reading ${what}: ${count(calls, 'call')}${left > 0 ? `, about ${duration(left)} left` : ''}`;
+    // A line that wraps cannot be cleared.
+    process.stderr.write(CLEAR_LINE + clip(line, (process.stderr.columns || 80) - 1));
   }, SECOND / 4);
   return () => {
     clearInterval(timer);
@@ -86,9 +87,9 @@ export async function readRegion<T>(reading: Reading, work: (scan: Scan) => Prom
 }
 
 export async function readFrom(paths: string[], options: { region?: string; keepText?: boolean }): Promise<Inventory> {
-  return readSaved(await savedFiles(paths, process.stdin), {
-    clock: Date.now(),
-    region: options.region,
-    keepText: options.keepText,
-  });
+  const inventory = await readSaved(await savedFiles(paths, process.stdin), { ...options, clock: Date.now() });
+  const { region } = inventory.target;
+  if (options.region && options.region !== region)
+    throw new UserError(`The saved input is from ${region}, not ${options.region}. Leave out --region.`);
+  return inventory;
 }

@@ -7,6 +7,7 @@ import { suggest } from '../lambda/suggest';
 import { logIn } from './login';
 import { type ReadOptions, settingsFrom } from './options';
 import { readFrom, readRegion } from './reading';
+import { say } from './terminal';
 
 export interface SubjectOptions extends ReadOptions {
   from?: string[];
@@ -22,8 +23,11 @@ const referenceTo = (name: string) => (/^lt-[\da-f]{8,17}$/.test(name) ? { id: n
 
 export async function readSubject(name: string, options: SubjectOptions, more: ReadMore): Promise<Context> {
   const settings = settingsFrom(options);
-  if (options.from)
-    return new Context(await readFrom(options.from, { region: options.region, keepText: true }), settings);
+  if (options.from) {
+    const saved = await readFrom(options.from, { region: options.region, keepText: true });
+    for (const note of saved.notes) say(`Note: ${note}`);
+    return new Context(saved, settings);
+  }
   const inventory = await readRegion({ login: await logIn(options), settings, keepText: true }, async (scan) => {
     const account = new LiveAccount(scan);
     await account.templates.readOne(referenceTo(name));
@@ -39,9 +43,8 @@ function notFound(name: string, noun: string, { target, gaps, templates, nodegro
     return new UserError(gaps.map(({ message }) => message).join('\n'));
   const known = [...templates, ...nodegroups].map((resource) => resource.name).slice(0, 5000);
   const hint = known.length > 0 ? suggest(name, known) : '';
-  return new UserError(
-    `There is no ${noun} ${name} in ${target.account} ${target.region}. ${hint.length < 300 ? hint : ''}`.trim(),
-  );
+  const where = Object.values(target).includes('unknown') ? 'the saved input' : `${target.account} ${target.region}`;
+  return new UserError(`There is no ${noun} ${name} in ${where}. ${hint.length < 300 ? hint : ''}`.trim());
 }
 
 export function templateNamed(name: string, context: Context, noun = 'launch template'): Template {

@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
@@ -8,18 +8,33 @@ import { inline } from '../lambda/text';
 
 const WIDTH = 80;
 
-/** Progress and messages go to standard error, so that standard output holds only the result. */
-export function say(message: string): void {
-  process.stderr.write(`${message.split('\n').map(inline).join('\n')}\n`);
+/** Lines break at spaces, but not within a short `command`, so that it can be copied. */
+function folded(text: string, width: number, hard: boolean): string {
+  const tied = text.replace(/`[^`]*`/g, (code) => (code.length < width - 8 ? code.replaceAll(' ', '\u00a0') : code));
+  return wrapAnsi(tied, width, { hard }).replaceAll('\u00a0', ' ');
 }
 
-export function sayGaps(gaps: readonly Gap[]): void {
-  for (const { message } of gaps) say(`Gap: ${message}`);
+/**
+ * Progress and messages go to standard error, so that standard output holds only the result.
+ * A log gets whole lines, to be searched, and an indented line is to be pasted.
+ */
+export function say(message: string): void {
+  const lines = message.split('\n').map(inline);
+  const fit = (line: string) => (process.stderr.isTTY && !line.startsWith(' ') ? folded(line, WIDTH, false) : line);
+  process.stderr.write(`${lines.map(fit).join('\n')}\n`);
+}
+
+/** Among several accounts or regions, a gap says whose it is. */
+export const describeGap = ({ message, account, region }: Gap, showTarget: boolean): string =>
+  showTarget && region ? `${account} ${region}: ${message}` : message;
+
+export function sayGaps(gaps: readonly Gap[], showTarget = false): void {
+  for (const gap of gaps) say(`Gap: ${inline(describeGap(gap, showTarget))}`);
 }
 
 /** Users' text within 80 columns. The first line starts with `label`, and the rest line up under its end. */
 export function wrapped(text: string, label = ''): string {
-  const lines = wrapAnsi(inline(text), WIDTH - label.length, { hard: true }).split('\n');
+  const lines = folded(inline(text), WIDTH - label.length, true).split('\n');
   return lines.map((line, index) => (index === 0 ? label : ' '.repeat(label.length)) + line).join('\n');
 }
 
@@ -39,6 +54,7 @@ export function checkWritable(file: string | undefined): void {
   if (!file || file === '-') return;
   try {
     accessSync(existsSync(file) ? file : dirname(file), constants.W_OK);
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a folder');
   } catch (error) {
     throw cannotWrite(file, error);
   }
@@ -56,4 +72,9 @@ export function emit(text: string, file?: string): void {
   say(`Wrote ${file}`);
 }
 
-export const json = (value: unknown): string => JSON.stringify(value, undefined, 2);
+/** JSON escapes only the first 32 control characters, and others steer a terminal too. */
+export const json = (value: unknown): string =>
+  JSON.stringify(value, undefined, 2).replace(
+    /[\x7f-\x9f\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );

@@ -38,7 +38,7 @@ function versionOf(template: Template, name: string, context: Context): Version 
 }
 
 const REASONS: Record<Verdict, (fields: number) => string> = {
-  identical: () => 'The launch data is the same. The description is no launch data.',
+  identical: () => 'The launch data is the same. Descriptions are not compared.',
   equivalent: () =>
     'They launch the same machine. They differ only in the order of a set, an empty value or fixed default against none, the packing of user data, or a status.',
   changed: (fields) => `${count(fields, 'field')} can change the machine or its tags.`,
@@ -46,6 +46,7 @@ const REASONS: Record<Verdict, (fields: number) => string> = {
 
 async function userDataDiff(before: Version, after: Version): Promise<string> {
   const sides = [before, after];
+  if (before.userData?.exact === after.userData?.exact) return 'The user data is the same.';
   if (before.userData?.hash === after.userData?.hash) return 'The user data is the same once it is unpacked.';
   if (sides.some(({ userData }) => userData && userData.text === undefined))
     return 'A snapshot holds no user data to show.';
@@ -85,11 +86,12 @@ async function diff(name: string, names: string[], options: Options): Promise<nu
   const differences = history.differences(step);
   const reason = REASONS[verdict](differences.length);
   const userData = options.showUserData ? await userDataDiff(before, after) : undefined;
-  const { gaps } = context.inventory;
+  const { gaps, target } = context.inventory;
 
   if (options.format === 'json') {
+    const read = { ...target, complete: gaps.length === 0, gaps };
     const versions = { template: { id: template.id, name: template.name }, from: before.number, to: after.number };
-    emit(json({ schemaVersion: 1, ...versions, verdict, reason, differences, userDataDiff: userData }));
+    emit(json({ schemaVersion: 1, ...read, ...versions, verdict, reason, differences, userDataDiff: userData }));
   } else {
     const hint = differences.some(({ field }) => field === 'UserData')
       ? 'Pass --show-user-data to see how, with credentials masked.'
@@ -110,8 +112,8 @@ export function addDiff(program: Command, finish: Finish): void {
   withReading(program.command('diff'))
     .description('compare two versions of a template')
     .argument('<template>', 'its name or id')
-    .argument('<a>', 'a version number, latest or default', versionName)
-    .argument('<b>', 'the same', versionName)
+    .argument('<a>', 'the version before: a number, latest or default', versionName)
+    .argument('<b>', 'the version after, likewise', versionName)
     .option('--show-user-data', 'show how the user data differs, with credentials masked')
     .addOption(regionOption())
     .addOption(fromOption())

@@ -4,19 +4,17 @@ import pLimit from 'p-limit';
 import { nameOf } from '../../lambda/aws';
 import { byText } from '../../lambda/collections';
 import { messageOf, UserError } from '../../lambda/errors';
-import { type Gap, type Report, RULE_IDS, type Severity, type Target, worstFirst } from '../../lambda/findings/finding';
-import type { Tracked } from '../../lambda/findings/life-cycle';
+import { type Gap, type Report, RULE_IDS, type Severity } from '../../lambda/findings/finding';
 import { globMatcher } from '../../lambda/findings/mutes';
-import { findingsWith, lastScans, listed, type ScanRecord } from '../../lambda/findings/store';
+import { findingsWith, lastScans } from '../../lambda/findings/store';
 import { suggest } from '../../lambda/suggest';
 import { Table } from '../../lambda/table';
-import { moment } from '../../lambda/text';
-import { DAY, iso } from '../../lambda/time';
 import { exitFor, type Finish } from '../exit';
 import { type FormatOptions, formatOption, outputOption, printReport } from '../formats';
 import { logIn, using } from '../login';
 import {
   type AccountOptions,
+  accountId,
   failOnOption,
   instantOrAge,
   regionCode,
@@ -26,9 +24,10 @@ import {
   severityOption,
 } from '../options';
 import { deployed, stackOption } from '../stack';
+import { type Contents, type Filters, storedReport } from '../stored';
 import { checkWritable } from '../terminal';
 
-interface Options extends FormatOptions {
+interface Options extends FormatOptions, Filters {
   region?: string;
   profile?: string[];
   roleArn?: string[];
@@ -36,17 +35,7 @@ interface Options extends FormatOptions {
   table?: string;
   status: 'open' | 'resolved' | 'all';
   severity: Severity;
-  rule?: string[];
-  account?: string[];
-  inRegion?: string[];
-  resource?: string;
-  since?: number;
   failOn?: Severity;
-}
-
-interface Contents {
-  findings: Tracked[];
-  scans: ScanRecord[];
 }
 
 function rulePattern(value: string): string {
@@ -73,50 +62,13 @@ async function readTable(account: AccountOptions, options: Options, now: number)
     const table = new Table(client, name);
     try {
       const found = await Promise.all(statuses.map((status) => findingsWith(table, status, options.severity, now)));
-      return { findings: found.flat(), scans: await lastScans(table, now) };
+      return { account: login.account, findings: found.flat(), scans: await lastScans(table, now) };
     } catch (error) {
       throw nameOf(error) === 'ResourceNotFoundException'
         ? new UserError(`There is no table ${name} in ${login.account} ${login.region}.`)
         : error;
     }
   });
-}
-
-function reportOf(contents: Contents[], unread: Gap[], options: Options, now: number): Report {
-  const isWanted = ({ account, region }: Target) =>
-    (options.account?.includes(account) ?? true) && (options.inRegion?.includes(region) ?? true);
-  const rules = (options.rule ?? ['*']).map(globMatcher);
-  const isResource = globMatcher(options.resource ?? '*');
-  const matching = contents
-    .flatMap(({ findings }) => findings)
-    .filter(({ finding }) => isWanted(finding) && rules.some((matches) => matches(finding.rule)))
-    .filter(({ finding: { resource } }) => isResource(resource.name) || isResource(resource.id))
-    .filter(({ openedAt, resolvedAt }) => Date.parse(resolvedAt ?? openedAt) >= (options.since ?? 0));
-  // Two profiles may lead to one account.
-  const findings = new Map(matching.map((tracked) => [tracked.finding.id, listed(tracked)]));
-  const byTarget = new Map(
-    contents.flatMap(({ scans }) =>
-      scans.filter(isWanted).map((scan) => [`${scan.account} ${scan.region}`, scan] as const),
-    ),
-  );
-  const scans = [...byTarget].sort(([a], [b]) => byText(a, b));
-  const gaps = [...unread, ...scans.flatMap(([, scan]) => scan.gaps)];
-  const notes = scans.flatMap(([target, { scannedAt, notes: own }]) => [
-    ...(now - Date.parse(scannedAt) > DAY ? [`${target} was last scanned at ${moment(Date.parse(scannedAt))}.`] : []),
-    ...own.map((note) => (scans.length > 1 ? `${target}: ${note}` : note)),
-  ]);
-  if (scans.length === 0) notes.push('No scan of such an account and region has finished yet.');
-  const targets = scans.map(([, { account, region }]) => ({ account, region }));
-  return {
-    schemaVersion: 1,
-    asOf: iso(now),
-    targets,
-    complete: gaps.length === 0,
-    gaps,
-    skipped: [],
-    notes,
-    findings: [...findings.values()].sort(worstFirst),
-  };
 }
 
 async function query(options: Options): Promise<Report> {
@@ -132,7 +84,7 @@ async function query(options: Options): Promise<Report> {
   );
   unread.sort((a, b) => byText(a.message, b.message));
   if (unread.length === accounts.length) throw new UserError(unread.map(({ message }) => message).join('\n'));
-  return reportOf(
+  return storedReport(
     contents.filter((found) => found !== undefined),
     unread,
     options,
@@ -152,7 +104,7 @@ export function addFindings(program: Command, finish: Finish): void {
     .addOption(new Option('--status <status>', 'which findings').choices(['open', 'resolved', 'all']).default('open'))
     .addOption(severityOption('--severity <severity>', 'at least this severity').default('info'))
     .option('--rule <id...>', 'only these rules; patterns work too', several(rulePattern))
-    .option('--account <id...>', 'only these accounts', several(String))
+    .option('--account <id...>', 'only these accounts', several(accountId))
     .option('--in-region <region...>', 'only findings in these regions', several(regionCode))
     .option('--resource <glob>', 'only resources whose name or id matches')
     .option('--since <time>', 'only what opened or was resolved since a time, or an age such as 7d', instantOrAge)

@@ -87,7 +87,9 @@ export function addScan(program: Command, finish: Finish): void {
     .addOption(formatOption())
     .addOption(outputOption())
     .addOption(failOnOption())
-    .action(async (options: Options) => {
+    .allowExcessArguments()
+    .action(async (options: Options, { args: [stray] }: Command) => {
+      if (stray) throw new UserError(`scan takes no argument. To audit saved output, pass --from ${stray}`);
       checkWritable(options.output);
       const report = reportOf(await scan(options));
       printReport(report, options);

@@ -6,7 +6,7 @@ import { messageOf } from '../../lambda/errors';
 import { findingId, type Resource, type Target } from '../../lambda/findings/finding';
 import { HOUR, iso } from '../../lambda/time';
 import { logIn, using } from '../login';
-import { type AccountOptions, regionOption, withCredentials } from '../options';
+import { type AccountOptions, regionOption, topicArn, withCredentials } from '../options';
 import { deployed, stackOption } from '../stack';
 import { emit, say } from '../terminal';
 
@@ -53,7 +53,7 @@ function warnings(subscriptions: Subscription[]): string[] {
 }
 
 async function testAlert(options: Options): Promise<void> {
-  const login = await logIn({ ...options, region: options.region ?? options.topic?.split(':')[3] });
+  const login = await logIn({ ...options, region: options.topic?.split(':')[3] ?? options.region });
   const arn = options.topic ?? (await deployed('topic', options.stack, login));
   const target = { account: login.account, region: login.region };
   const now = Date.now();
@@ -72,6 +72,6 @@ export function addTestAlert(program: Command): void {
     .description('send a marked sample through the deployed topic, to mail and Slack')
     .addOption(regionOption('the region that holds the stack'))
     .addOption(stackOption())
-    .option('--topic <arn>', "the topic, in place of the stack's")
+    .option('--topic <arn>', "the topic, in place of the stack's", topicArn)
     .action(testAlert);
 }

@@ -1,8 +1,9 @@
 import { toAsffFinding } from '../../lambda/alerts/asff';
 import type { Report } from '../../lambda/findings/finding';
+import { json } from '../terminal';
 
 /** The input of `aws securityhub batch-import-findings`, which takes 100 findings a call. */
 export function toAsff({ findings, asOf }: Report): string {
   const now = Date.parse(asOf);
-  return `${JSON.stringify({ Findings: findings.map((finding) => toAsffFinding(finding, now)) }, null, 2)}\n`;
+  return `${json({ Findings: findings.map((finding) => toAsffFinding(finding, now)) })}\n`;
 }

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import type { Report } from '../../lambda/findings/finding';
+import { inline } from '../../lambda/text';
 import { toHtml } from '../report/html';
 import { emit, json, type Paint, paintFor, sayGaps } from '../terminal';
 import { toAsff } from './asff';
@@ -27,7 +28,10 @@ export const outputOption = () => new Option('--output <file>', 'write to this f
 
 export function printReport(report: Report, { format, output }: FormatOptions): void {
   const render: (report: Report, paint: Paint) => string = FORMATS[format];
-  emit(render(report, paintFor(output)), output);
+  const text = render(report, paintFor(output));
+  // CSV has no escapes, so a name could steer the terminal that shows it.
+  const isShownRaw = format === 'csv' && (output ?? '-') === '-' && process.stdout.isTTY;
+  emit(isShownRaw ? text.split('\r\n').map(inline).join('\n') : text, output);
   // Some formats have no place for gaps, and a file or a program would hide them from the person at the terminal.
-  if (format !== 'table' || output) sayGaps(report.gaps);
+  if (format !== 'table' || output) sayGaps(report.gaps, report.targets.length > 1);
 }

@@ -1,6 +1,7 @@
 import { type ListedFinding, type Report, type Resource, rank } from '../../lambda/findings/finding';
 import { consoleLink, partitionOf } from '../../lambda/findings/links';
 import { version } from '../../package.json';
+import { json } from '../terminal';
 
 const OCSF_VERSION = '1.8.0';
 const DETECTION_FINDING = 2004;
@@ -83,5 +84,5 @@ function toDetectionFinding(finding: ListedFinding, asOf: string) {
 /** A JSON array of Detection Findings in the Open Cybersecurity Schema Framework, with its cloud profile. */
 export function toOcsf({ findings, asOf }: Report): string {
   const events = findings.map((finding) => toDetectionFinding(finding, asOf));
-  return `${JSON.stringify(events, null, 2)}\n`;
+  return `${json(events)}\n`;
 }

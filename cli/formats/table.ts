@@ -3,7 +3,7 @@ import { groupBy, type Some, unique } from '../../lambda/collections';
 import { type ListedFinding, type Report, SEVERITIES, type Severity } from '../../lambda/findings/finding';
 import { byResource, jointFix, RESOURCE_NOUNS } from '../../lambda/findings/grouping';
 import { count, figure, list, moment } from '../../lambda/text';
-import { type Paint, wrapped } from '../terminal';
+import { describeGap, type Paint, wrapped } from '../terminal';
 
 const COLOURS = {
   critical: 'magenta',
@@ -64,9 +64,7 @@ function verdict({ findings, targets, asOf, complete }: Report): string {
 export function toTable(report: Report, paint: Paint): string {
   const showTarget = report.targets.length > 1;
   const remarks = [
-    ...report.gaps.map(({ message, region }) =>
-      paint('red', wrapped(showTarget && region ? `${region}: ${message}` : message, 'Gap: ')),
-    ),
+    ...report.gaps.map((gap) => paint('red', wrapped(describeGap(gap, showTarget), 'Gap: '))),
     ...report.notes.map((note) => wrapped(note, 'Note: ')),
     ...[...groupBy(report.skipped, ({ reason }) => reason)].map(([reason, rules]) =>
       wrapped(`${rules.map(({ rule }) => rule).join(', ')} (${reason}).`, 'Skipped: '),
