@@ -1,4 +1,5 @@
 import { commonest, pairs, type Some } from '../collections';
+import { countWhile } from './bisect';
 import { differences, hashOf, type Verdict, verdictOf } from './compare';
 import type { Version } from './version';
 
@@ -68,29 +69,18 @@ export class History {
   }
 
   numbered(number: number | undefined): Version | undefined {
-    const version = this.versions[this.lastWhere((other) => other.number <= (number ?? 0))];
+    const version = this.versions[countWhile(this.versions, (other) => other.number < (number ?? 0))];
     return version?.number === number ? version : undefined;
   }
 
   /** The newest stored version at that time. */
   storedAt(time: number): Version | undefined {
-    return this.versions[this.lastWhere(({ at }) => at <= time)];
+    return this.versions[countWhile(this.versions, ({ at }) => at <= time) - 1];
   }
 
   /** What `$Latest` meant at that time. Unknown when the next number is gone, since that version may have been older. */
   newestAt(time: number): Version | undefined {
     const version = this.storedAt(time);
     return version && (version === this.versions.at(-1) || this.numbered(version.number + 1)) ? version : undefined;
-  }
-
-  /** A binary search, since every update of a long history looks up a version. */
-  private lastWhere(holds: (version: Version) => boolean): number {
-    let [low, high] = [0, this.versions.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if (holds(this.versions[middle] as Version)) low = middle + 1;
-      else high = middle;
-    }
-    return low - 1;
   }
 }
