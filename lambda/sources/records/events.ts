@@ -11,6 +11,9 @@ import { failure, optional, time } from './values';
 export const OWN_AGENT = 'ltaudit';
 const IS_OWN = new RegExp(`(^|[ [])(app/)?${OWN_AGENT}([/ \\]]|$)`);
 
+/** Reads, and Auto Scaling calls that concern an instance or a launch configuration and not a group. */
+const NO_WRITE = /^(Describe|List|Get)|LifecycleAction|InstanceHealth|LaunchConfiguration/;
+
 /** A member at any depth of these names. CloudTrail's casing differs between services, and within one event. */
 function pick(value: unknown, ...names: string[]): unknown {
   return names.reduce<unknown>((parent, name) => {
@@ -103,7 +106,7 @@ export const eventRecord = z
     const failed = failureOf(event, response);
 
     const isDryRun = String(pick(request, 'dryRun')) === 'true' || failed?.code.includes('DryRun');
-    const isWrite = !/^(Describe|List|Get)/.test(action) && !isDryRun;
+    const isWrite = !NO_WRITE.test(action) && !isDryRun;
     const matters = isWrite || (failed && isThrottle(failed));
     if (!details || !matters || at === undefined || IS_OWN.test(caller.userAgent ?? '')) return undefined;
     const id = textAt(event, 'eventID') ?? outer.EventId ?? hashBytes(JSON.stringify(event));

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { groupBy } from '../../collections';
 import type { Nodegroup, Update } from '../../inventory';
 import { failure, listOf, optional, time, versionName } from './values';
 
@@ -48,9 +49,13 @@ export const updateRecord = z
     errors: listOf(z.object({ errorCode: maybeText, errorMessage: maybeText })),
   })
   .transform(({ id, type, status, createdAt, params, errors: [error] }): Update => {
-    const values = new Map<string, string>();
-    for (const { type: name = '', value = '' } of params)
-      values.set(name, values.has(name) ? `${values.get(name)} ${value}` : value);
+    const values = [...groupBy(params, (param) => param.type ?? '')].map(([name, given]) => [
+      name,
+      given
+        .map(({ value = '' }) => value)
+        .sort()
+        .join(' '),
+    ]);
     return {
       id,
       type,

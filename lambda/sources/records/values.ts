@@ -34,18 +34,32 @@ export const tagList = listOf(z.object({ Key: text, Value: optional(text) })).tr
 
 const MESSAGE_LENGTH = 500;
 
+const USER_DATA = /user.?data/i;
+
+/** The ways in which a message about user data holds it. Each is greedy, since a script has quotes of its own. */
+const ECHOES = new RegExp(
+  [
+    /(?<=\bValue )['("].*['")](?= (at|for) )/,
+    /(?<!\w)['"](?![\w.]*user.?data['"]).*['"]/,
+    /(?<=user.?data ?[:=] ?)\S.*/,
+    /#(!|cloud-config).*/,
+    /[\w+/=]{24,}/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'gis',
+);
+
+/** Encoded data, whatever the message is about. */
+const BLOB = /[\w+/=-]{120,}/g;
+
 /** AWS echoes rejected values, and so at times the user data. */
-export function safeMessage(message: string): string {
-  const withoutValues = /user.?data/i.test(message)
-    ? message.replace(
-        /(?<=\bValue )['("].*['")](?= (at|for) )|(?<!\w)['"](?![\w.]*user.?data['"]).*['"]|[\w+/=]{24,}/gis,
-        '[hidden]',
-      )
-    : message;
-  return clip(inline(withoutValues.replace(/[\w+/=-]{120,}/g, '[hidden]')).trim(), MESSAGE_LENGTH);
+export function safeMessage(message: string, code = ''): string {
+  const withoutEchoes = USER_DATA.test(`${code} ${message}`) ? message.replace(ECHOES, '[hidden]') : message;
+  return clip(inline(withoutEchoes.replace(BLOB, '[hidden]')).trim(), MESSAGE_LENGTH);
 }
 
 export const failure = (code: string | undefined, message = ''): Failure => ({
   code: code ?? 'Unknown',
-  message: safeMessage(message),
+  message: safeMessage(message, code),
 });
