@@ -1,5 +1,5 @@
 import { Context } from './analysis/context';
-import { groupBy } from './collections';
+import { groupBy, type Some } from './collections';
 import { messageOf } from './errors';
 import {
   type Finding,
@@ -7,6 +7,7 @@ import {
   type Gap,
   type Report,
   type Resource,
+  type RuleId,
   rank,
   type Target,
   type Timeline,
@@ -43,11 +44,18 @@ function reasonToSkip(rule: Rule, { given, unfiltered }: Inventory, { disabledRu
     : undefined;
 }
 
+type Named = Observation & { rule: RuleId };
+
+const byResource = <T extends Observation>(observations: Iterable<T>): Some<T>[] => [
+  ...groupBy(observations, ({ resource }) => `${resource.type} ${resource.id}`).values(),
+];
+
 /** One observation a resource: the most severe, and of those the first. */
-const worstOfEach = (observations: Iterable<Observation>): Observation[] =>
-  [...groupBy(observations, ({ resource }) => `${resource.type} ${resource.id}`).values()].map((seen) =>
-    seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
-  );
+const observe = (rule: Rule, context: Context): Named[] =>
+  byResource(rule.check(context)).map((seen) => ({
+    rule: rule.id,
+    ...seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
+  }));
 
 /** Plain JSON of a size that fits a table item and an alert, whatever the names and however many fields differ. */
 const bounded = (finding: Finding): Finding =>
@@ -57,14 +65,32 @@ const bounded = (finding: Finding): Finding =>
     ),
   );
 
-function tagsOf({ type, id }: Resource, context: Context): Tags {
-  const found =
-    type === 'launch-template'
-      ? context.template({ id })
-      : type === 'nodegroup'
-        ? context.nodegroup(id)
-        : context.group(id);
-  return found?.tags ?? {};
+function findingOf(observation: Named, target: Target): Finding {
+  const { rule, severity, resource, title, evidence, cause, fix, outlook, since } = observation;
+  const id = findingId(target, rule, resource);
+  const began = since === undefined ? undefined : iso(since);
+  return bounded({ id, rule, severity, ...target, resource, title, evidence, cause, fix, outlook, since: began });
+}
+
+function tagsOf({ type, id }: Resource, context: Context): Tags | undefined {
+  if (type === 'launch-template') return context.template({ id })?.tags;
+  if (type === 'nodegroup') return context.nodegroup(id)?.tags;
+  return type === 'auto-scaling-group' ? context.group(id)?.tags : undefined;
+}
+
+function sightingsOf(observations: Named[], context: Context, { mute }: Settings): Sighting[] {
+  const muteReasonOf = muter(mute, context.now);
+  return byResource(observations).flatMap((seen) => {
+    const [{ resource }] = seen;
+    const isTroubled = seen.some(({ severity }) => severity !== 'info');
+    const timeline = isTroubled ? timelineOf(resource, seen.find(({ fullAt }) => fullAt)?.fullAt, context) : undefined;
+    return seen.map((observation): Sighting => {
+      const { restsOn, agesOutAt } = observation;
+      const finding = findingOf(observation, context.inventory.target);
+      const muteReason = muteReasonOf(finding, tagsOf(resource, context) ?? {});
+      return { finding: muteReason ? { ...finding, muted: true, muteReason } : finding, timeline, restsOn, agesOutAt };
+    });
+  });
 }
 
 function unsearchedNotes({ templates }: Inventory): string[] {
@@ -85,44 +111,19 @@ export function evaluate(inventory: Inventory, settings: Settings, rules = RULES
   const skipped: Report['skipped'] = [];
   const observations = rules.flatMap((rule) => {
     const reason = reasonToSkip(rule, inventory, settings);
-    if (reason) skipped.push({ rule: rule.id, reason });
+    if (reason) {
+      skipped.push({ rule: rule.id, reason });
+      return [];
+    }
     try {
-      return reason ? [] : worstOfEach(rule.check(context)).map((observation) => ({ rule: rule.id, ...observation }));
+      return observe(rule, context);
     } catch (error) {
-      gaps.push({
-        source: 'rule',
-        reason: 'failed',
-        rule: rule.id,
-        message: `Rule ${rule.id} failed: ${messageOf(error)}`,
-      });
+      const message = `Rule ${rule.id} failed: ${messageOf(error)}`;
+      gaps.push({ source: 'rule', reason: 'failed', rule: rule.id, message });
       return [];
     }
   });
-
-  const muteReasonOf = muter(settings.mute, now);
-  const sightings = [...groupBy(observations, ({ resource }) => `${resource.type} ${resource.id}`).values()].flatMap(
-    (seen) => {
-      const isTroubled = seen.some(({ severity }) => severity !== 'info');
-      const timeline = isTroubled
-        ? timelineOf(seen[0].resource, seen.find(({ fullAt }) => fullAt)?.fullAt, context)
-        : undefined;
-      return seen.map(
-        ({ rule, severity, resource, title, evidence, cause, fix, since, outlook, restsOn, agesOutAt }) => {
-          const id = findingId(target, rule, resource);
-          const finding = bounded({ id, rule, severity, ...target, resource, title, evidence, cause, fix, outlook });
-          if (since !== undefined) finding.since = iso(since);
-          const muteReason = muteReasonOf(finding, tagsOf(resource, context));
-          return {
-            finding: muteReason ? { ...finding, muted: true as const, muteReason } : finding,
-            timeline,
-            restsOn,
-            agesOutAt,
-          };
-        },
-      );
-    },
-  );
-  sightings.sort((a, b) => worstFirst(a.finding, b.finding));
+  const sightings = sightingsOf(observations, context, settings).sort((a, b) => worstFirst(a.finding, b.finding));
   const notes = [...inventory.notes, ...unsearchedNotes(inventory)];
   return { target, now, sightings, gaps: gaps.map((gap) => ({ ...target, ...gap })), skipped, notes };
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../collections';
+import { groupBy, unique } from '../collections';
 import type { Resource, Source } from '../findings/finding';
 import type { Group, Inventory, Nodegroup, Reference, Template, TrailEvent } from '../inventory';
 import type { Settings } from '../settings';
@@ -29,7 +29,8 @@ export class Context implements Present {
   /** The node group's name, for each Auto Scaling group that EKS keeps. */
   private readonly groupOwners = new Map<string, string>();
   private readonly uses: Map<Template | undefined, Use[]>;
-  private readonly events: Map<string, TrailEvent[]>;
+  private readonly successes: Map<string, { event: TrailEvent }[]>;
+  private readonly calls = new Map<string, TrailEvent[]>();
   private readonly histories = new Map<Template, History>();
 
   constructor(
@@ -51,7 +52,10 @@ export class Context implements Present {
     this.uses = groupBy(this.allUses(), ({ reference }) => this.template(reference));
     this.ownTemplates = templates.filter((template) => !template.managed && !resources.isEksCopy(template));
     this.ownGroups = groups.filter(({ name }) => !this.groupOwners.has(name));
-    this.events = groupBy(events, (event) => `${event.action} ${this.subjectOf(event).id}`);
+    const filed = events
+      .filter(({ failure }) => !failure)
+      .flatMap((event) => this.idsOf(event).map((id) => ({ id, event })));
+    this.successes = groupBy(filed, ({ id, event }) => `${event.action} ${id}`);
   }
 
   /** An id decides where there is one, since a name can be given to a new template. */
@@ -124,8 +128,15 @@ export class Context implements Present {
 
   /** The calls of these actions that succeeded on a resource, oldest first. */
   succeeded(resourceId: string, ...actions: string[]): TrailEvent[] {
-    const events = actions.flatMap((action) => this.events.get(`${action} ${resourceId}`) ?? []);
-    return events.filter(({ failure }) => !failure).sort((a, b) => a.at - b.at);
+    const key = [...actions, resourceId].join(' ');
+    const calls =
+      this.calls.get(key) ??
+      actions
+        .flatMap((action) => this.successes.get(`${action} ${resourceId}`) ?? [])
+        .map(({ event }) => event)
+        .sort((a, b) => a.at - b.at);
+    this.calls.set(key, calls);
+    return calls;
   }
 
   /** Whether part of this input could not be read. Gaps in one resource's history are marked on that resource. */
@@ -136,6 +147,12 @@ export class Context implements Present {
   /** Whether what is missing from this input does not exist. */
   isWhole(source: Source): boolean {
     return this.inventory.unfiltered.includes(source) && !this.hasGap(source);
+  }
+
+  /** A template that is gone or was not read also goes by its name, since a failed call may give nothing else. */
+  private idsOf(event: TrailEvent): string[] {
+    const { type, id, name } = this.subjectOf(event);
+    return type === 'launch-template' && !this.template({ id }) ? unique([id, name]) : [id];
   }
 
   private isForEks(template: Template): boolean {

@@ -5,7 +5,7 @@ import type { Failure, Group, Nodegroup, TrailEvent } from '../inventory';
 import type { Context } from './context';
 import { type Dated, type Loop, loopOf } from './loops';
 import { groupResource, nodegroupResource } from './resources';
-import { actionOf, neighbours, sampledLoops } from './updates';
+import { actionOf, causeOfUpdates, neighbours, sampledLoops } from './updates';
 
 export interface FailingLoop {
   resource: Resource;
@@ -24,23 +24,32 @@ export const isThrottle = ({ code, message }: Failure): boolean =>
 const since = <T extends Dated>(items: T[], time = Number.NEGATIVE_INFINITY): T[] =>
   items.filter(({ at }) => at > time);
 
-/** CloudTrail runs late and can miss a success, but a resource that was created shows it. */
-function createdAt({ action }: TrailEvent, { type, id }: Resource, context: Context): number | undefined {
+/** CloudTrail runs late and can miss a success, but what the call made shows it. */
+function madeAt(action: string, { type, id }: Resource, context: Context): number | undefined {
   if (action === 'CreateLaunchTemplate') return context.template({ id })?.createdAt;
   if (action === 'CreateLaunchTemplateVersion') return context.template({ id })?.versions.at(-1)?.at;
   if (action === 'CreateNodegroup') return context.nodegroup(id)?.createdAt;
-  if (action === 'CreateAutoScalingGroup' && type !== 'nodegroup') return context.group(id)?.createdAt;
+  if (type === 'nodegroup') return context.nodegroup(id)?.updates.findLast((made) => actionOf(made) === action)?.at;
+  if (action === 'CreateAutoScalingGroup') return context.group(id)?.createdAt;
+  if (action === 'StartInstanceRefresh') return context.group(id)?.refreshes.at(-1)?.at;
   return undefined;
 }
 
+const callerAndAction = ({ principal, action }: TrailEvent): string => `${principal} ${action}`;
+
 function* fromTrail(context: Context): Generator<FailingLoop> {
-  const failed = context.inventory.events.filter(({ failure }) => failure && !isThrottle(failure));
-  const writes = groupBy(failed, (event) => [event.action, event.failure?.code, context.subjectOf(event).id].join(' '));
-  for (const events of writes.values()) {
-    const { action, failure } = last(events);
-    const resource = context.subjectOf(events[0]);
-    const succeededAt = context.succeeded(resource.id, action).at(-1)?.at;
-    const loop = loopOf(since(since(events, succeededAt), createdAt(events[0], resource, context)), context);
+  const { events } = context.inventory;
+  const lastSuccess = new Map(events.filter(({ failure }) => !failure).map((call) => [callerAndAction(call), call.at]));
+  // A denied call is logged without its parameters, so only its caller links it to the success that follows.
+  const isOvercome = (call: TrailEvent) =>
+    context.subjectOf(call).type === 'region' && call.at <= (lastSuccess.get(callerAndAction(call)) ?? 0);
+  const failed = events.filter((call) => call.failure && !isThrottle(call.failure) && !isOvercome(call));
+  const writes = groupBy(failed, (call) => [call.action, call.failure?.code, context.subjectOf(call).id].join(' '));
+  for (const calls of writes.values()) {
+    const { action, failure } = last(calls);
+    const resource = context.subjectOf(calls[0]);
+    const loggedAt = context.succeeded(resource.id, action).at(-1)?.at;
+    const loop = loopOf(since(since(calls, loggedAt), madeAt(action, resource, context)), context);
     if (loop && failure) yield { resource, action, source: 'events', loop, failure, cause: causeOfEvents(loop.items) };
   }
 }
@@ -55,7 +64,7 @@ function* fromUpdates(nodegroup: Nodegroup, context: Context): Generator<Failing
     const update = last(loop.items);
     const action = actionOf(update);
     const failure = update.failure ?? { code: 'Failed', message: 'EKS gave no reason.' };
-    const cause = causeOfCalls(loop.items, context.succeeded(nodegroup.name, action));
+    const cause = causeOfUpdates(loop.items, nodegroup, context);
     yield { resource: nodegroupResource(nodegroup), action, source: 'updates', loop, failure, cause };
   }
 }

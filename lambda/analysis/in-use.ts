@@ -1,4 +1,4 @@
-import { groupBy, isSome, type Some, unique } from '../collections';
+import { groupBy, isSome, unique } from '../collections';
 import type { Template } from '../inventory';
 import type { Version } from '../versions/version';
 import type { Context } from './context';
@@ -34,9 +34,8 @@ export function securedTemplates(context: Context): Template[] {
   return [...context.ownTemplates, ...standIns];
 }
 
-/** The unbroken line of stored versions, ending at this one, that all have some trait. Its first brought the trait in. */
-export function lineage(template: Template, version: Version, hasTrait: (version: Version) => boolean): Some<Version> {
-  const earlier = template.versions.slice(0, template.versions.indexOf(version));
-  const line = [...earlier.slice(earlier.findLastIndex((other) => !hasTrait(other)) + 1), version];
-  return isSome(line) ? line : [version];
+/** The version that brought in a trait of this one: the oldest from which on all stored versions have it. */
+export function originOf({ versions }: Template, version: Version, hasTrait: (version: Version) => boolean): Version {
+  const lastWithout = versions.findLastIndex((other) => other.number < version.number && !hasTrait(other));
+  return versions[lastWithout + 1] ?? version;
 }

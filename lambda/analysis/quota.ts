@@ -8,7 +8,7 @@ export interface QuotaUse {
   severity?: Severity;
   fullAt?: number;
   evidence: Evidence;
-  /** "842 of 10,000 versions are stored". */
+  /** "It holds 842 of the 10,000 versions allowed." */
   title: string;
   /** When the quota is reached, as the start of a sentence. */
   when: string;
@@ -32,15 +32,15 @@ export function judgeQuota({ noun, used, quota, trend, reported }: Usage, { now,
     severity: within(thresholds.quotaCriticalDays) ? ('critical' as const) : isNear ? ('high' as const) : undefined,
     evidence: { quota, daysToQuota: days && tenths(days), perDay: trend && tenths(trend.perDay) },
   };
-  const stored = `It holds ${figure(used)} of its ${count(quota, noun)}`;
+  const stored = `It holds ${figure(used)} of the ${count(quota, noun)} allowed`;
   if (isFull)
     return {
       ...use,
-      title: `${stored}${reported ? ', and EKS reports the quota as reached' : ''}.`,
+      title: `${stored}${reported ? ', and EKS reports that the quota is reached' : ''}.`,
       when: 'From now on',
     };
   if (!trend || days === undefined) return { ...use, title: `${stored}.`, when: 'At the quota' };
   const fullAt = now + days * DAY;
-  const title = `${stored}, and at ${figure(Math.round(trend.perDay))} a day the rest last ${duration(days * DAY)}.`;
+  const title = `${stored}, and at ${figure(Math.round(trend.perDay))} a day it will be full in ${duration(days * DAY)}.`;
   return { ...use, fullAt, title, when: `From about ${moment(fullAt)}` };
 }

@@ -12,7 +12,9 @@ export const nodegroupResource = ({ name, arn }: Named): Resource => ({ type: 'n
 export const groupResource = ({ name, arn }: Named): Resource => ({ type: 'auto-scaling-group', id: name, name, arn });
 export const regionResource = ({ region }: Target): Resource => ({ type: 'region', id: region, name: region });
 
-const EKS_NAME = /^eks-(.+-)?[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
+const UUID = '[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}';
+const COPY_NAME = new RegExp(`^eks-${UUID}$`);
+const LONG_COPY_NAME = new RegExp(`^eks-.+-${UUID}$`);
 
 /** Calls through a service-linked role are AWS's own. */
 export const isServiceRole = (principal: string | undefined): boolean =>
@@ -24,10 +26,10 @@ export function taggedNodegroup(tags: Tags): string | undefined {
   return cluster && group ? `${cluster}/${group}` : undefined;
 }
 
-/** People copy EKS's tags to their own templates, and saved versions come without tags, so tags alone do not decide. */
+/** People give their own templates EKS's tags and prefix, and saved versions come without tags, so tags do not decide. */
 export const isEksCopy = ({ name, tags, createdBy, versions }: Template): boolean =>
-  EKS_NAME.test(name) ||
-  (name.startsWith('eks-') && 'eks:nodegroup-name' in tags) ||
+  COPY_NAME.test(name) ||
+  (LONG_COPY_NAME.test(name) && 'eks:nodegroup-name' in tags) ||
   /\/AWSServiceRoleForAmazonEKSNodegroup$/.test(createdBy ?? versions[0]?.by ?? '');
 
 export const isEksGroup = ({ name, tags }: Group): boolean => name.startsWith('eks-') && 'eks:nodegroup-name' in tags;

@@ -1,5 +1,7 @@
 import { stringify } from 'safe-stable-stringify';
+import { causeOfCalls, orWriterOf } from '../causes/culprit';
 import { commonest, groupBy, isSome, last, type Some } from '../collections';
+import type { Cause } from '../findings/finding';
 import type { Nodegroup, Update } from '../inventory';
 import { DAY } from '../time';
 import type { Context } from './context';
@@ -31,12 +33,28 @@ export const templateOf = ({ params }: Update, { template }: Nodegroup, context:
       : { name: params.LaunchTemplateName },
   );
 
-/** Equal for updates that ask for the same thing. An alias does not, once the template has gained a version. */
+/** The highest number that an update's alias can have meant. */
+function reachOfAlias(update: Update, nodegroup: Nodegroup, context: Context): number | undefined {
+  const alias = update.params.LaunchTemplateVersion;
+  const template = alias?.startsWith('$') ? templateOf(update, nodegroup, context) : undefined;
+  const newest = template && context.history(template).storedAt(update.at)?.number;
+  return newest && alias === '$Default' ? Math.min(newest, template.defaultVersion ?? newest) : newest;
+}
+
+/** Equal for updates that ask for the same thing. An alias does not, once it may stand for another version. */
 export function requestOf(update: Update, nodegroup: Nodegroup, context: Context): string {
   const params = Object.fromEntries(Object.entries(update.params).map(([name, value]) => [name, inOneOrder(value)]));
-  const template = update.params.LaunchTemplateVersion?.startsWith('$') && templateOf(update, nodegroup, context);
-  const newest = template ? context.history(template).storedAt(update.at)?.number : undefined;
-  return stringify([update.type, params, newest]);
+  return stringify([update.type, params, reachOfAlias(update, nodegroup, context)]);
+}
+
+/** Who started these updates, which come oldest first. */
+export function causeOfUpdates(updates: Some<Update>, nodegroup: Nodegroup, context: Context): Cause {
+  const update = last(updates);
+  const asked = update.params.LaunchTemplateVersion;
+  const template = templateOf(update, nodegroup, context);
+  const version = template && asked ? context.resolve(template, asked) : undefined;
+  const caller = causeOfCalls(updates, context.succeeded(nodegroup.name, actionOf(update)));
+  return orWriterOf(caller, version, template, context);
 }
 
 /** The updates that have the type and parameters of the last successful update of that type. */

@@ -4,6 +4,7 @@ import { commonest } from '../collections';
 import type { Cause } from '../findings/finding';
 import type { Template, TrailEvent } from '../inventory';
 import { MINUTE } from '../time';
+import { countWhile } from '../versions/bisect';
 import type { Version } from '../versions/version';
 import { shortPrincipal } from './principal';
 import { TOOL_NAMES, toolOf } from './tools';
@@ -27,20 +28,22 @@ export function causeOfEvents(events: readonly TrailEvent[]): Cause {
   return commonest(causes, ({ tool, principal }) => `${tool} ${principal}`)[0]?.[0] ?? UNKNOWN;
 }
 
-/** The calls that were made when these updates, refreshes or versions appeared: for each, the nearest. */
+/** For each of these updates, refreshes or versions, the call nearest to when it appeared. Both come oldest first. */
 export function callsBehind(results: readonly Dated[], calls: readonly TrailEvent[]): TrailEvent[] {
   return results.slice(-WRITES_WEIGHED).flatMap(({ at }) => {
     const distance = (call: TrailEvent) => Math.abs(call.at - at);
-    const near = calls.filter((call) => distance(call) <= SAME_CALL);
-    return near.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
+    const next = countWhile(calls, (call) => call.at < at);
+    const around = calls.slice(Math.max(next - 1, 0), next + 1).filter((call) => distance(call) <= SAME_CALL);
+    return around.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
   });
 }
 
-/** Who started these updates or refreshes, or else made that call on the resource since the first of them. */
+/** Who started these updates or refreshes; for a series, else whoever made that call on the resource since it began. */
 export function causeOfCalls(results: readonly Dated[], calls: readonly TrailEvent[]): Cause {
   const behind = callsBehind(results, calls);
-  const [first, second] = results;
-  return causeOfEvents(behind.length > 0 || !first || !second ? behind : calls.filter(({ at }) => at >= first.at));
+  const [first] = results;
+  if (behind.length > 0 || !first || results.length === 1) return causeOfEvents(behind);
+  return causeOfEvents(calls.filter(({ at }) => at >= first.at));
 }
 
 /** Who wrote most of these versions. The versions name the role; only that role's calls on this template name the tool. */
@@ -48,12 +51,13 @@ export function causeOfVersions(versions: readonly Version[], template: Template
   const [written] = commonest(versions.slice(-WRITES_WEIGHED).reverse(), ({ by }) => by);
   if (!written) return UNKNOWN;
   const { by } = written[0];
+  const writer = by && shortPrincipal(by);
   const calls = context
     .succeeded(template.id, 'CreateLaunchTemplate', 'CreateLaunchTemplateVersion')
-    .filter(({ principal }) => !by || !principal || shortPrincipal(principal) === shortPrincipal(by));
+    .filter(({ principal }) => !writer || !principal || shortPrincipal(principal) === writer);
   const numbers = new Set(written.map(({ number }) => String(number)));
   const numbered = calls.filter(({ version }) => version && numbers.has(version));
-  const matched = numbered.length > 0 ? numbered : callsBehind(written, calls);
+  const matched = numbered.length > 0 ? numbered : callsBehind(written.toReversed(), calls);
   const cause = causeOfEvents(matched.length > 0 ? matched : calls);
   // eksctl writes through stacks, so only the name that it gives tells it from CloudFormation.
   const isEksctl = cause.tool === 'cloudformation' && template.name.startsWith('eksctl-');

@@ -39,7 +39,7 @@ export const danglingReference: Rule = {
       const [{ resource }] = uses;
       const named = uses.map(({ reference: { id, name, version, place }, missing }) => {
         const what = `${missing === 'version' ? `version ${version} of ` : ''}template ${name ?? id}`;
-        return place === 'direct' ? what : `${what} (in its ${place})`;
+        return place === 'direct' ? what : `${what} (in ${place === 'override' ? 'an' : 'its'} ${place})`;
       });
       const deletions = uses.flatMap(({ reference, missing }) =>
         unique([reference.id, reference.name]).flatMap((id) =>

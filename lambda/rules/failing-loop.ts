@@ -32,6 +32,8 @@ export const failingLoop: Rule = {
     for (const { resource, action, source, loop, failure, cause } of loops) {
       const readSince = source === 'events' ? context.inventory.eventsSince[action] : undefined;
       const times = `${loop.estimated ? 'about ' : readSince ? 'at least ' : ''}${count(loop.count, 'time')}`;
+      // A refresh has a status in place of a code, and "failed with Failed" says nothing.
+      const code = failure.code === 'Failed' ? '' : ` with ${failure.code}`;
       const fix = NO_TEMPLATE.test(failure.message)
         ? fixFor(
             cause,
@@ -42,7 +44,7 @@ export const failingLoop: Rule = {
       yield {
         resource,
         severity: 'high',
-        title: `${action} failed ${times} in ${duration(loop.last - loop.first)}, ${cadence(loop.perDay)}, with ${failure.code}.`,
+        title: `${action} failed ${times} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)})${code}.`,
         evidence: {
           ...loopEvidence(loop),
           action,

@@ -4,8 +4,8 @@ import { groupResource, nodegroupResource } from '../analysis/resources';
 import { groupRolls, nodegroupRolls, type Roll } from '../analysis/rolls';
 import { causeOfCalls, orWriterOf } from '../causes/culprit';
 import { isSome, last, unique } from '../collections';
-import type { Resource } from '../findings/finding';
-import { list, moment } from '../text';
+import type { Resource, Source } from '../findings/finding';
+import { count, list, moment } from '../text';
 import { iso } from '../time';
 import { fixFor, type Observation, type Rule, sentences } from './rule';
 
@@ -14,6 +14,9 @@ const GENERAL_FIXES = {
     "Pin the group's version until a real change comes, and stop the writer from making versions that change nothing.",
   'tag-roll': 'Tag running instances in place, and let the next real change carry the new tags.',
 };
+
+const NODEGROUP_SOURCES: Source[] = ['templates', 'versions', 'nodegroups', 'updates'];
+const GROUP_SOURCES: Source[] = ['templates', 'versions', 'groups', 'refreshes'];
 
 /** How little the roll changed. Undefined when it may have been needed. */
 function weigh(roll: Roll, context: Context) {
@@ -41,11 +44,11 @@ function* observe(resource: Resource, rolls: Roll[], action: string, context: Co
   const problem = tagsOnly ? 'tag-roll' : 'needless-roll';
   const move = `from version ${from.number}${inferred ? ' (inferred)' : ''} to ${to.number} of ${template.name}`;
   const outcome = tagsOnly ? 'which differs only in tags' : 'which launches the same machine';
-  const times = needless.length > 1 ? `, the last of ${needless.length} such rolls` : '';
+  const times = needless.length > 1 ? ` (the newest of ${count(needless.length, 'such roll')})` : '';
   yield {
     resource,
     severity: tagsOnly ? 'low' : 'high',
-    title: `At ${moment(at)} it rolled every node ${move}, ${outcome}${times}.`,
+    title: `At ${moment(at)} its nodes were rolled ${move}, ${outcome}${times}.`,
     evidence: {
       count: needless.length,
       rolledAt: iso(at),
@@ -66,11 +69,7 @@ function* observe(resource: Resource, rolls: Roll[], action: string, context: Co
     since: needless[0].at,
     outlook: 'The next such version replaces every node again.',
     agesOutAt: at + windowOf(context),
-    restsOn: [
-      'templates',
-      'versions',
-      ...(resource.type === 'nodegroup' ? (['nodegroups', 'updates'] as const) : (['groups', 'refreshes'] as const)),
-    ],
+    restsOn: resource.type === 'nodegroup' ? NODEGROUP_SOURCES : GROUP_SOURCES,
   };
 }
 

@@ -2,8 +2,8 @@ import type { Context } from '../analysis/context';
 import { failingLoops } from '../analysis/failures';
 import { recent, windowOf } from '../analysis/loops';
 import { hasHealth, nodegroupResource } from '../analysis/resources';
-import { actionOf, neighbours } from '../analysis/updates';
-import { causeOfCalls, causeOfEvents } from '../causes/culprit';
+import { causeOfUpdates, neighbours } from '../analysis/updates';
+import { causeOfEvents } from '../causes/culprit';
 import type { Nodegroup, Update } from '../inventory';
 import { duration, moment } from '../text';
 import { HOUR, iso } from '../time';
@@ -15,7 +15,7 @@ const UNBLOCK =
 function* observe(nodegroup: Nodegroup, isFailingInLoop: boolean, context: Context): Generator<Observation> {
   const common = { resource: nodegroupResource(nodegroup), severity: 'medium' } as const;
   const about = (update: Update): Pick<Observation, 'cause' | 'since' | 'restsOn'> => ({
-    cause: causeOfCalls([update], context.succeeded(nodegroup.name, actionOf(update))),
+    cause: causeOfUpdates([update], nodegroup, context),
     since: update.at,
     restsOn: ['nodegroups', 'updates'],
   });
@@ -58,7 +58,7 @@ function* observe(nodegroup: Nodegroup, isFailingInLoop: boolean, context: Conte
   if (mismatch) {
     yield {
       ...common,
-      title: 'Its Auto Scaling group uses another template version than the one that EKS set.',
+      title: 'Its Auto Scaling group does not use the template version that EKS set.',
       evidence: { errorCode: mismatch.code, errorMessage: mismatch.message },
       cause: causeOfEvents(
         context

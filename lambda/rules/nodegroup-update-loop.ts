@@ -1,8 +1,7 @@
 import type { Context } from '../analysis/context';
 import { isFast, loopEvidence, loopOf, loopSeverity, recent, windowOf } from '../analysis/loops';
 import { nodegroupResource } from '../analysis/resources';
-import { actionOf, repeatsOf, sampledLoops, templateOf, type UpdateLoop } from '../analysis/updates';
-import { causeOfCalls, orWriterOf } from '../causes/culprit';
+import { actionOf, causeOfUpdates, repeatsOf, sampledLoops, type UpdateLoop } from '../analysis/updates';
 import { isSome, last, type Some } from '../collections';
 import type { Nodegroup, Update } from '../inventory';
 import { cadence, count, duration, list } from '../text';
@@ -23,15 +22,13 @@ function explain(repeats: Some<Update>, nodegroup: Nodegroup, context: Context) 
   const update = last(repeats);
   const { LaunchTemplateVersion: version, DesiredSize: size } = update.params;
   const calls = context.succeeded(nodegroup.name, actionOf(update));
-  const template = version ? templateOf(update, nodegroup, context) : undefined;
-  const target = template && version ? context.resolve(template, version) : undefined;
-  const cause = orWriterOf(causeOfCalls(repeats, calls), target, template, context);
+  const cause = causeOfUpdates(repeats, nodegroup, context);
   const alias = [calls.at(-1)?.version, version].find((asked) => asked?.startsWith('$'));
   const problem = size ? 'autoscaler-fight' : version ? 'alias-update' : 'config-update';
   const parameters = Object.keys(update.params).sort();
   const what = {
     'autoscaler-fight': `set its desired size back to ${size}`,
-    'alias-update': `asked for template version ${version}, which it already has`,
+    'alias-update': `asked for template version ${version}, which it already had`,
     'config-update': `sent the same ${list(parameters, 3)} again`,
   }[problem];
   const why = size
@@ -65,7 +62,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
     yield {
       ...explanation,
       severity: loopSeverity(loop, context),
-      title: `${updates} in ${duration(loop.last - loop.first)}, ${cadence(loop.perDay)}, ${what}.`,
+      title: `${updates} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}) ${what}.`,
       evidence: { ...loopEvidence(loop), estimated: loop.estimated, ...evidence },
       outlook: 'Its history keeps growing until loading it answers 429, and a real update must wait its turn.',
       restsOn: ['nodegroups', 'updates'],

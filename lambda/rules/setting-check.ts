@@ -1,10 +1,11 @@
 import type { ResponseLaunchTemplateData } from '@aws-sdk/client-ec2';
 import type { Context } from '../analysis/context';
-import { lineage, securedTemplates, versionsInUse } from '../analysis/in-use';
+import { originOf, securedTemplates, versionsInUse } from '../analysis/in-use';
 import { templateResource } from '../analysis/resources';
 import { causeOfVersions } from '../causes/culprit';
 import { shortPrincipal } from '../causes/principal';
 import type { Problem } from '../causes/problem';
+import type { Cause } from '../findings/finding';
 import { list, moment } from '../text';
 import { iso } from '../time';
 import type { Version } from '../versions/version';
@@ -17,6 +18,10 @@ export interface RiskySetting {
   /** Ends the sentence "Version 3 …". */
   says: string;
 }
+
+/** "written 2026-12-01 11:59 UTC by role/deploy". */
+export const whenAndWho = ({ at }: Version, { principal }: Cause): string =>
+  `written ${moment(at)}${principal ? ` by ${shortPrincipal(principal)}` : ''}`;
 
 /** Looks for the settings in every version in use, and traces each to the version that brought it in. */
 export function* checkSettings(
@@ -33,16 +38,20 @@ export function* checkSettings(
       const newest = affected.at(-1);
       if (!newest) continue;
       const { version, users } = newest;
-      const [origin] = lineage(template, version, (earlier) => fieldsOf(earlier).length > 0);
+      const origin = originOf(template, version, (earlier) => fieldsOf(earlier).length > 0);
       const isCertain = origin.number === 1 || context.history(template).numbered(origin.number - 1) !== undefined;
       const cause = causeOfVersions([origin], template, context);
       const owner = context.ownerOf(template);
       const use = users.length > 0 ? `used by ${list(users, 3)}` : 'the default';
-      const written = `${moment(origin.at)}${cause.principal ? `, ${shortPrincipal(cause.principal)}` : ''}`;
+      const written = whenAndWho(origin, cause);
+      const history =
+        origin === version && isCertain
+          ? `it was ${written}`
+          : `the setting ${isCertain ? 'came with' : 'goes back at least to'} version ${origin.number}, ${written}`;
       yield {
         resource: templateResource(template),
         severity: setting.severity,
-        title: `Version ${version.number}, ${use}, ${setting.says}, since version ${origin.number}${isCertain ? '' : ' or earlier'} (${written}).`,
+        title: `Version ${version.number}, ${use}, ${setting.says}; ${history}.`,
         evidence: {
           versions: affected.map((found) => found.version.number),
           usedBy: affected.flatMap((found) => found.users).slice(0, 20),

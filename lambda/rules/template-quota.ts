@@ -1,15 +1,40 @@
+import type { Context } from '../analysis/context';
 import { judgeQuota } from '../analysis/quota';
 import { hasHealth, regionResource } from '../analysis/resources';
 import { trendOf } from '../analysis/trend';
 import { causeOfEvents } from '../causes/culprit';
-import { commonest } from '../collections';
+import { commonest, groupBy } from '../collections';
+import { byTime, type Template } from '../inventory';
 import { count } from '../text';
 import { DAY } from '../time';
 import { fixFor, type Rule, sentences } from './rule';
 
-/** A name less the hash, time stamp or counter that a tool appends. */
-const prefixOf = (name: string): string =>
-  name.match(/^.*\//)?.[0] ?? name.replace(/(?<=[-_.])[\da-f-]{6,}$|\d+[\da-f]*$|(?<=-)[^-]+$/i, '');
+/** What a tool makes up for each template: all from the first counter, time stamp or hash on, else the last word. */
+const MADE_UP = /(?<=[-_.])(\d|[\da-f]{6,}\b).*|\d+[\da-f]*$|(?<=-)[^-]+$/i;
+
+const prefixOf = (name: string): string => name.match(/^.*\//)?.[0] ?? name.replace(MADE_UP, '');
+
+function trendOfCreations(templates: Template[], context: Context) {
+  const times = templates.flatMap(({ createdAt }) => createdAt ?? []).sort((a, b) => a - b);
+  const creations = times.map((at, number) => ({ at, number }));
+  return trendOf(creations, DAY, context);
+}
+
+/** Each creator needs a trend of its own, or others' slow work would pass off Karpenter's newest templates as a leak. */
+const pilingUp = (context: Context): Template[] =>
+  [...groupBy(context.inventory.templates, ({ createdBy }) => createdBy).values()]
+    .filter((made) => trendOfCreations(made, context))
+    .flat();
+
+/** The commonest prefix and creator among the suspects. */
+function leakOf(suspects: Template[], context: Context) {
+  const [leak] = commonest(suspects, ({ name, createdBy }) => `${createdBy} ${prefixOf(name)}`);
+  const prefix = leak && prefixOf(leak[0].name);
+  const calls = (leak ?? []).flatMap(({ id }) => context.succeeded(id, 'CreateLaunchTemplate'));
+  const { tool, principal = leak?.[0].createdBy } = causeOfEvents(calls.sort(byTime));
+  const prefixCount = context.inventory.templates.filter(({ name }) => prefixOf(name) === prefix).length;
+  return { prefix, prefixCount, cause: { tool, principal } };
+}
 
 export const templateQuota: Rule = {
   id: 'template-quota',
@@ -25,26 +50,17 @@ export const templateQuota: Rule = {
 
   *check(context) {
     const { templates, nodegroups, target } = context.inventory;
-    const times = templates.flatMap(({ createdAt }) => createdAt ?? []).sort((a, b) => a - b);
-    const creations = times.map((at, number) => ({ at, number }));
-    const trend = context.hasGap('templates') ? undefined : trendOf(creations, DAY, context);
+    const piling = context.hasGap('templates') ? [] : pilingUp(context);
+    const trend = trendOfCreations(piling, context);
     const reported = nodegroups.some((nodegroup) => hasHealth(nodegroup, 'Ec2LaunchTemplateMaxLimitExceeded'));
-    const usage = {
-      noun: 'template',
-      used: templates.length,
-      quota: context.quotas.templatesPerRegion,
-      trend,
-      reported,
-    };
-    const use = judgeQuota(usage, context);
+    const quota = context.quotas.templatesPerRegion;
+    const use = judgeQuota({ noun: 'template', used: templates.length, quota, trend, reported }, context);
     if (!use.severity) return;
 
-    const suspects = templates.filter(({ createdAt = 0 }) => !trend || createdAt >= trend.first);
-    const [leak] = commonest(suspects, ({ name, createdBy }) => `${createdBy} ${prefixOf(name)}`);
-    const prefix = leak && prefixOf(leak[0].name);
-    const prefixCount = templates.filter(({ name }) => prefixOf(name) === prefix).length;
-    const calls = (leak ?? []).flatMap(({ id }) => context.succeeded(id, 'CreateLaunchTemplate'));
-    const cause = { principal: leak?.[0].createdBy, ...causeOfEvents(calls) };
+    // A slow trickle is not what filled a region that is near its quota and not about to reach it.
+    const isFilling = use.fullAt !== undefined && use.fullAt <= context.now + context.thresholds.quotaDays * DAY;
+    const newest = piling.filter(({ createdAt = 0 }) => trend && createdAt >= trend.first);
+    const { prefix, prefixCount, cause } = leakOf(isFilling ? newest : templates, context);
     yield {
       resource: regionResource(target),
       severity: use.severity,

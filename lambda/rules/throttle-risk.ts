@@ -26,7 +26,7 @@ function* throttledCalls(context: Context): Generator<Observation> {
   yield {
     resource: regionResource(target),
     severity: 'high',
-    title: `Calls were throttled in at least ${count(minutes, 'minute')} of the last day, most of them ${most}.`,
+    title: `Calls were throttled in ${readSince ? 'at least ' : ''}${count(minutes, 'different minute')} of the last day, most often ${most}.`,
     evidence: {
       throttledMinutes: minutes,
       throttledCalls: throttled.length,
@@ -62,7 +62,7 @@ function* writeBurst(context: Context): Generator<Observation> {
   yield {
     resource: regionResource(context.inventory.target),
     severity: 'medium',
-    title: `${count(writes.length, 'version write')} in ${duration(end - start)} at ${moment(start)} took ${Math.floor(tokens)} of the ${bucket} tokens that EC2 allows.`,
+    title: `At ${moment(start)}, ${count(writes.length, 'version write')} in ${duration(end - start)} used ${Math.floor(tokens)} of the ${bucket} tokens in EC2's rate limit.`,
     evidence: {
       action: 'CreateLaunchTemplateVersion',
       count: writes.length,

@@ -2,11 +2,11 @@ import { securedTemplates, versionsInUse } from '../analysis/in-use';
 import { templateResource } from '../analysis/resources';
 import { causeOfVersions } from '../causes/culprit';
 import { toolFix } from '../causes/fixes';
-import { shortPrincipal } from '../causes/principal';
 import { groupBy, isSome, unique } from '../collections';
-import { count, list, moment, ranges } from '../text';
+import { list, ranges } from '../text';
 import { iso } from '../time';
 import { type Rule, sentences } from './rule';
+import { whenAndWho } from './setting-check';
 
 const MOST_LISTED = 20;
 
@@ -40,11 +40,11 @@ export const userDataSecret: Rule = {
       const numbers = holders.map(({ number }) => number);
       const cause = causeOfVersions([origin], template, context);
       const what = list(unique(secrets.map(({ kind, line }) => `${kind} on line ${line}`)), 3);
-      const written = `${moment(origin.at)}${cause.principal ? `, ${shortPrincipal(cause.principal)}` : ''}`;
+      const where = `${holders.length > 1 ? 'versions' : 'version'} ${list(ranges(numbers), 3)}`;
       yield {
         resource: templateResource(template),
         severity: 'high',
-        title: `The user data of ${count(holders.length, 'version')} (${list(ranges(numbers), 3)}) holds a credential: ${what}, since version ${origin.number} (${written}).`,
+        title: `The user data of ${where} holds a credential (${what}), first ${whenAndWho(origin, cause)}.`,
         evidence: {
           count: holders.length,
           versions: numbers.slice(0, MOST_LISTED),

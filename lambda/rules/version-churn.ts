@@ -1,6 +1,6 @@
 import type { Context } from '../analysis/context';
 import { hasStopped, isFast, type Loop, loopEvidence } from '../analysis/loops';
-import { prunedRise } from '../analysis/pruning';
+import { unbrokenRise } from '../analysis/pruning';
 import { templateResource } from '../analysis/resources';
 import { trendOf } from '../analysis/trend';
 import { causeOfVersions } from '../causes/culprit';
@@ -16,7 +16,7 @@ function paceOfChanges(template: Template, context: Context): Loop | undefined {
   const writes = changes.map(({ version }, number) => ({ at: version.at, number }));
   const stored = trendOf(writes, DAY + 1, context);
   if (stored || newestStep?.verdict !== 'changed') return stored;
-  const rise = prunedRise(template);
+  const rise = unbrokenRise(template, context);
   return rise && rise.last - rise.first > DAY && !hasStopped(rise.last, DAY / rise.perDay, context) ? rise : undefined;
 }
 
@@ -48,7 +48,7 @@ export const versionChurn: Rule = {
       yield {
         resource: templateResource(template),
         severity: 'low',
-        title: `It really changes ${figure(Math.round(pace.perDay))} times a day, in ${list(fields, 3)}.`,
+        title: `Its ${list(fields, 3)} ${fields.length === 1 ? 'changes' : 'change'} ${figure(Math.round(pace.perDay))} times a day.`,
         evidence: { ...loopEvidence(pace), fields },
         cause,
         fix: fixFor(cause, 'churn', this.fix),

@@ -4,8 +4,11 @@ import { templateResource } from '../analysis/resources';
 import { causeOfVersions, describeCause, UNKNOWN } from '../causes/culprit';
 import { toolFix } from '../causes/fixes';
 import { commonest, unique } from '../collections';
+import type { Cause } from '../findings/finding';
 import type { Template } from '../inventory';
 import { cadence, count, list } from '../text';
+import { hashOf } from '../versions/compare';
+import type { Version } from '../versions/version';
 import { fixFor, type Rule, sentences } from './rule';
 
 export function flappingLoop(template: Template, context: Context) {
@@ -14,6 +17,18 @@ export function flappingLoop(template: Template, context: Context) {
     reversals.map((step) => ({ at: step.version.at, step })),
     context,
   );
+}
+
+/** As many as a finding lists. */
+const MOST_WRITERS = 50;
+
+/** One role can fight itself through two tools, so its two commonest sides are traced apart. */
+function writersOf(versions: Version[], template: Template, context: Context): Cause[] {
+  const causes = commonest(versions, ({ by }) => by)
+    .slice(0, MOST_WRITERS)
+    .flatMap((written) => commonest(written, (version) => hashOf(version, false)).slice(0, 2))
+    .map((side) => causeOfVersions(side, template, context));
+  return [...new Map(causes.map((cause) => [describeCause(cause), cause])).values()];
 }
 
 export const versionFlapping: Rule = {
@@ -36,14 +51,14 @@ export const versionFlapping: Rule = {
       const steps = loop.items.map(({ step }) => step);
       const fields = context.history(template).fields(steps);
       const versions = unique(steps.flatMap(({ before, version }) => [before, version]));
-      const writers = commonest(versions, ({ by }) => by).map((written) => causeOfVersions(written, template, context));
+      const writers = writersOf(versions, template, context);
       // Of writers that fight, the one whose fix is known is the one to start with.
       const cause = writers.find(({ tool }) => tool !== 'cli' && toolFix(tool, 'flapping')) ?? writers[0] ?? UNKNOWN;
       const names = writers.flatMap((writer) => describeCause(writer) ?? []);
       yield {
         resource: templateResource(template),
         severity: loopSeverity(loop, context),
-        title: `${count(loop.count, 'change')} to ${list(fields, 3)} went back to earlier data, ${cadence(loop.perDay)}.`,
+        title: `${count(loop.count, 'change')} to ${list(fields, 3)} went back to earlier data (${cadence(loop.perDay)}).`,
         evidence: { ...loopEvidence(loop), fields, writers: writers.map((writer) => ({ ...writer })) },
         cause,
         fix: sentences(names.length > 1 && `The writers are ${names.join('; ')}.`, fixFor(cause, 'flapping', this.fix)),

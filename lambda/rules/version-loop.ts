@@ -1,6 +1,6 @@
 import type { Context } from '../analysis/context';
 import { isFast, type Loop, lastedLongEnough, loopEvidence, loopOf, loopSeverity } from '../analysis/loops';
-import { prunedRise } from '../analysis/pruning';
+import { unbrokenRise } from '../analysis/pruning';
 import { templateResource } from '../analysis/resources';
 import type { Template } from '../inventory';
 import { cadence, count, duration } from '../text';
@@ -20,7 +20,7 @@ export function noopLoop(template: Template, context: Context): NoopLoop | undef
   if (stored) return { ...stored, steps: stored.items.map(({ step }) => step), pruned: false };
 
   if (!newestStep || newestStep.verdict === 'changed') return undefined;
-  const rise = prunedRise(template);
+  const rise = unbrokenRise(template, context);
   if (!rise || context.now - rise.last >= context.thresholds.stoppedMinutes * MINUTE) return undefined;
   // On an old template the numbers understate a young loop, which CloudTrail still shows.
   const logged = loopOf(context.succeeded(template.id, 'CreateLaunchTemplateVersion'), context);

@@ -5,6 +5,7 @@ import { hasHealth, nodegroupResource, templateResource } from '../analysis/reso
 import { trendOf } from '../analysis/trend';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../causes/culprit';
 import { toolFix } from '../causes/fixes';
+import { groupBy } from '../collections';
 import type { Nodegroup, Template } from '../inventory';
 import { HOUR } from '../time';
 import { pruneAdvice } from './noop-versions';
@@ -15,10 +16,9 @@ const AT_QUOTA = 'Ec2LaunchTemplateVersionMaxLimitExceeded';
 const OUTLOOK = 'EC2 refuses every new version, real changes included.';
 
 /** The template that a node group's health issue is about: the one it names, else the fuller of its own and EKS's copy. */
-function fullTemplate(nodegroup: Nodegroup, context: Context): Template | undefined {
+function fullTemplate(nodegroup: Nodegroup, copies: Template[], context: Context): Template | undefined {
   const named = hasHealth(nodegroup, AT_QUOTA)?.resourceIds.flatMap((id) => context.template({ id }) ?? []);
   const own = nodegroup.template && context.template(nodegroup.template);
-  const copies = context.inventory.templates.filter((template) => context.ownerOf(template) === nodegroup.name);
   return named?.[0] ?? [...copies, ...(own ? [own] : [])].sort((a, b) => b.versions.length - a.versions.length)[0];
 }
 
@@ -87,9 +87,10 @@ export const versionQuota: Rule = {
 
   *check(context) {
     const reported = new Set<Template>();
+    const copies = groupBy(context.inventory.templates, (template) => context.ownerOf(template));
     for (const nodegroup of context.inventory.nodegroups) {
       const issue = hasHealth(nodegroup, AT_QUOTA);
-      const template = issue && fullTemplate(nodegroup, context);
+      const template = issue && fullTemplate(nodegroup, copies.get(nodegroup.name) ?? [], context);
       if (template) reported.add(template);
       else if (issue && !context.hasGap('templates')) {
         const { id, name } = nodegroup.template ?? {};
