@@ -45,7 +45,7 @@ export function* checkSettings(
       const use = users.length > 0 ? `used by ${list(users, 3)}` : 'the default';
       const written = whenAndWho(origin, cause);
       const history =
-        origin === version && isCertain
+        origin === version
           ? `it was ${written}`
           : `the setting ${isCertain ? 'came with' : 'goes back at least to'} version ${origin.number}, ${written}`;
       yield {

@@ -43,8 +43,8 @@ test('says which version brought the setting in, when and by whom', async () => 
 });
 
 test('says so when a deleted version may have brought it in', async () => {
-  const [first, second] = writes('required', 'optional');
-  const { title } = await finding(template('web', [first, { ...second, number: 5 }], { defaultVersion: 5 }));
+  const [first, fifth, sixth] = writes('required', 'optional', 'optional');
+  const { title } = await finding(template('web', [first, { ...fifth, number: 5 }, sixth], { defaultVersion: 6 }));
   expect(title).toContain('goes back at least to version 5');
 });
 
