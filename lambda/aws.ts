@@ -58,6 +58,11 @@ export const nameOf = (error: unknown): string => String(Object(error).name);
 export const isNotFound = (error: unknown): boolean =>
   /NotFound/.test(nameOf(error)) || (nameOf(error) === 'ValidationError' && /not found/i.test(messageOf(error)));
 
+/** For a `catch`: what was deleted since it was listed is simply not there. */
+export function unlessGone(error: unknown): void {
+  if (!isNotFound(error)) throw error;
+}
+
 const BAD_CREDENTIALS =
   /ExpiredToken|RequestExpired|InvalidClientTokenId|UnrecognizedClient|AuthFailure|SignatureDoesNotMatch|InvalidSignature|(Credentials|Token)ProviderError/;
 

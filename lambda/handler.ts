@@ -10,6 +10,7 @@ import { DEFAULT_STACK } from './alerts/topic';
 import { connect } from './aws';
 import { CONFIG_FILE, loadSettings, parseSettings } from './config-file';
 import { required } from './environment';
+import type { Target } from './findings/finding';
 import { runOnce } from './run';
 import { Table } from './table';
 import { SECOND } from './time';
@@ -19,14 +20,20 @@ const metrics = new Metrics({ namespace: 'ltaudit' });
 
 const shipped = join(__dirname, CONFIG_FILE);
 const settings = existsSync(shipped) ? loadSettings(shipped) : parseSettings({});
-/** These calls come at the end of a run, and must leave time for a retry. */
+
+/** Saving and alerting come at the end of a run, and must leave time for a retry. */
 const timeout = 5 * SECOND;
-const table = new Table(connect(DynamoDBClient, { timeout }), required('LTAUDIT_TABLE'));
-const topic = {
-  sns: connect(SNSClient, { timeout }),
-  arn: required('LTAUDIT_TOPIC_ARN'),
-  stack: process.env.LTAUDIT_STACK ?? DEFAULT_STACK,
-};
+
+function run(target: Target, time: number) {
+  const dynamodb = connect(DynamoDBClient, { timeout });
+  const table = new Table(dynamodb, required('LTAUDIT_TABLE'));
+  const stack = process.env.LTAUDIT_STACK ?? DEFAULT_STACK;
+  const topic = { sns: connect(SNSClient, { timeout }), arn: required('LTAUDIT_TOPIC_ARN'), stack };
+  const securityHub = settings.securityHub ? connect(SecurityHubClient, { region: target.region, timeout }) : undefined;
+  return runOnce({ target, settings, table, topic, securityHub, clock: Date.now, time }).finally(() => {
+    for (const client of [dynamodb, topic.sns, securityHub]) client?.destroy();
+  });
+}
 
 /** Audits the region that the schedule names, by default the function's own. */
 export async function handler(event: { region?: string } | null, context: Context): Promise<void> {
@@ -34,10 +41,8 @@ export async function handler(event: { region?: string } | null, context: Contex
   const target = { account, region: event?.region ?? home };
   logger.addContext(context);
   logger.appendKeys(target);
-  const securityHub = settings.securityHub ? connect(SecurityHubClient, { region: target.region, timeout }) : undefined;
   try {
-    const time = context.getRemainingTimeInMillis();
-    const outcome = await runOnce({ target, settings, table, topic, securityHub, clock: Date.now, time });
+    const outcome = await run(target, context.getRemainingTimeInMillis());
     if (!outcome) return logger.info('Another run holds the lease');
     const { gaps, ...counts } = outcome;
     for (const { message, reason, action } of gaps) logger.warn('Gap', { gap: message, reason, action });
@@ -46,7 +51,5 @@ export async function handler(event: { region?: string } | null, context: Contex
   } catch (error) {
     logger.error('Scan failed', { error });
     throw error;
-  } finally {
-    securityHub?.destroy();
   }
 }

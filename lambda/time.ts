@@ -13,8 +13,8 @@ export function parseTime(value: unknown): number | undefined {
   if (typeof value === 'object') return (value && 'getTime' in value && Number(value)) || undefined;
   const text = String(value).trim();
   if (/^\d{9,11}(\.\d+)?$/.test(text)) return Math.round(Number(text) * SECOND);
-  return (
-    (ISO_WITH_ZONE.test(text) && Date.parse(text.replace(/ ?UTC/i, 'Z').replace(' ', 'T').replace(' ', ''))) ||
-    undefined
-  );
+  if (!ISO_WITH_ZONE.test(text)) return undefined;
+  // Date.parse would roll 31 February over into March.
+  const isRealDay = new Date(text.slice(0, 10)).getUTCDate() === Number(text.slice(8, 10));
+  return (isRealDay && Date.parse(text.replace(/ ?UTC/i, 'Z').replace(' ', 'T').replace(' ', ''))) || undefined;
 }

@@ -93,10 +93,9 @@ function seen(before: Tracked | undefined, sighting: Sighting, { now, gaps }: Ev
   if (muted) return tracked;
   if (atLeast(severity, settings.alertLevel))
     return { ...tracked, alert: whileAlarming(before?.alert ?? {}, severity, now) };
+  if (!before) return tracked;
   // Whether the end is news depends on what alerted, not on the milder thing that is left.
-  return before?.alert.told
-    ? { ...tracked, alert: whileCalm(before, now), agesOutAt: before.agesOutAt }
-    : { ...tracked, alert: before ? whileCalm(before, now) : {} };
+  return { ...tracked, alert: whileCalm(before, now), agesOutAt: (before.alert.told ? before : sighting).agesOutAt };
 }
 
 function unseen(before: Tracked, { now, gaps }: Evaluation, settings: Settings): Tracked {

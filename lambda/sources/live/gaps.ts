@@ -17,6 +17,15 @@ export interface Read {
 const PATIENCE = 8;
 const PATIENCE_WHEN_THROTTLED = 2;
 
+/** Only a service's own message is repeated: a parser's may quote the response, and so user data. */
+function detailOf(error: unknown): string {
+  const { $fault, $metadata, code } = Object(error);
+  if ($fault) return `${nameOf(error)}: ${clip(inline(messageOf(error)), 200)}`;
+  return $metadata?.httpStatusCode
+    ? `HTTP ${$metadata.httpStatusCode}, with an unreadable answer`
+    : (code ?? nameOf(error));
+}
+
 function explain(action: string, error: unknown): string {
   switch (reasonOf(error)) {
     case 'denied':
@@ -28,8 +37,7 @@ function explain(action: string, error: unknown): string {
     case 'credentials':
       return `${action} refused the credentials (${nameOf(error)}). Log in again, and check that the region is enabled.`;
     default:
-      // A parser's message may quote the response, and so user data.
-      return `${action} failed (${Object(error).$fault ? `${nameOf(error)}: ${clip(inline(messageOf(error)), 200)}` : (Object(error).code ?? nameOf(error))}).`;
+      return `${action} failed (${detailOf(error)}).`;
   }
 }
 

@@ -1,7 +1,7 @@
 import { paginateDescribeAutoScalingGroups, paginateDescribeInstanceRefreshes } from '@aws-sdk/client-auto-scaling';
 import pLimit from 'p-limit';
 import { isEksGroup } from '../../analysis/resources';
-import { isNotFound } from '../../aws';
+import { unlessGone } from '../../aws';
 import { byText } from '../../collections';
 import { hashValue } from '../../hash';
 import { byTime, type Group, isUnderway, type Refresh } from '../../inventory';
@@ -48,7 +48,7 @@ async function fetchRefreshes(group: Group, scan: Scan): Promise<RefreshLog> {
       found.push(...(page.InstanceRefreshes ?? []).map((record) => refreshRecord.parse(record).refresh));
     }
   } catch (error) {
-    if (!isNotFound(error)) throw error;
+    unlessGone(error);
   }
   const refreshes = [
     ...new Map(found.flatMap((refresh) => (refresh ? [[refresh.id, refresh] as const] : []))).values(),

@@ -70,21 +70,20 @@ export class LiveAccount {
     [this.nodegroups, { groups: this.groups }] = await Promise.all([listNodegroups(this.scan), listGroups(this.scan)]);
   }
 
-  /** The updates and refreshes that are moving a group to or within this template right now. */
-  async readRollsOf(template: Template): Promise<void> {
-    const context = new Context(this.inventory(), this.scan.settings);
-    const users = new Set(context.usesOf(template).map(({ resource }) => resource.id));
-    const updating = this.nodegroups.filter(({ name, status }) => users.has(name) && status === 'UPDATING');
-    const [nodegroups, groups] = await Promise.all([
-      readUpdates(updating, this.scan),
+  /** What may be moving a group onto a version of this template. A refresh can bring any group to it. */
+  async readRollsOf({ id, name }: Template): Promise<void> {
+    const isUpdating = ({ status, template }: Nodegroup) =>
+      status === 'UPDATING' && (template?.id === id || template?.name === name);
+    const [updating, groups] = await Promise.all([
+      readUpdates(this.nodegroups.filter(isUpdating), this.scan),
       readRefreshes(
-        this.groups.filter(({ name }) => users.has(name)),
+        this.groups,
         Promise.resolve(() => 0),
         this.scan,
       ),
     ]);
-    this.nodegroups = this.nodegroups.map((old) => nodegroups.find(({ name }) => name === old.name) ?? old);
-    this.groups = this.groups.map((old) => groups.find(({ name }) => name === old.name) ?? old);
+    this.nodegroups = [...this.nodegroups.filter((nodegroup) => !isUpdating(nodegroup)), ...updating];
+    this.groups = groups;
   }
 
   async readNodegroup(name: string): Promise<void> {

@@ -1,16 +1,12 @@
 import { DescribeNodegroupCommand, paginateListClusters, paginateListNodegroups } from '@aws-sdk/client-eks';
 import pLimit from 'p-limit';
-import { isNotFound } from '../../aws';
-import { byText } from '../../collections';
+import { unlessGone } from '../../aws';
+import { byText, groupBy } from '../../collections';
 import type { Nodegroup } from '../../inventory';
+import { HOUR } from '../../time';
 import { nodegroupRecord } from '../records/nodegroups';
 import type { Scan } from './scan';
 import { UPDATES, withUpdates } from './updates';
-
-/** What was deleted since it was listed is simply not there. */
-function unlessGone(error: unknown): void {
-  if (!isNotFound(error)) throw error;
-}
 
 /** Describes these node groups, without their updates. Whether all could be read is told too. */
 export async function describeNodegroups(
@@ -52,8 +48,11 @@ export async function listNodegroups(scan: Scan): Promise<Nodegroup[]> {
 
 export async function readUpdates(nodegroups: Nodegroup[], scan: Scan): Promise<Nodegroup[]> {
   scan.pacers.eks.expect(nodegroups.length);
-  // The node group that was modified last is the likeliest to be looping.
-  const likeliestFirst = nodegroups.toSorted((a, b) => (b.modifiedAt ?? 0) - (a.modifiedAt ?? 0));
-  const read = await pLimit(2).map(likeliestFirst, (nodegroup) => withUpdates(nodegroup, scan));
+  // A node group that has just been modified is the likeliest to be looping, so those have the rate to themselves.
+  const newestFirst = nodegroups.toSorted((a, b) => (b.modifiedAt ?? 0) - (a.modifiedAt ?? 0));
+  const read: (Nodegroup | undefined)[] = [];
+  for (const batch of groupBy(newestFirst, ({ modifiedAt = 0 }) => scan.now - modifiedAt < HOUR).values()) {
+    read.push(...(await pLimit(2).map(batch, (nodegroup) => withUpdates(nodegroup, scan))));
+  }
   return read.filter((nodegroup) => nodegroup !== undefined).sort((a, b) => byText(a.name, b.name));
 }

@@ -1,6 +1,6 @@
 import { DescribeUpdateCommand, paginateListUpdates } from '@aws-sdk/client-eks';
 import pLimit from 'p-limit';
-import { isNotFound } from '../../aws';
+import { unlessGone } from '../../aws';
 import { byText } from '../../collections';
 import { hashBytes } from '../../hash';
 import { byTime, type Nodegroup, type Update } from '../../inventory';
@@ -83,8 +83,8 @@ export async function withUpdates(nodegroup: Nodegroup, scan: Scan): Promise<Nod
   });
   const ids = new Set<string>();
   let isGone = false;
-  const unlessGone = (error: unknown) => {
-    if (!isNotFound(error)) throw error;
+  const noteGone = (error: unknown) => {
+    unlessGone(error);
     isGone = true;
   };
 
@@ -93,7 +93,7 @@ export async function withUpdates(nodegroup: Nodegroup, scan: Scan): Promise<Nod
       for (const id of page.updateIds ?? []) ids.add(id);
     }
   };
-  if (!(await gaps.attempt(read('eks:ListUpdates'), () => list().catch(unlessGone)))) return nodegroup;
+  if (!(await gaps.attempt(read('eks:ListUpdates'), () => list().catch(noteGone)))) return nodegroup;
   if (isGone) return undefined;
 
   const listedAt = scan.clock();
@@ -107,7 +107,7 @@ export async function withUpdates(nodegroup: Nodegroup, scan: Scan): Promise<Nod
     known.push(updateRecord.parse(update));
   };
   const results = await pLimit(4).map(wanted, (id) =>
-    gaps.attempt(read('eks:DescribeUpdate'), () => describe(id).catch(unlessGone)),
+    gaps.attempt(read('eks:DescribeUpdate'), () => describe(id).catch(noteGone)),
   );
 
   const kept = trimmed({ ...log, arn: nodegroup.arn, updates: known });
