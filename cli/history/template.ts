@@ -22,6 +22,8 @@ interface Entry {
   lastAt: string;
   perDay?: number;
   cause: Cause;
+  /** The role session that wrote a single version. */
+  session?: string;
   comparedWith?: number;
   differences?: Difference[];
   /** What made no-ops look different. */
@@ -35,7 +37,8 @@ function entriesOf(template: Template, context: Context): Entry[] {
     to: last(versions).number,
     firstAt: iso(versions[0].at),
     lastAt: iso(last(versions).at),
-    cause: causeOfVersions(versions, template, context),
+    cause: causeOfVersions(versions, template, context, 'own calls'),
+    session: versions.length === 1 ? versions[0].session : undefined,
   });
   return history.runs().flatMap(([head, ...noops], index, runs): Entry[] => {
     const before = runs[index - 1]?.at(-1);
@@ -69,18 +72,20 @@ export function templateHistory(template: Template, context: Context) {
 
 const INDENT = '    ';
 
-function entryLines({
-  kind,
-  from,
-  to,
-  firstAt,
-  lastAt,
-  perDay,
-  cause,
-  comparedWith,
-  differences = [],
-  spelling = [],
-}: Entry): string[] {
+function entryLines(entry: Entry): string[] {
+  const {
+    kind,
+    from,
+    to,
+    firstAt,
+    lastAt,
+    perDay,
+    cause,
+    session,
+    comparedWith,
+    differences = [],
+    spelling = [],
+  } = entry;
   const what = {
     first: from === 1 ? 'created' : 'the oldest stored',
     change: 'changed',
@@ -90,8 +95,8 @@ function entryLines({
   const when = unique([firstAt, lastAt])
     .map((time) => moment(Date.parse(time)))
     .join(' to ');
-  const summary =
-    from === to ? [what, when, describeCause(cause)] : [what, perDay && cadence(perDay), describeCause(cause)];
+  const who = [describeCause(cause), session && `(${session})`].filter(Boolean).join(' ');
+  const summary = [what, from === to ? when : perDay && cadence(perDay), who];
   const details = [
     ...(from === to ? [] : [when]),
     ...differences.map(describeDifference),

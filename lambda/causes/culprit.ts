@@ -46,8 +46,16 @@ export function causeOfCalls(results: readonly Dated[], calls: readonly TrailEve
   return causeOfEvents(calls.filter(({ at }) => at >= first.at));
 }
 
-/** Who wrote most of these versions. The versions name the role; only that role's calls on this template name the tool. */
-export function causeOfVersions(versions: readonly Version[], template: Template, context: Context): Cause {
+/**
+ * Who wrote most of these versions. The versions name the role, and only that role's calls on this template name the
+ * tool: those that wrote them or, for choosing a fix, any.
+ */
+export function causeOfVersions(
+  versions: readonly Version[],
+  template: Template,
+  context: Context,
+  toolFrom: 'own calls' | 'any call' = 'any call',
+): Cause {
   const [written] = commonest(versions.slice(-WRITES_WEIGHED).reverse(), ({ by }) => by);
   if (!written) return UNKNOWN;
   const { by } = written[0];
@@ -58,7 +66,7 @@ export function causeOfVersions(versions: readonly Version[], template: Template
   const numbers = new Set(written.map(({ number }) => String(number)));
   const numbered = calls.filter(({ version }) => version && numbers.has(version));
   const matched = numbered.length > 0 ? numbered : callsBehind(written.toReversed(), calls);
-  const cause = causeOfEvents(matched.length > 0 ? matched : calls);
+  const cause = causeOfEvents(matched.length > 0 || toolFrom === 'own calls' ? matched : calls);
   // eksctl writes through stacks, so only the name that it gives tells it from CloudFormation.
   const isEksctl = cause.tool === 'cloudformation' && template.name.startsWith('eksctl-');
   return { tool: isEksctl ? 'eksctl' : cause.tool, principal: cause.principal ?? by };

@@ -8,7 +8,7 @@ import type { Launch, UserData, Version } from './version';
 export const HASH_SCHEME = `launch-1/${USER_DATA_SCHEME}`;
 
 /** A version as AWS gives it. In a snapshot the user data has been digested already. */
-export interface VersionRecord extends Pick<Version, 'number' | 'at' | 'by'> {
+export interface VersionRecord extends Pick<Version, 'number' | 'at' | 'by' | 'session'> {
   data: LaunchData;
   digested?: UserDataDigest;
 }
@@ -23,11 +23,11 @@ export class Digester {
 
   constructor(private readonly keepText = false) {}
 
-  async digest({ number, at, by, data, digested }: VersionRecord): Promise<Version> {
+  async digest({ number, at, by, session, data, digested }: VersionRecord): Promise<Version> {
+    const write = { number, at, by, ...(this.keepText && { session }) };
     const { UserData: text, ...rest } = data;
-    if (typeof text !== 'string' || text === '')
-      return { number, at, by, launch: this.launchOf(data), userData: digested };
-    return { number, at, by, launch: this.launchOf(rest), userData: await this.userDataOf(text) };
+    if (typeof text !== 'string' || text === '') return { ...write, launch: this.launchOf(data), userData: digested };
+    return { ...write, launch: this.launchOf(rest), userData: await this.userDataOf(text) };
   }
 
   private launchOf(written: LaunchData): Launch {

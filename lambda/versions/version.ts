@@ -22,6 +22,8 @@ export interface Version {
   at: number;
   /** The role or user that wrote it. */
   by?: string;
+  /** The role session's name, which is often a person's. Only commands that store nothing keep it. */
+  session?: string;
   launch: Launch;
   userData?: UserData;
 }

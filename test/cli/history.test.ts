@@ -43,8 +43,8 @@ test.concurrent("folds a template's versions into runs, with changes, authors an
   ).toBe(`launch template workers (${templateId('workers')})
 7 versions stored: 1 real change, 5 no-ops. The default is 1, the latest 7.
 
-1: created, TIME, role/deploy
-2: changed, TIME, role/oncall
+1: created, TIME, role/deploy (session-1)
+2: changed, TIME, role/oncall (session-1)
     InstanceType: m7i.large -> m7i.xlarge
 3-7: no change, one a minute, Crossplane, as role/crossplane
     TIME to TIME

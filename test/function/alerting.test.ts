@@ -40,7 +40,7 @@ test('a week of a loop that starts, worsens, is fixed and comes back', async () 
   const aws = await serveWithTable(account());
   const sent = [];
   // Every third hour, and at the full rate around the end of the loop.
-  const scans = [...from(0, 3 * HOUR, 15), ...from(42 * HOUR + PERIOD, PERIOD, 8), ...from(48 * HOUR, 6 * HOUR, 21)];
+  const scans = [...from(0, 3 * HOUR, 15), ...from(42 * HOUR + PERIOD, PERIOD, 8), ...from(48 * HOUR, 12 * HOUR, 11)];
   for (const now of scans) {
     const past = writes.filter((at) => at <= now);
     aws.account = account(

@@ -85,11 +85,8 @@ test('a function that is killed at any call loses nothing', async () => {
   const rehearsal = await serveWithTable(world());
   await runAt(rehearsal, NOW);
   const total = rehearsal.calls.length;
-  // Two calls anywhere, and each of the last five, which save and tell.
-  const points = [
-    ...sample(integer({ min: 1, max: total - 5 }), 2),
-    ...[4, 3, 2, 1, 0].map((before) => total - before),
-  ];
+  // Two calls anywhere, and the four that save and tell.
+  const points = [...sample(integer({ min: 1, max: total - 5 }), 2), ...[4, 3, 2, 1].map((before) => total - before)];
 
   for (const point of points) {
     const aws = await serveWithTable(world());

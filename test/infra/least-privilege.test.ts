@@ -1,4 +1,4 @@
-import { demoAccount } from '../support/demo-account';
+import { WORLD } from '../stored/world';
 import { deploy, SLACK_SECRET } from '../support/deployment';
 import { serveWithTable } from '../support/live';
 import { NOW } from '../support/records';
@@ -15,7 +15,7 @@ const granted = (template, role) =>
   );
 
 test('each role is granted exactly the calls that its bundled handler makes', async () => {
-  const [aws, webhook] = await Promise.all([serveWithTable(demoAccount(NOW)), startWebhook()]);
+  const [aws, webhook] = await Promise.all([serveWithTable(WORLD), startWebhook()]);
   aws.secrets[SLACK_SECRET] = webhook.url;
   const deployment = deploy(aws, { maxRate: 1e6, securityHub: true });
   const made = () => distinct(aws.calls.splice(0).map(({ service, action }) => `${service}:${action}`));

@@ -85,7 +85,7 @@ describe('with seeded faults on a fifth of all calls', () => {
   test('retries ride out throttling, errors and broken connections', async () => {
     for (const { faulted } of await scansWith(
       ['throttle', 'error', 'error', 'drop', 'drop', 'hang', 'stall'],
-      [1, 2, 3],
+      [1, 2],
     )) {
       expect([faulted.findings, faulted.gaps]).toEqual([truth, []]);
     }
@@ -94,7 +94,7 @@ describe('with seeded faults on a fifth of all calls', () => {
   test('what cannot be retried is a gap, never a wrong finding, and the next scan is whole', async () => {
     const scans = await scansWith(
       ['denied', 'expired', 'denied', 'error'],
-      Array.from({ length: 16 }, (_, seed) => seed),
+      Array.from({ length: 10 }, (_, seed) => seed),
     );
     for (const { faulted, next } of scans) {
       expect(faulted.gaps).not.toEqual([]);

@@ -14,7 +14,11 @@ jest.mock('node:timers/promises', () => ({
     mockNow += wait;
   },
 }));
-beforeEach(() => jest.spyOn(performance, 'now').mockImplementation(() => mockNow));
+beforeEach(() => {
+  jest.spyOn(performance, 'now').mockImplementation(() => mockNow);
+  // The SDK's own wait before a retry is random, and real.
+  jest.spyOn(Math, 'random').mockReturnValue(0);
+});
 afterEach(() => jest.restoreAllMocks());
 
 const gapsBetween = (calls) => calls.slice(1).map(({ at }, index) => at - calls[index].at);

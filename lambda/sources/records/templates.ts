@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { principalOf, sessionOf } from '../../causes/principal';
 import { isRecord } from '../../collections';
 import type { Template } from '../../inventory';
 import { iso } from '../../time';
@@ -66,7 +67,7 @@ export const versionRecord = z
     LaunchTemplateName: optional(z.string()),
     VersionNumber: z.int().positive(),
     CreateTime: time,
-    CreatedBy: optional(principal),
+    CreatedBy: optional(text),
     DefaultVersion: optional(z.boolean()),
     LaunchTemplateData: launchData,
     UserDataDigest: optional(userDataDigest),
@@ -77,7 +78,8 @@ export const versionRecord = z
     isDefault: record.DefaultVersion === true,
     number: record.VersionNumber,
     at: record.CreateTime,
-    by: record.CreatedBy,
+    by: record.CreatedBy && principalOf(record.CreatedBy),
+    session: record.CreatedBy && sessionOf(record.CreatedBy),
     data: record.LaunchTemplateData,
     digested: record.UserDataDigest,
   }));
