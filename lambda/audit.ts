@@ -1,7 +1,7 @@
 /** One audit of one live account and region. The Lambda and the CLI both call it. */
 import { Context } from './analysis/context';
 import { type Evaluation, evaluate } from './evaluate';
-import type { Finding } from './findings/finding';
+import type { Finding, RuleId } from './findings/finding';
 import { hashValue } from './hash';
 import type { Inventory } from './inventory';
 import type { Kind } from './memory/memory';
@@ -41,35 +41,28 @@ function recheck(account: LiveAccount, { inventory, evaluation }: Audit, scan: S
 }
 
 /** A group and its template were read minutes apart, so both are read again: first the group, then what it names. */
-async function confirmDangling(ids: string[], account: LiveAccount, scan: Scan): Promise<string[]> {
-  const doubtful: string[] = [];
-  for (const id of ids) if (!(await account.rereadReferences(id))) doubtful.push(id);
+async function confirmDangling(findings: Finding[], account: LiveAccount, scan: Scan): Promise<Finding[]> {
+  const isRead = new Map<string, boolean>();
+  for (const { resource } of findings) isRead.set(resource.id, await account.rereadReferences(resource.id));
   const lookups = new Map<string | undefined, boolean>();
   for (const { resource, reference } of danglingUses(new Context(account.inventory(), scan.settings))) {
-    if (!ids.includes(resource.id)) continue;
+    if (!isRead.get(resource.id)) continue;
     const key = reference.id ?? reference.name;
-    lookups.set(key, lookups.get(key) ?? (await account.templates.readOne(reference)));
-    if (!lookups.get(key)) doubtful.push(resource.id);
+    const isLookedUp = lookups.get(key) ?? (await account.templates.readOne(reference));
+    lookups.set(key, isLookedUp);
+    isRead.set(resource.id, isLookedUp);
   }
-  return doubtful;
+  return findings.filter(({ resource }) => !isRead.get(resource.id));
 }
 
 /** Reads afresh what these findings rest on, and gives the ids of those for which that failed. */
 async function confirm(findings: Finding[], account: LiveAccount, scan: Scan): Promise<Set<string>> {
-  const dangling = findings.filter(({ rule }) => rule === 'dangling-reference');
-  const doubtful =
-    dangling.length > 0
-      ? await confirmDangling(
-          dangling.map(({ resource }) => resource.id),
-          account,
-          scan,
-        )
-      : [];
-  const unconfirmed = new Set(dangling.filter(({ resource }) => doubtful.includes(resource.id)).map(({ id }) => id));
-  for (const { id, rule, resource } of findings) {
-    if (rule === 'version-quota' && !(await account.templates.confirm(resource.id))) unconfirmed.add(id);
+  const ofRule = (wanted: RuleId) => findings.filter(({ rule }) => rule === wanted);
+  const unconfirmed = await confirmDangling(ofRule('dangling-reference'), account, scan);
+  for (const finding of ofRule('version-quota')) {
+    if (!(await account.templates.confirm(finding.resource.id))) unconfirmed.push(finding);
   }
-  return unconfirmed;
+  return new Set(unconfirmed.map(({ id }) => id));
 }
 
 export async function audit(scan: Scan): Promise<Audit> {

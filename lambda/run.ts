@@ -8,7 +8,7 @@ import type { Evaluation } from './evaluate';
 import type { Gap, Target } from './findings/finding';
 import { trackGaps } from './findings/lasting-gaps';
 import { advance, delivered } from './findings/life-cycle';
-import { FindingStore } from './findings/store';
+import { FindingStore, type Stored } from './findings/store';
 import { withLease } from './lease';
 import { Memory } from './memory/memory';
 import { tableStore } from './memory/table-store';
@@ -41,12 +41,7 @@ export interface Outcome {
 /** The time that is kept back from reading, to save and to alert. */
 const reserveOf = (time: number): number => Math.min(time / 10, 30 * SECOND);
 
-async function report(
-  run: Run,
-  evaluation: Evaluation,
-  store: FindingStore,
-  known: Awaited<ReturnType<FindingStore['load']>>,
-) {
+async function report(run: Run, evaluation: Evaluation, store: FindingStore, known: Stored) {
   const { target, settings, securityHub } = run;
   const { now, notes } = evaluation;
   const advanced = advance(known.findings, evaluation, settings);

@@ -116,9 +116,7 @@ export const settingsSchema = strict({
     .describe('One stack for each; what an entry leaves out comes from above.'),
 });
 
-/** What a user writes. */
-export type Config = z.input<typeof settingsSchema>;
-/** The same with every default filled in. */
+/** The config with every default filled in. */
 export type Settings = z.output<typeof settingsSchema>;
 export type Thresholds = Settings['thresholds'];
 export type Mute = Settings['mute'][number];

@@ -30,7 +30,7 @@ interface Options extends Omit<ReadOptions, 'region'>, FormatOptions {
   failOn?: Severity;
 }
 
-export function reportOf(evaluations: Evaluation[]): Report {
+function reportOf(evaluations: Evaluation[]): Report {
   const gaps = evaluations.flatMap((evaluation) => evaluation.gaps);
   const sightings = evaluations.flatMap((evaluation) => evaluation.sightings);
   return {

@@ -13,7 +13,7 @@ import { clip, inline } from '../text';
 import { iso } from '../time';
 
 /** Security Hub refuses a whole finding when one field is too long. */
-const LONGEST = { id: 512, title: 256, description: 1024, recommendation: 512, field: 2048, detail: 1024, url: 2048 };
+const LONGEST = { id: 512, title: 256, description: 1024, recommendation: 512, field: 2048, detail: 1023, url: 2048 };
 
 const LABELS: Record<Severity, SeverityLabel> = {
   info: 'INFORMATIONAL',

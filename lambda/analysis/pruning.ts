@@ -15,7 +15,7 @@ function startOfDay({ versions, createdAt }: Template, time: number): Write | un
  * The pace of the last day or more of writes, when most of them have been deleted again. A controller that prunes as
  * it writes leaves too few versions to time, so only the numbers show its loop.
  */
-export function prunedRise(template: Template): Loop | undefined {
+function prunedRise(template: Template): Loop | undefined {
   const newest = template.versions.at(-1);
   const start = newest && startOfDay(template, newest.at);
   if (!start || template.partial) return undefined;

@@ -76,7 +76,7 @@ const UNLIKELY_HOLE = 8;
 export type UpdateLoop = Loop & { items: Some<Update>; estimated?: true };
 
 /** The loop that these updates of a sampled history stand for, scaled up to the whole of it. */
-export function estimateLoop(alike: Update[], nodegroup: Nodegroup, context: Context): UpdateLoop | undefined {
+function estimateLoop(alike: Update[], nodegroup: Nodegroup, context: Context): UpdateLoop | undefined {
   const { sample, updates, modifiedAt = 0, name } = nodegroup;
   const items = recent(alike, context);
   if (!sample || !isSome(items) || items.length <= context.thresholds.loopCount) return undefined;

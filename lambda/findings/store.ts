@@ -18,6 +18,11 @@ export interface ScanRecord extends Target {
   trackedGaps: TrackedGap[];
 }
 
+export interface Stored {
+  findings: Tracked[];
+  lastScan?: ScanRecord;
+}
+
 function opened<T>({ pk, sk, format, rank, expiresAt, ...rest }: Item): T {
   if (format !== ITEM_FORMAT)
     throw new UserError(`The item ${pk} ${sk} has format ${format}, which needs a newer ltaudit.`);
@@ -46,7 +51,7 @@ export class FindingStore {
     private readonly retentionDays: number,
   ) {}
 
-  async load(now: number): Promise<{ findings: Tracked[]; lastScan?: ScanRecord }> {
+  async load(now: number): Promise<Stored> {
     const [items, state] = await Promise.all([
       this.table.partition(partitionKey('FINDING', this.target)),
       this.table.partition(partitionKey('STATE', this.target)),

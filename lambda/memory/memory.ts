@@ -3,7 +3,7 @@ import type { Target } from '../findings/finding';
 import { hashBytes } from '../hash';
 
 /** Raise it when an entry's shape changes, and migrate the older ones in `get`. */
-export const MEMORY_FORMAT = 1;
+const MEMORY_FORMAT = 1;
 
 /** Far above the largest entry, a template of 10,000 different versions. */
 const MAX_ENTRY_BYTES = 256 * 2 ** 20;

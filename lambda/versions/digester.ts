@@ -13,6 +13,8 @@ export interface VersionRecord extends Pick<Version, 'number' | 'at' | 'by' | 's
   digested?: UserDataDigest;
 }
 
+type Content = Pick<Version, 'launch' | 'userData'>;
+
 /** Free text, in which people sometimes put a secret: tag values and interface descriptions. */
 const FREE_TEXT = new Set(['Value', 'Description']);
 
@@ -20,14 +22,21 @@ const FREE_TEXT = new Set(['Value', 'Description']);
 export class Digester {
   private readonly launches = new Map<string, Launch>();
   private readonly userData = new Map<string, Promise<UserData>>();
+  private last?: { data: LaunchData; content: Promise<Content> };
 
   constructor(private readonly keepText = false) {}
 
   async digest({ number, at, by, session, data, digested }: VersionRecord): Promise<Version> {
-    const write = { number, at, by, ...(this.keepText && { session }) };
+    // The versions of a loop come off a page sharing one object, which need not be hashed again.
+    if (data !== this.last?.data) this.last = { data, content: this.contentOf(data) };
+    const { launch, userData = digested } = await this.last.content;
+    return { number, at, by, ...(this.keepText && { session }), launch, userData };
+  }
+
+  private async contentOf(data: LaunchData): Promise<Content> {
     const { UserData: text, ...rest } = data;
-    if (typeof text !== 'string' || text === '') return { ...write, launch: this.launchOf(data), userData: digested };
-    return { ...write, launch: this.launchOf(rest), userData: await this.userDataOf(text) };
+    if (typeof text !== 'string' || text === '') return { launch: this.launchOf(data) };
+    return { launch: this.launchOf(rest), userData: await this.userDataOf(text) };
   }
 
   private launchOf(written: LaunchData): Launch {

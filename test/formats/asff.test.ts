@@ -89,7 +89,8 @@ test('keeps any text within the limits, with no character cut in half', () => {
       const [resource] = result.Resources ?? [];
       expectWithin(256, result.Title);
       expectWithin(512, result.Id, result.GeneratorId, result.Remediation?.Recommendation?.Text, resource?.Id);
-      expectWithin(1024, result.Description, ...Object.values(resource?.Details?.Other ?? {}));
+      expectWithin(1024, result.Description);
+      expectWithin(1023, ...Object.values(resource?.Details?.Other ?? {}));
       expectWithin(2048, ...Object.values(result.ProductFields ?? {}));
       expect(Buffer.byteLength(JSON.stringify(result))).toBeLessThan(240_000);
     }),

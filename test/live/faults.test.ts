@@ -187,3 +187,15 @@ describe('out of time', () => {
     expect(callsTo(aws, 'DescribeLaunchTemplateVersions')).toHaveLength(calls);
   });
 });
+
+test.each([
+  ['its group', ({ params }) => params.AutoScalingGroupNames],
+  ['its template', ({ params }) => params.LaunchTemplateIds],
+])('a dangling reference is held back, as a gap, while %s cannot be read again', async (_, isSecondLook) => {
+  const aws = await serve(account(group('web', { uses: ['gone', 1] })));
+  const store = mapStore();
+  aws.intercept = (call) => (isSecondLook(call) ? 'denied' : undefined);
+  expect(await auditOf(aws, { store })).toMatchObject({ findings: [], gaps: [{ reason: 'denied' }] });
+  aws.intercept = undefined;
+  expect(brief((await auditOf(aws, { store })).findings)).toEqual(['critical dangling-reference web']);
+});

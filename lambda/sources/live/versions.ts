@@ -25,7 +25,7 @@ export class VersionReader {
     this.log = new VersionLog(template.id, scan.memory);
   }
 
-  /** How many numbers have not been read; below zero when the latest was deleted. A template that does not tell its latest is read every time. */
+  /** How many numbers have not been read: below zero when the latest was deleted, and one when it is not known. */
   get unread(): number {
     return (this.template.latestVersion ?? this.log.readTo + 1) - this.log.readTo;
   }

@@ -9,7 +9,7 @@ import { Unrelated } from './diagnosis';
 
 /** Twice a dump of 10,000 versions with 16 KB of user data each, so that it fits as UTF-16 too. */
 export const MAX_FILE_BYTES = 500 * 2 ** 20;
-export const MAX_FILES = 200_000;
+const MAX_FILES = 200_000;
 
 export interface SavedFile {
   /** What messages call it. */
