@@ -26,13 +26,13 @@ test.each<[string, Timeline, string[]]>([
   [
     'a loop after quiet months',
     looping,
-    ['Whole history, 210 days', 'The burst, 13 hours', 'Forecast, full in 6 days'],
+    ['Whole history, 210 days', 'The burst, 14 hours', 'Forecast, full in 6.4 days'],
   ],
   ['steady growth', { kind: 'versions', points: steady, changes: [], quota: 10_000 }, ['Whole history, 50 days']],
   ['one version', { ...looping, points: [{ at: NOW, stored: 1 }], changes: [], fullAt: NOW }, ['Whole history']],
   ['no versions', { ...looping, points: [] }, []],
-  ['steady updates', updating, ['Updates, 1 day']],
-  ['a late loop', { ...updating, updates: [early, ...updating.updates] }, ['Updates, 90 days', 'The burst, 1 day']],
+  ['steady updates', updating, ['Updates, 33 hours']],
+  ['a late loop', { ...updating, updates: [early, ...updating.updates] }, ['Updates, 90 days', 'The burst, 33 hours']],
   ['no updates', { ...updating, updates: [] }, []],
 ])('gives each scale of %s a chart with a text alternative', async (_, timeline, titles) => {
   const { page, problems } = await reader.open(report([finding({ timeline })]), {
