@@ -149,7 +149,7 @@ test.each([
 ])('a publish under %s fails, with %i delivered', async (fault, delivered) => {
   aws = await startAws(account());
   aws.intercept = () => {
-    setTimeout(() => aws.close(), 100);
+    setTimeout(aws.close, 100);
     return fault;
   };
   await expect(client(SNS).publish({ TopicArn: 'topic', Message: 'hello' })).rejects.toThrow();
