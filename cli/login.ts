@@ -3,7 +3,7 @@ import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
 import { fromIni, fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
 import { type AwsClient, type Connection, connect, nameOf, reasonOf } from '../lambda/aws';
 import { byText } from '../lambda/collections';
-import { messageOf, UserError } from '../lambda/errors';
+import { messageOf, thrown, UserError } from '../lambda/errors';
 import type { AccountOptions } from './options';
 
 /** Credentials that have been seen to work, and where they lead. */
@@ -36,7 +36,7 @@ export function explain(action: string, error: unknown, connection: Pick<Connect
     case 'denied':
       return new UserError(`${action} was denied. Allow it for your role, or pass another --profile or --role-arn.`);
     default:
-      if (Object(error).$fault) return new UserError(`${action} failed: ${message}`);
+      if (thrown(error).$fault) return new UserError(`${action} failed: ${message}`);
       return new UserError(
         `AWS could not be reached for ${action} (${message}). Check the network, the region and AWS_ENDPOINT_URL.`,
       );

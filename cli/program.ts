@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { messageOf, UserError } from '../lambda/errors';
+import { messageOf, thrown, UserError } from '../lambda/errors';
 import { version } from '../package.json';
 import { addDiff } from './commands/diff';
 import { addFindings } from './commands/findings';
@@ -40,7 +40,7 @@ export async function main(argv: string[]): Promise<number> {
     if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
     say(`ltaudit: ${messageOf(error)}`);
     if (!(error instanceof UserError))
-      say(process.env.LTAUDIT_DEBUG ? Object(error).stack : 'Set LTAUDIT_DEBUG=1 to see where this came from.');
+      say((process.env.LTAUDIT_DEBUG && thrown(error).stack) || 'Set LTAUDIT_DEBUG=1 to see where this came from.');
     return EXIT.couldNotRun;
   }
 }

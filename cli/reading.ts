@@ -1,5 +1,5 @@
 /** Reading for a person: with progress on a terminal, and a Ctrl-C that keeps what has been read. */
-import { UserError } from '../lambda/errors';
+import { messageOf, UserError } from '../lambda/errors';
 import type { Target } from '../lambda/findings/finding';
 import type { Inventory } from '../lambda/inventory';
 import { folderStore } from '../lambda/memory/folder-store';
@@ -75,7 +75,7 @@ export async function readLive<T>(
     endProgress();
     for (const scan of scans) {
       scan.close();
-      await scan.memory.save().catch((error) => say(`The cache could not be saved: ${error.message}`));
+      await scan.memory.save().catch((error: unknown) => say(`The cache could not be saved: ${messageOf(error)}`));
     }
     process.off('SIGINT', stop).off('SIGTERM', stop);
   }

@@ -16,7 +16,7 @@ export async function deployed(
   { account, region, connection }: Login,
 ): Promise<string> {
   const { Stacks = [] } = await using(CloudFormationClient, connection, 'cloudformation:DescribeStacks', (client) =>
-    client.send(new DescribeStacksCommand({ StackName: stack })).catch((error) => {
+    client.send(new DescribeStacksCommand({ StackName: stack })).catch((error: unknown) => {
       if (nameOf(error) !== 'ValidationError') throw error;
       throw new UserError(
         `There is no stack ${stack} in ${account} ${region}. Pass the --region that it was deployed to, or --stack, or --${what}.`,

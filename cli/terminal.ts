@@ -2,7 +2,7 @@ import { accessSync, constants, existsSync, statSync, writeFileSync } from 'node
 import { dirname } from 'node:path';
 import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
-import { messageOf, UserError } from '../lambda/errors';
+import { messageOf, thrown, UserError } from '../lambda/errors';
 import type { Gap } from '../lambda/findings/finding';
 import { inline } from '../lambda/text';
 
@@ -46,7 +46,7 @@ export const paintFor = (output?: string): Paint =>
 
 const cannotWrite = (file: string, error: unknown) =>
   new UserError(
-    `Cannot write ${file}: ${Object(error).code === 'ENOENT' ? 'its folder does not exist' : messageOf(error)}.`,
+    `Cannot write ${file}: ${thrown(error).code === 'ENOENT' ? 'its folder does not exist' : messageOf(error)}.`,
   );
 
 /** Fails before a long scan rather than after it. */

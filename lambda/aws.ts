@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type { AwsCredentialIdentityProvider, MiddlewareStack } from '@smithy/types';
 import { version } from '../package.json';
 import { isThrottle } from './analysis/failures';
-import { messageOf } from './errors';
+import { messageOf, thrown } from './errors';
 import type { Gap } from './findings/finding';
 import { OWN_AGENT } from './sources/records/events';
 import { SECOND } from './time';
@@ -14,6 +14,11 @@ export interface Connection {
   credentials?: AwsCredentialIdentityProvider;
   /** How long one attempt may wait for an answer, and again for its body. */
   timeout?: number;
+}
+
+/** A response as middleware sees it. */
+export interface HttpResponse {
+  body?: unknown;
 }
 
 export interface AwsClient {
@@ -40,7 +45,7 @@ export function connect<Client extends AwsClient>(
   stackOf(client).add(
     (next) => async (args) => {
       const result = await next(args);
-      const { body } = Object(result.response);
+      const { body } = result.response as HttpResponse;
       if (body instanceof Readable) {
         const stalled = Object.assign(new Error('The response stalled.'), { name: 'TimeoutError' });
         const timer = setTimeout(() => body.destroy(stalled), timeout).unref();
@@ -53,7 +58,7 @@ export function connect<Client extends AwsClient>(
   return client;
 }
 
-export const nameOf = (error: unknown): string => String(Object(error).name);
+export const nameOf = (error: unknown): string => thrown(error).name ?? '';
 
 export const isNotFound = (error: unknown): boolean =>
   /NotFound/.test(nameOf(error)) || (nameOf(error) === 'ValidationError' && /not found/i.test(messageOf(error)));
@@ -68,7 +73,7 @@ const BAD_CREDENTIALS =
 
 export function reasonOf(error: unknown): Gap['reason'] {
   const name = nameOf(error);
-  const status = Object(error).$metadata?.httpStatusCode;
+  const status = thrown(error).$metadata?.httpStatusCode;
   if (name === 'AbortError') return 'out-of-time';
   if (BAD_CREDENTIALS.test(name)) return 'credentials';
   if (status === 429 || isThrottle({ code: name, message: messageOf(error) })) return 'throttled';

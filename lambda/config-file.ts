@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import * as z from 'zod';
-import { messageOf, UserError } from './errors';
+import { messageOf, thrown, UserError } from './errors';
 import { RULE_IDS } from './findings/finding';
 import { globMatcher } from './findings/mutes';
 import { decodeText, MAX_NESTING, nestsTooDeep } from './json-file';
@@ -36,7 +36,7 @@ export function loadSettings(file?: string): Settings {
     return parseSettings(readConfig(path), path);
   } catch (error) {
     if (error instanceof UserError) throw error;
-    const cause = Object(error).code === 'ENOENT' ? 'there is no such file.' : messageOf(error);
+    const cause = thrown(error).code === 'ENOENT' ? 'there is no such file.' : messageOf(error);
     throw new UserError(`Cannot read ${path}: ${cause}`);
   }
 }

@@ -3,8 +3,15 @@ export class UserError extends Error {
   override name = 'UserError';
 }
 
+/** What Node and the SDK put on an error. */
+interface Thrown extends Partial<Error> {
+  code?: string;
+  /** Set when a service answered with the error. */
+  $fault?: 'client' | 'server';
+  $metadata?: { httpStatusCode?: number };
+}
+
 /** Errors from Node's own modules can come from another realm, so this goes by shape. */
-export const messageOf = (error: unknown): string => {
-  const { message, code } = Object(error);
-  return String(message || code || error);
-};
+export const thrown = (error: unknown): Thrown => (typeof error === 'object' && error ? error : {});
+
+export const messageOf = (error: unknown): string => thrown(error).message || thrown(error).code || String(error);

@@ -1,5 +1,5 @@
-/** Bundles everything that ships into dist/, so that the package has no dependencies to install. */
-const { execFileSync } = require('node:child_process');
+/** `npm run build` bundles everything that ships into dist/, so that the package has no dependencies to install. */
+const { execSync } = require('node:child_process');
 const { rmSync, writeFileSync } = require('node:fs');
 const { build } = require('esbuild');
 const { buildReportPage } = require('./build-report-page');
@@ -32,7 +32,7 @@ async function main() {
   rmSync('dist/types', { recursive: true, force: true });
   const results = await Promise.all([build(FOR_NODE), buildReportPage()]);
   writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(results.map(({ metafile }) => metafile)));
-  execFileSync('npx', ['tsc', '--project', 'tsconfig.types.json'], { stdio: 'inherit' });
+  execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });
 }
 
 main().catch((error) => {

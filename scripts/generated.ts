@@ -67,7 +67,7 @@ ${RULES.map(ruleSection).join('\n\n')}
 const schema = z.toJSONSchema(settingsSchema, { io: 'input' });
 type Schema = z.core.JSONSchema.JSONSchema;
 
-const asSchema = (value: unknown): Schema => Object(value);
+const asSchema = (value: unknown): Schema => value as Schema;
 const isNested = ({ type, properties }: Schema): boolean => type === 'object' && properties !== undefined;
 
 const keysOf = ({ properties = {} }: Schema): string =>

@@ -76,7 +76,7 @@ async function query(options: Options): Promise<Report> {
   const accounts = accountsOf(options);
   const unread: Gap[] = [];
   const contents = await pLimit(8).map(accounts, (account) =>
-    readTable(account, options, now).catch((error): undefined => {
+    readTable(account, options, now).catch((error: unknown): undefined => {
       if (accounts.length === 1) throw error;
       const message = `Could not read the findings of ${account.roleArn ?? `profile ${account.profile}`}: ${messageOf(error)}`;
       unread.push({ source: 'table', reason: 'failed', account: account.roleArn?.split(':')[4], message });

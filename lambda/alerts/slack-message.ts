@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isRecord } from '../collections';
 import { clip, inline } from '../text';
 import { type Digest, GAPS_HEADING, type Paragraph, subjectOf, summarize, TEST_NOTICE } from './digest';
 
@@ -73,6 +74,8 @@ const alarm = z.object({
 /** The anchor in the description of the alarm on this function's own dead letters. */
 const DEAD_LETTER_ALARM = '#slack-dead-letters';
 
+const isDigest = (body: unknown): body is Digest => isRecord(body) && body.type === 'ltaudit.digest';
+
 export interface Rendered {
   message: SlackMessage;
   /** If this fails it must not become a dead letter, or the alarm on dead letters would feed itself. */
@@ -87,7 +90,7 @@ export function render(text: string): Rendered | undefined {
   } catch {
     return undefined;
   }
-  if (Object(body).type === 'ltaudit.digest') return { message: ofDigest(body as Digest), isAboutDeadLetters: false };
+  if (isDigest(body)) return { message: ofDigest(body), isAboutDeadLetters: false };
   const { data } = alarm.safeParse(body);
   if (!data) return undefined;
   const heading = inline(`${data.NewStateValue}: ${data.AlarmName}`);

@@ -49,7 +49,7 @@ export class Memory {
     if (!bytes) return undefined;
     try {
       const text = gunzipSync(bytes, { maxOutputLength: MAX_ENTRY_BYTES }).toString();
-      const { format, label, value } = JSON.parse(text);
+      const { format, label, value } = JSON.parse(text) as { format: number; label: string; value: T };
       this.stored.set(slot, hashBytes(text));
       return format === MEMORY_FORMAT && label === this.labelOf(kind, key) ? value : undefined;
     } catch {

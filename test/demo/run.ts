@@ -6,7 +6,7 @@ import { MINUTE } from '../../lambda/time';
 import { startAws } from '../support/aws';
 import { ltaudit } from '../support/cli';
 import { demoAccount } from '../support/demo-account';
-import { deploy, SLACK_SECRET, TABLE } from '../support/deployment';
+import { deploy, SLACK_SECRET, TABLE, TOPIC } from '../support/deployment';
 import { offline } from '../support/offline';
 import { REGION } from '../support/records';
 import { startWebhook } from '../support/webhook';
@@ -90,6 +90,7 @@ async function main() {
   const aws = await startAws(demoAccount(Math.floor(Date.now() / MINUTE) * MINUTE), { table: TABLE });
   const webhook = await startWebhook();
   aws.secrets[SLACK_SECRET] = webhook.url;
+  aws.subscriptions = [{ Protocol: 'email', Endpoint: 'you@example.com', SubscriptionArn: `${TOPIC}:1` }];
   const deployment = deploy(aws, CONFIG);
   try {
     print('A made-up AWS account is running on loopback. Nothing here reaches the network.');

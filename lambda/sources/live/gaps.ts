@@ -1,6 +1,6 @@
 import { nameOf, reasonOf } from '../../aws';
 import { byText, groupBy, unique } from '../../collections';
-import { messageOf } from '../../errors';
+import { messageOf, thrown } from '../../errors';
 import type { Gap, Source } from '../../findings/finding';
 import { SOURCE_NOUNS } from '../../inventory';
 import { clip, inline, list } from '../../text';
@@ -19,7 +19,7 @@ const PATIENCE_WHEN_THROTTLED = 2;
 
 /** Only a service's own message is repeated: a parser's may quote the response, and so user data. */
 function detailOf(error: unknown): string {
-  const { $fault, $metadata, code } = Object(error);
+  const { $fault, $metadata, code } = thrown(error);
   if ($fault) return `${nameOf(error)}: ${clip(inline(messageOf(error)), 200)}`;
   return $metadata?.httpStatusCode
     ? `HTTP ${$metadata.httpStatusCode}, with an unreadable answer`

@@ -11,7 +11,7 @@
 import { Readable } from 'node:stream';
 import type { DescribeLaunchTemplateVersionsResult } from '@aws-sdk/client-ec2';
 import type { DeserializeMiddleware } from '@smithy/types';
-import { type AwsClient, stackOf } from '../../aws';
+import { type AwsClient, type HttpResponse, stackOf } from '../../aws';
 import { hashBytes } from '../../hash';
 
 export const UNKNOWN_FIELDS = 'FieldsUnknownToLtaudit';
@@ -74,7 +74,7 @@ export function withVersionPages<Client extends AwsClient>(ec2: Client): Client 
   const pages = new WeakMap<object, (Buffer | undefined)[]>();
   const beforeParsing: DeserializeMiddleware<object, object> = (next, context) => async (args) => {
     const result = await next(args);
-    const response = Object(result.response);
+    const response = result.response as HttpResponse;
     if (context.commandName === 'DescribeLaunchTemplateVersionsCommand' && response.body instanceof Readable) {
       const { written, shortened } = split(Buffer.concat(await response.body.toArray()));
       pages.set(response, written);
@@ -86,7 +86,7 @@ export function withVersionPages<Client extends AwsClient>(ec2: Client): Client 
   stackOf(ec2).add(
     (next) => async (args) => {
       const result = await next(args);
-      const written = pages.get(Object(result.response));
+      const written = pages.get(result.response as HttpResponse);
       if (written) restore(result.output, written);
       return result;
     },

@@ -1,5 +1,6 @@
 import { type LaunchTemplateVersion, paginateDescribeLaunchTemplateVersions } from '@aws-sdk/client-ec2';
 import { nameOf, reasonOf } from '../../aws';
+import { thrown } from '../../errors';
 import type { Template } from '../../inventory';
 import { versionRecord } from '../records/templates';
 import type { Scan } from './scan';
@@ -111,7 +112,7 @@ export class VersionReader {
       }
     } catch (error) {
       // A saved token may have expired, and the version that MinVersion names may be gone.
-      const wasRefused = reasonOf(error) === 'failed' && Object(error).$fault === 'client';
+      const wasRefused = reasonOf(error) === 'failed' && thrown(error).$fault === 'client';
       if (!wasRefused || !isNarrowed) throw error;
       log.passes = {};
       return this.pass('all', budget);

@@ -47,7 +47,7 @@ const launchData = z.custom<LaunchData>(isRecord, 'Expected the launch data').tr
   const validUntil = checked.data?.InstanceMarketOptions?.SpotOptions?.ValidUntil;
   if (validUntil === undefined) return data;
   // The one date in launch data, which each source spells in its own way.
-  const market = Object(data.InstanceMarketOptions);
+  const market = data.InstanceMarketOptions as { SpotOptions: object };
   return {
     ...data,
     InstanceMarketOptions: { ...market, SpotOptions: { ...market.SpotOptions, ValidUntil: iso(validUntil) } },

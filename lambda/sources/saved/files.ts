@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { byText } from '../../collections';
-import { messageOf, UserError } from '../../errors';
+import { messageOf, thrown, UserError } from '../../errors';
 import { decodeText } from '../../json-file';
 import { figure } from '../../text';
 import { Unrelated } from './diagnosis';
@@ -38,7 +38,7 @@ async function collect(name: string, stream: AsyncIterable<Buffer>): Promise<str
 }
 
 const cannotRead = (path: string) => (error: unknown) => {
-  const cause = Object(error).code === 'ENOENT' ? 'there is no such file or folder' : messageOf(error);
+  const cause = thrown(error).code === 'ENOENT' ? 'there is no such file or folder' : messageOf(error);
   throw new UserError(`Cannot read ${path}: ${cause}.`);
 };
 
