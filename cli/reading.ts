@@ -70,7 +70,7 @@ export async function readLive<T>(
     scans,
   );
   try {
-    return await Promise.all(scans.map(work));
+    return await Promise.all(scans.map((scan) => work(scan)));
   } finally {
     endProgress();
     for (const scan of scans) {

@@ -65,7 +65,8 @@ async function confirm(findings: Finding[], account: LiveAccount, scan: Scan): P
   return new Set(unconfirmed.map(({ id }) => id));
 }
 
-export async function audit(scan: Scan): Promise<Audit> {
+/** `alerting` gives the ids of the findings that an evaluation would alert on, so that none goes out on memory alone. */
+export async function audit(scan: Scan, alerting: (evaluation: Evaluation) => string[] = () => []): Promise<Audit> {
   const account = new LiveAccount(scan);
   const judge = (): Audit => {
     const inventory = account.inventory();
@@ -78,10 +79,14 @@ export async function audit(scan: Scan): Promise<Audit> {
   if (await recheck(account, result, scan)) result = judge();
 
   const confirmed = new Set(scan.memory.get(CONFIRMED, ''));
-  const newClaims = findingsOf(result).filter((finding) => claimOf(finding) && !confirmed.has(claimOf(finding) ?? ''));
-  if (newClaims.length > 0) {
+  const alerts = new Set(alerting(result.evaluation));
+  const toConfirm = findingsOf(result).filter((finding) => {
+    const claim = claimOf(finding);
+    return claim && (!confirmed.has(claim) || alerts.has(finding.id));
+  });
+  if (toConfirm.length > 0) {
     // What could not be confirmed is held back. The read that failed is a gap, so nothing is resolved by its absence.
-    const unconfirmed = await confirm(newClaims, account, scan);
+    const unconfirmed = await confirm(toConfirm, account, scan);
     result = judge();
     result.evaluation.sightings = result.evaluation.sightings.filter(({ finding }) => !unconfirmed.has(finding.id));
   }

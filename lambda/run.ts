@@ -1,5 +1,6 @@
 /** One scheduled run: audit a target, bring its findings up to date, and tell what is news. */
 import type { SecurityHubClient } from '@aws-sdk/client-securityhub';
+import type { News } from './alerts/digest';
 import { exportFindings } from './alerts/security-hub';
 import { publish, type Topic } from './alerts/topic';
 import { audit } from './audit';
@@ -7,7 +8,7 @@ import type { Connection } from './aws';
 import type { Evaluation } from './evaluate';
 import type { Gap, Target } from './findings/finding';
 import { trackGaps } from './findings/lasting-gaps';
-import { advance, delivered } from './findings/life-cycle';
+import { advance, delivered, type Tracked } from './findings/life-cycle';
 import { FindingStore, type Stored } from './findings/store';
 import { withLease } from './lease';
 import { Memory } from './memory/memory';
@@ -41,6 +42,9 @@ export interface Outcome {
 /** The time that is kept back from reading, to save and to alert. */
 const reserveOf = (time: number): number => Math.min(time / 10, 30 * SECOND);
 
+const newsIn = (findings: Tracked[]): News[] =>
+  findings.flatMap(({ finding, alert }) => (alert.owed ? [{ change: alert.owed, ...finding }] : []));
+
 async function report(run: Run, evaluation: Evaluation, store: FindingStore, known: Stored) {
   const { target, settings, securityHub } = run;
   const { now, notes } = evaluation;
@@ -56,7 +60,7 @@ async function report(run: Run, evaluation: Evaluation, store: FindingStore, kno
 
   // What is owed is saved first and cleared last, so a failure at any step leaves it for the next run.
   await store.save(findings, { ...scan, trackedGaps: lasting.beforeTelling });
-  const news = findings.flatMap(({ finding, alert }) => (alert.owed ? [{ change: alert.owed, ...finding }] : []));
+  const news = newsIn(findings);
   if (news.length + lasting.news.length > 0) {
     await publish(run.topic, { target, now, news, gaps: lasting.news });
     await store.save(
@@ -77,7 +81,9 @@ export function runOnce(run: Run): Promise<Outcome | undefined> {
     const [memory, known] = await Promise.all([Memory.open(target, tableStore(table, target)), store.load(now)]);
     const scan = new Scan({ target, settings, memory, clock, connection, signal });
     try {
-      const { evaluation } = await audit(scan);
+      const alerting = (evaluation: Evaluation) =>
+        newsIn(advance(known.findings, evaluation, settings)).map(({ id }) => id);
+      const { evaluation } = await audit(scan, alerting);
       return { ...(await report(run, evaluation, store, known)), calls: scan.calls };
     } finally {
       scan.close();

@@ -147,3 +147,14 @@ describe('Security Hub', () => {
     expect(digests(aws)).toEqual([OPENED, ['gap denied securityhub:BatchImportFindings']]);
   });
 });
+
+test('a quota alert that comes late does not go out on remembered versions that have been deleted', async () => {
+  const versions = every(DAY, 9, NOW - 30 * DAY).map((at, index) => ({ at, number: index + 1 }));
+  const aws = await serveWithTable(account(template('full', versions)));
+  const quotas = { versionsPerTemplate: 10 };
+  await runAt(aws, NOW, { config: { quotas, mute: [{ reason: 'being cleaned up' }] } });
+  expect((await aws.items()).map(({ finding }) => finding?.rule)).toContain('version-quota');
+  aws.account = account(template('full', [versions[0], versions[8]]));
+  await runAt(aws, NOW + PERIOD, { config: { quotas } });
+  expect(digests(aws)).toEqual([]);
+});
