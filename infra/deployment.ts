@@ -4,6 +4,7 @@ import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { type ISecret, Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
+import { unique } from '../lambda/collections';
 import { loadSettings, parseSettings } from '../lambda/config-file';
 import { UserError } from '../lambda/errors';
 import { partitionOf } from '../lambda/findings/links';
@@ -24,7 +25,6 @@ export interface Deployment {
 const isKnown = (text: string): boolean => !Token.isUnresolved(text);
 /** A token, such as a parameter or `Stack.region`, has no value to check until the deploy. */
 const checkable = (list?: readonly string[]) => (Array.isArray(list) && !list.every(isKnown) ? undefined : list);
-const unique = (list: readonly string[]): string[] => [...new Set(list)];
 
 export function planDeployment(scope: Construct, props: LaunchTemplateAuditProps): Deployment {
   const { config, topic, encryptionKey, slackSecret, logRetention, email, regions, ...plain } = props;

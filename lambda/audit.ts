@@ -1,5 +1,6 @@
 /** One audit of one live account and region. The Lambda and the CLI both call it. */
 import { Context } from './analysis/context';
+import { windowOf } from './analysis/loops';
 import { type Evaluation, evaluate } from './evaluate';
 import type { Finding, RuleId } from './findings/finding';
 import { hashValue } from './hash';
@@ -8,7 +9,6 @@ import type { Kind } from './memory/memory';
 import { danglingUses } from './rules/dangling-reference';
 import { LiveAccount } from './sources/live';
 import type { Scan } from './sources/live/scan';
-import { DAY } from './time';
 
 export interface Audit {
   inventory: Inventory;
@@ -31,7 +31,7 @@ function recheck(account: LiveAccount, { inventory, evaluation }: Audit, scan: S
     evaluation.sightings.flatMap(({ finding }) => [finding.resource.id, finding.evidence.templateId]),
   );
   for (const template of inventory.templates) {
-    const isBusy = (template.versions.at(-1)?.at ?? 0) > scan.now - scan.settings.thresholds.windowDays * DAY;
+    const isBusy = (template.versions.at(-1)?.at ?? 0) > scan.now - windowOf(context);
     if (isBusy || context.usesOf(template).length > 0) concerned.add(template.id);
   }
   return account.templates.recheck(

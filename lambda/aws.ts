@@ -60,7 +60,7 @@ export function connect<Client extends AwsClient>(
 
 export const nameOf = (error: unknown): string => thrown(error).name ?? '';
 
-export const isNotFound = (error: unknown): boolean =>
+const isNotFound = (error: unknown): boolean =>
   /NotFound/.test(nameOf(error)) || (nameOf(error) === 'ValidationError' && /not found/i.test(messageOf(error)));
 
 /** For a `catch`: what was deleted since it was listed is simply not there. */

@@ -9,6 +9,7 @@ import {
   type Resource,
   type RuleId,
   rank,
+  resourceKey,
   type Target,
   type Timeline,
   worstFirst,
@@ -47,7 +48,7 @@ function reasonToSkip(rule: Rule, { given, unfiltered }: Inventory, { disabledRu
 type Named = Observation & { rule: RuleId };
 
 const byResource = <T extends Observation>(observations: Iterable<T>): Some<T>[] => [
-  ...groupBy(observations, ({ resource }) => `${resource.type} ${resource.id}`).values(),
+  ...groupBy(observations, ({ resource }) => resourceKey(resource)).values(),
 ];
 
 /** One observation a resource: the most severe, and of those the first. */

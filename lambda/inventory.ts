@@ -1,4 +1,5 @@
 /** What was read of one account and region, as plain data. Live AWS and saved files give the same. */
+import { byText } from './collections';
 import type { Gap, Resource, Source, Target } from './findings/finding';
 import type { Version } from './versions/version';
 
@@ -131,7 +132,7 @@ export const SOURCE_NOUNS: Record<Source, string> = {
 
 /** Oldest first, and the same order whatever order the records came in. */
 export const byTime = (a: { at: number; id: string }, b: { at: number; id: string }): number =>
-  a.at - b.at || Number(a.id > b.id) - Number(a.id < b.id);
+  a.at - b.at || byText(a.id, b.id);
 
 /** Whether an update or refresh has yet to end. */
 export const isUnderway = ({ status }: { status: string }): boolean =>

@@ -1,5 +1,5 @@
-import { describeCause } from '../../lambda/causes/culprit';
-import { groupBy, type Some, unique } from '../../lambda/collections';
+import { describeCauses } from '../../lambda/causes/culprit';
+import { groupBy, type Some } from '../../lambda/collections';
 import { type ListedFinding, type Report, SEVERITIES, type Severity } from '../../lambda/findings/finding';
 import { byResource, jointFix, RESOURCE_NOUNS } from '../../lambda/findings/grouping';
 import { count, figure, list, moment } from '../../lambda/text';
@@ -33,7 +33,7 @@ function resourceLines(findings: Some<ListedFinding>, showTarget: boolean, paint
     ? open.filter(({ severity }) => severity !== 'info')
     : open;
   const facts = {
-    Who: unique(pressing.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; '),
+    Who: describeCauses(pressing),
     Fix: jointFix(pressing),
   };
   return [

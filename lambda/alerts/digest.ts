@@ -1,6 +1,6 @@
-import { describeCause } from '../causes/culprit';
+import { describeCauses } from '../causes/culprit';
 import { groupBy, type Some, unique } from '../collections';
-import { type Finding, type Gap, SEVERITIES, type Severity, type Target } from '../findings/finding';
+import { type Finding, type Gap, resourceKey, SEVERITIES, type Severity, type Target } from '../findings/finding';
 import { byResource, jointFix, RESOURCE_NOUNS } from '../findings/grouping';
 import type { Change } from '../findings/life-cycle';
 import { consoleLink } from '../findings/links';
@@ -30,18 +30,18 @@ const isOver = ({ change }: News): boolean => change === 'over';
 export function newsByResource(news: readonly News[]): Some<News>[] {
   const groups = byResource(news.filter((item) => !isOver(item)));
   const ended = byResource(news.filter(isOver));
-  return [...groupBy([...groups, ...ended].flat(), ({ resource }) => `${resource.type} ${resource.id}`).values()];
+  return [...groupBy([...groups, ...ended].flat(), ({ resource }) => resourceKey(resource)).values()];
 }
 
 export const tally = (news: readonly News[]): Digest['counts'] =>
   Object.fromEntries([...groupBy(news, kindOf)].map(([kind, items]) => [kind, items.length]));
 
 const LABELS: Record<Change, string> = {
-  opened: 'New',
-  worse: 'Worse',
-  back: 'Back',
-  reminder: 'Still open',
-  over: 'Over',
+  opened: 'new',
+  worse: 'worse',
+  back: 'back',
+  reminder: 'still open',
+  over: 'over',
 };
 
 /** One resource's news, for mail and Slack alike. */
@@ -58,10 +58,10 @@ function paragraphOf(news: Some<News>): Paragraph {
   const [worst] = news;
   const going = news.filter((item) => !isOver(item));
   const [since] = going.flatMap((item) => item.since ?? []).sort();
-  const label = isOver(worst) ? 'OVER' : `${worst.severity.toUpperCase()}, ${LABELS[worst.change].toLowerCase()}`;
+  const label = isOver(worst) ? 'OVER' : `${worst.severity.toUpperCase()}, ${LABELS[worst.change]}`;
   const facts: [string, string | undefined][] = [
     ['Since', since && moment(Date.parse(since))],
-    ['Who', unique(going.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; ')],
+    ['Who', describeCauses(going)],
     ['Next', unique(going.flatMap(({ outlook }) => outlook ?? [])).join(' ')],
   ];
   const said = (item: News) => (isOver(item) ? `${item.rule} is over.` : `${item.rule}: ${item.title}`);

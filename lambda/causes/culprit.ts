@@ -1,6 +1,6 @@
 import type { Context } from '../analysis/context';
 import type { Dated } from '../analysis/loops';
-import { commonest } from '../collections';
+import { commonest, unique } from '../collections';
 import type { Cause } from '../findings/finding';
 import type { Template, TrailEvent } from '../inventory';
 import { MINUTE } from '../time';
@@ -89,3 +89,7 @@ export function describeCause({ tool, principal, inferred }: Cause): string | un
   const parts = [tool !== 'unknown' && TOOL_NAMES[tool], principal && shortPrincipal(principal)].filter(Boolean);
   return parts.length > 0 ? `${inferred ? 'probably ' : ''}${parts.join(', as ')}` : undefined;
 }
+
+/** The culprits of several findings on one resource, each named once. */
+export const describeCauses = (findings: readonly { cause: Cause }[]): string =>
+  unique(findings.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; ');

@@ -1,4 +1,5 @@
 /** The public model: rule ids, severities and the keys below are stable across releases. */
+import { byText } from '../collections';
 
 export const RULE_IDS = [
   'noop-versions',
@@ -147,10 +148,11 @@ export interface Report {
   findings: ListedFinding[];
 }
 
+/** Tells resources apart within one account and region. */
+export const resourceKey = ({ type, id }: Resource): string => `${type}/${id}`;
+
 export const findingId = ({ account, region }: Target, rule: RuleId, resource: Resource): string =>
-  [account, region, rule, resource.type, resource.id].join('/');
+  [account, region, rule, resourceKey(resource)].join('/');
 
 export const worstFirst = (a: Finding, b: Finding): number =>
-  rank(b.severity) - rank(a.severity) ||
-  RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule) ||
-  Number(a.id > b.id) - Number(a.id < b.id);
+  rank(b.severity) - rank(a.severity) || RULE_IDS.indexOf(a.rule) - RULE_IDS.indexOf(b.rule) || byText(a.id, b.id);

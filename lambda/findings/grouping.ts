@@ -1,5 +1,5 @@
 import { groupBy, type Some, unique } from '../collections';
-import { type Finding, type Resource, worstFirst } from './finding';
+import { type Finding, type Resource, resourceKey, worstFirst } from './finding';
 
 export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
   'launch-template': 'launch template',
@@ -11,7 +11,7 @@ export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
 /** Findings by resource: the worst resource first, and within it the worst finding first. */
 export const byResource = <T extends Finding>(findings: readonly T[]): Some<T>[] => [
   ...groupBy(findings.toSorted(worstFirst), ({ account, region, resource }) =>
-    [account, region, resource.type, resource.id].join('/'),
+    [account, region, resourceKey(resource)].join('/'),
   ).values(),
 ];
 

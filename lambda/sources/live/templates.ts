@@ -4,7 +4,7 @@ import {
   paginateDescribeLaunchTemplateVersions,
 } from '@aws-sdk/client-ec2';
 import pLimit from 'p-limit';
-import { isNotFound, nameOf } from '../../aws';
+import { nameOf, unlessGone } from '../../aws';
 import { byText } from '../../collections';
 import type { Template } from '../../inventory';
 import { templateRecord } from '../records/templates';
@@ -73,7 +73,7 @@ export class TemplateReader {
         const { LaunchTemplates = [] } = await this.scan.ec2.send(command);
         found.push(...LaunchTemplates.map((record) => this.add(templateRecord.parse(record))));
       } catch (error) {
-        if (!isNotFound(error) && !/Malformed/.test(nameOf(error))) throw error;
+        if (!/Malformed/.test(nameOf(error))) unlessGone(error);
       }
     });
     const [reader] = found;

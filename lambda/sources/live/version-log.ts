@@ -1,5 +1,4 @@
 import { version as sdkVersion } from '@aws-sdk/client-ec2/package.json';
-import { unique } from '../../collections';
 import type { Kind, Memory } from '../../memory/memory';
 import { HASH_SCHEME } from '../../versions/digester';
 import type { Launch, UserData, Version } from '../../versions/version';
@@ -31,7 +30,7 @@ export const VERSIONS: Kind<Packed> = { name: 'versions', scheme: `${HASH_SCHEME
 /** The distinct values, and the index of each. Versions from memory and from this scan hold equal values twice. */
 function table<T>(values: (T | undefined)[], keyOf: (value: T) => string) {
   const distinct = new Map(values.flatMap((value) => (value === undefined ? [] : [[keyOf(value), value] as const])));
-  const indexes = new Map(unique(distinct.keys()).map((key, index) => [key, index]));
+  const indexes = new Map([...distinct.keys()].map((key, index) => [key, index]));
   return {
     values: [...distinct.values()],
     indexOf: (value?: T) => (value === undefined ? -1 : (indexes.get(keyOf(value)) ?? -1)),
