@@ -1,8 +1,8 @@
 /** Finds the one template or group that a command is about, in AWS or in saved input. */
 
 import { LiveAccount } from '../adapters/aws/account';
-import { Context } from '../core/analysis/context';
 import type { Inventory, Nodegroup, Template } from '../core/model/inventory';
+import { Context } from '../core/usage/context';
 import { UserError } from '../core/util/errors';
 import { suggest } from '../core/util/suggest';
 import { moment } from '../core/util/text';

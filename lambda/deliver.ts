@@ -7,11 +7,11 @@ import { exportFindings } from '../adapters/alerts/security-hub';
 import { homeOptions, publish, type Topic } from '../adapters/alerts/topic';
 import type { Connection } from '../adapters/aws/client';
 import type { FindingStore, ScanRecord } from '../adapters/store/findings';
-import { owedNews } from '../core/messages/news';
 import type { Gap } from '../core/model/report';
 import { trackGaps } from '../core/tracking/lasting-gaps';
 import { delivered, type Tracked } from '../core/tracking/life-cycle';
 import { MINUTE } from '../core/util/time';
+import { owedNews } from '../output/alerts/news';
 
 export interface Channels {
   topic: Topic;

@@ -3,8 +3,8 @@ import { GetSecretValueCommand, SecretsManagerClient } from '@aws-sdk/client-sec
 import type { Context, SNSEvent } from 'aws-lambda';
 import { addressIn, post } from '../adapters/alerts/slack-webhook';
 import { connect } from '../adapters/aws/client';
-import { render } from '../core/messages/slack';
 import { errorMessage } from '../core/util/errors';
+import { render } from '../output/alerts/slack';
 import { required } from './environment';
 
 const logger = new Logger();

@@ -6,8 +6,8 @@ const buildReportPage = (outdir = 'dist/report') =>
   build({
     absWorkingDir: join(__dirname, '..'),
     entryPoints: [
-      { in: 'cli/report/page/main.tsx', out: 'page' },
-      { in: 'cli/report/page/styles/index.css', out: 'page' },
+      { in: 'output/html/page/main.tsx', out: 'page' },
+      { in: 'output/html/page/styles/index.css', out: 'page' },
     ],
     outdir,
     bundle: true,

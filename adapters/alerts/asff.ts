@@ -4,7 +4,6 @@ import type {
   Partition,
   SeverityLabel,
 } from '@aws-sdk/client-securityhub';
-import { RESOURCE_NOUNS } from '../../core/messages/grouping';
 import type { Finding, Resource, RuleId, Severity } from '../../core/model/finding';
 import { consoleLink, partitionName, REGION_CODE } from '../../core/model/links';
 import type { ListedFinding } from '../../core/model/report';
@@ -12,6 +11,7 @@ import { UserError } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
 import { clip, inline } from '../../core/util/text';
 import { iso } from '../../core/util/time';
+import { RESOURCE_NOUNS } from '../../output/alerts/grouping';
 
 /** Security Hub refuses a whole finding when one field is too long. */
 const LONGEST = { id: 512, title: 256, description: 1024, recommendation: 512, field: 2048, detail: 1023, url: 2048 };

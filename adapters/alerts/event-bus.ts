@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from '@aws-sdk/client-eventbridge';
-import type { News } from '../../core/messages/news';
 import { worstFirst } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import { errorMessage } from '../../core/util/errors';
 import { MINUTE } from '../../core/util/time';
+import type { News } from '../../output/alerts/news';
 import { type Connection, connect, gapReason } from '../aws/client';
 import { neverRetryUnanswered } from './send-once';
 

@@ -1,7 +1,7 @@
 /** The webhook's address is a credential. No error from here quotes it, or carries a cause that might. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SlackMessage } from '../../core/messages/slack';
 import { SECOND } from '../../core/util/time';
+import type { SlackMessage } from '../../output/alerts/slack';
 
 const ATTEMPTS = 5;
 const TIMEOUT = 10 * SECOND;

@@ -1,11 +1,11 @@
 import { PublishCommand, type SNSClient } from '@aws-sdk/client-sns';
 import { join } from 'shlex';
-import { type Digest, newsByResource, subjectLine, tally } from '../../core/messages/digest';
-import { mailText } from '../../core/messages/mail';
-import type { News } from '../../core/messages/news';
 import type { Target } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import { iso, MINUTE } from '../../core/util/time';
+import { type Digest, newsByResource, subjectLine, tally } from '../../output/alerts/digest';
+import { mailText } from '../../output/alerts/mail';
+import type { News } from '../../output/alerts/news';
 import { DEFAULT_STACK } from '../store/names';
 import { neverRetryUnanswered } from './send-once';
 

@@ -1,9 +1,9 @@
-import { Context } from '../../core/analysis/context';
-import { historyLength } from '../../core/analysis/updates';
-import { USER_SOURCES } from '../../core/analysis/users';
+import { historyLength } from '../../core/history/updates';
 import type { Group, Inventory, Nodegroup, Template } from '../../core/model/inventory';
 import { LEFT_OUT, type Reread, readsDespite, type SourceRead, sampleIn, WHOLE } from '../../core/model/read';
 import type { Source } from '../../core/model/sources';
+import { Context } from '../../core/usage/context';
+import { USER_SOURCES } from '../../core/usage/users';
 import { byText } from '../../core/util/collections';
 import { figure } from '../../core/util/text';
 import { withoutRepeats } from '../records/values';

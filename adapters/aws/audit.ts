@@ -1,9 +1,10 @@
 /** One audit of one live account and region. The Lambda and the CLI both call it. */
-import { Context } from '../../core/analysis/context';
-import { windowMs } from '../../core/analysis/loops';
+
 import { type Evaluation, judge } from '../../core/evaluate';
+import { windowMs } from '../../core/history/loops';
 import type { Finding } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
+import { Context } from '../../core/usage/context';
 import { groupBy } from '../../core/util/collections';
 import { hashValue } from '../../core/util/hash';
 import { withoutRepeats } from '../records/values';

@@ -1,7 +1,7 @@
 /** What every AWS client shares: who it says it is, how long it waits, and how its errors are told apart. */
 import { Readable } from 'node:stream';
 import type { AwsCredentialIdentityProvider, MiddlewareStack } from '@smithy/types';
-import { isThrottle } from '../../core/analysis/failures';
+import { isThrottle } from '../../core/history/failures';
 import type { Gap } from '../../core/model/report';
 import { errorMessage, thrown } from '../../core/util/errors';
 import { SECOND } from '../../core/util/time';

@@ -1,6 +1,6 @@
-import type { Context } from '../../core/analysis/context';
 import { NOT_GIVEN, type Reread, type SourceRead } from '../../core/model/read';
 import { SOURCES } from '../../core/model/sources';
+import type { Context } from '../../core/usage/context';
 import { distinctItems, listSource, mapLists } from '../sources';
 import type { Listing, ListName, Lists } from '../sources/source';
 import type { Scan } from './scan';

@@ -2,10 +2,11 @@
  * A looping node group's history takes a call for every 100 updates to list, and AWS is close to throttling just that.
  * Once the loop is a finding, it is listed every two hours, as long as everything else says that it goes on unchanged.
  */
-import type { Context } from '../../core/analysis/context';
-import { findLoop, isFast } from '../../core/analysis/loops';
-import { repeatedUpdates, sampledLoops, whenListed } from '../../core/analysis/updates';
+
+import { findLoop, isFast } from '../../core/history/loops';
+import { repeatedUpdates, sampledLoops, whenListed } from '../../core/history/updates';
 import type { Nodegroup, TrailEvent, Update } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
 import { hashValue } from '../../core/util/hash';
 import { HOUR, MINUTE } from '../../core/util/time';
 import type { Scan } from './scan';

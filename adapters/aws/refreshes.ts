@@ -1,8 +1,8 @@
 import { paginateDescribeInstanceRefreshes } from '@aws-sdk/client-auto-scaling';
 import pLimit from 'p-limit';
-import type { Context } from '../../core/analysis/context';
-import { isEksGroup } from '../../core/analysis/resources';
 import { byTime, type Group, isUnderway, type Refresh } from '../../core/model/inventory';
+import { isEksGroup } from '../../core/model/resources';
+import type { Context } from '../../core/usage/context';
 import { hashValue } from '../../core/util/hash';
 import { HOUR } from '../../core/util/time';
 import { refreshRecord } from '../records/groups';

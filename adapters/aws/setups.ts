@@ -2,9 +2,10 @@
  * What scans have seen each Auto Scaling group launch and run. The history is written only when a group changes. A
  * second, small entry says when a scan last found all of it still true.
  */
-import type { Context } from '../../core/analysis/context';
-import { windowMs } from '../../core/analysis/loops';
+
+import { windowMs } from '../../core/history/loops';
 import type { Group, Reference, Setup } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
 import { hashValue } from '../../core/util/hash';
 import { distinct } from '../records/distinct';
 import type { Kind } from './memory/memory';

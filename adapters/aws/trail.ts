@@ -1,4 +1,4 @@
-import { windowMs } from '../../core/analysis/loops';
+import { windowMs } from '../../core/history/loops';
 import { byTime, type TrailEvent } from '../../core/model/inventory';
 import { type Sample, sampled } from '../../core/model/read';
 import { groupBy } from '../../core/util/collections';

@@ -1,7 +1,7 @@
 /** Which node groups need their updates listed in this scan. The others get what the last listing gave. */
 import pLimit from 'p-limit';
-import type { Context } from '../../core/analysis/context';
 import type { Nodegroup, TrailEvent } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
 import { groupBy } from '../../core/util/collections';
 import { HOUR, MINUTE } from '../../core/util/time';
 import { mayBeLongLoop, stillLooping } from './long-loops';

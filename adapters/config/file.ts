@@ -6,7 +6,7 @@ import { type Settings, settingsSchema } from '../../core/model/settings';
 import { globMatcher } from '../../core/tracking/mutes';
 import { errorMessage, thrown, UserError } from '../../core/util/errors';
 import { suggest } from '../../core/util/suggest';
-import { decodeText, MAX_NESTING, nestsTooDeep } from '../json-text';
+import { decodeText, MAX_NESTING, nestsTooDeep } from '../files/json-text';
 
 export const CONFIG_FILE = 'ltaudit.config.json';
 const MAX_BYTES = 5 * 2 ** 20;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isThrottle } from '../../core/analysis/failures';
+import { isThrottle } from '../../core/history/failures';
 import type { Failure, TrailEvent } from '../../core/model/inventory';
 import { sessionName, toolOfSession, withoutSession } from '../../core/model/principal';
 import { isRecord } from '../../core/util/collections';

@@ -4,7 +4,7 @@ import type { Group } from '../../core/model/inventory';
 import { SOURCE_NAMES, SOURCES, type Source } from '../../core/model/sources';
 import { isRecord } from '../../core/util/collections';
 import { errorMessage, UserError } from '../../core/util/errors';
-import { MAX_NESTING, nestsTooDeep } from '../json-text';
+import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
 import { eventRecord, loggedRecord } from '../records/events';
 import { groupRecord, refreshRecord } from '../records/groups';
 import { nodegroupRecord, updateRecord } from '../records/nodegroups';

@@ -2,13 +2,14 @@
  * How much of each source the saved files hold. People filter what they save, so only a file with `CapturedAt` is a
  * complete read: of the keys that it holds, and for the users in it. A user in another file may be of another time.
  */
-import { Context } from '../../core/analysis/context';
-import type { User } from '../../core/analysis/users';
+
 import { resourceKey } from '../../core/model/finding';
 import type { Inventory, Template } from '../../core/model/inventory';
 import { FILTERED, NOT_GIVEN, type Read, readsDespite, type SourceRead, WHOLE } from '../../core/model/read';
 import { settingsSchema } from '../../core/model/settings';
 import type { Source } from '../../core/model/sources';
+import { Context } from '../../core/usage/context';
+import type { User } from '../../core/usage/users';
 import { groupBy, unique } from '../../core/util/collections';
 import { hashValue } from '../../core/util/hash';
 import type { Loaded } from './merge';

@@ -7,10 +7,10 @@ import { SOURCES } from '../../core/model/sources';
 import { byText, unique } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { count, list } from '../../core/util/text';
+import type { SavedFile } from '../files/saved';
 import { Unrelated } from './diagnosis';
 import { parseDocument } from './document';
 import { withExtents } from './extent';
-import type { SavedFile } from './files';
 import {
   type Loaded,
   mergeEvents,

@@ -1,9 +1,9 @@
 import { type DescribeScalingActivitiesType, paginateDescribeScalingActivities } from '@aws-sdk/client-auto-scaling';
 import * as z from 'zod';
-import { capacityInService, launchSuspension } from '../../core/analysis/failed-launches';
-import { batchEnvironmentName } from '../../core/analysis/resources';
+import { capacityInService, launchSuspension } from '../../core/history/failed-launches';
 import { type Activity, byTime, type Group } from '../../core/model/inventory';
 import { FILTERED, sampled, WHOLE } from '../../core/model/read';
+import { batchEnvironmentName } from '../../core/model/resources';
 import { DAY, iso } from '../../core/util/time';
 import { unlessGone } from '../aws/client';
 import { optional, safeMessage, text, time } from '../records/values';

@@ -1,7 +1,7 @@
 /** The two usual ways to read a source from AWS. */
 import type { Filter } from '@aws-sdk/client-ec2';
-import { plannedLaunches } from '../../core/analysis/launch-needs';
 import { FILTERED, WHOLE } from '../../core/model/read';
+import { plannedLaunches } from '../../core/usage/launch-needs';
 import { chunks, groupBy } from '../../core/util/collections';
 import { HOUR } from '../../core/util/time';
 import type { Kind } from '../aws/memory/memory';

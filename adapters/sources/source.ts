@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import type { Context } from '../../core/analysis/context';
 import type { Inventory } from '../../core/model/inventory';
 import type { Reread, SourceRead } from '../../core/model/read';
 import type { Source } from '../../core/model/sources';
+import type { Context } from '../../core/usage/context';
 import type { Scan } from '../aws/scan';
 
 /** The sources that are a plain list in the inventory. The others nest, and have readers of their own. */

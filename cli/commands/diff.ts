@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { createTwoFilesPatch } from 'diff';
-import type { Context } from '../../core/analysis/context';
 import type { Verdict } from '../../core/launch/compare';
 import { maskedText } from '../../core/launch/user-data/mask';
 import type { Version } from '../../core/launch/version';
 import type { Template } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
 import { UserError } from '../../core/util/errors';
 import { count, inline, list, ranges } from '../../core/util/text';
 import { SECOND } from '../../core/util/time';
+import { describeDifference } from '../../output/history/fields';
 import { exitForGaps, type Finish } from '../exit';
-import { describeDifference } from '../history/fields';
 import { fromOption, regionOption, textOrJsonOption, withReading } from '../options';
 import { readSubject, type SubjectOptions, templateNamed } from '../subject';
 import { emit, json, sayGaps, wrapped } from '../terminal';

@@ -6,10 +6,10 @@ import type { Report } from '../../core/model/report';
 import { muter } from '../../core/tracking/mutes';
 import { errorMessage } from '../../core/util/errors';
 import { count } from '../../core/util/text';
+import { type FormatOptions, formatOption, outputOption, printReport } from '../../output/formats';
 import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
 import { type Missed, missed, targetName } from '../coverage';
 import { exitFor, type Finish } from '../exit';
-import { type FormatOptions, formatOption, outputOption, printReport } from '../formats';
 import { chosenRegions, inRegion, type Login } from '../login';
 import {
   accountId,

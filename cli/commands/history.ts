@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import type { Context } from '../../core/analysis/context';
 import type { Nodegroup, Template } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
 import { UserError } from '../../core/util/errors';
+import { nodegroupHistory, nodegroupHistoryText } from '../../output/history/nodegroup';
+import { PAGE, type Selection } from '../../output/history/selection';
+import { templateHistory } from '../../output/history/template';
+import { templateHistoryText } from '../../output/history/template-text';
 import { exitForGaps, type Finish } from '../exit';
-import { nodegroupHistory, nodegroupHistoryText } from '../history/nodegroup';
-import { PAGE, type Selection } from '../history/selection';
-import { templateHistory } from '../history/template';
-import { templateHistoryText } from '../history/template-text';
 import {
   fromOption,
   pastTime,

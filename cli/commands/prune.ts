@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { join } from 'shlex';
-import type { Context } from '../../core/analysis/context';
-import { unreadOfGroups, unreadUsers } from '../../core/analysis/needed-versions';
-import { type Choice, holdsSecret, prunable, reachesRealChanges, toleratedGaps } from '../../core/analysis/prunable';
 import type { Template } from '../../core/model/inventory';
+import { type Choice, holdsSecret, prunable, reachesRealChanges, toleratedGaps } from '../../core/queries/prunable';
+import type { Context } from '../../core/usage/context';
+import { unreadOfGroups, unreadUsers } from '../../core/usage/needed-versions';
 import { chunks } from '../../core/util/collections';
 import { count, figure, list, moment, ranges } from '../../core/util/text';
+import { describeTarget, known } from '../../output/formats/facts';
 import { exitForGaps, type Finish } from '../exit';
-import { describeTarget, known } from '../formats/facts';
 import { fromOption, pastTime, positiveCount, type RelativeTime, regionOption, withReading } from '../options';
 import { readSubject, type SubjectOptions, savedInputNote, templateNamed } from '../subject';
 import { emit, say, sayGaps } from '../terminal';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { audit } from '../../adapters/aws/audit';
-import { asOf } from '../../core/analysis/as-of';
 import { type Evaluation, evaluate } from '../../core/evaluate';
+import { asOf } from '../../core/model/as-of';
 import { type Severity, worstFirst } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import type { Coverage, Report } from '../../core/model/report';
@@ -9,10 +9,10 @@ import type { Settings } from '../../core/model/settings';
 import { isMuteNote } from '../../core/tracking/mute-notes';
 import { UserError } from '../../core/util/errors';
 import { iso } from '../../core/util/time';
+import { type FormatOptions, formatOption, outputOption, printReport } from '../../output/formats';
 import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
 import { byTarget, jointRemarks, type Missed, stateFor } from '../coverage';
 import { exitFor, type Finish } from '../exit';
-import { type FormatOptions, formatOption, outputOption, printReport } from '../formats';
 import { chosenRegions, inRegion, type Login } from '../login';
 import {
   accountId,

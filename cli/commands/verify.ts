@@ -1,13 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import { HOUR, MINUTE } from '../../core/util/time';
+import { allStoppedAt, describeFuture, overallState, verifyJson, verifyText } from '../../output/verify';
 import { EXIT, type Finish } from '../exit';
 import { fromOption, regionOption, textOrJsonOption, withReading } from '../options';
 import type { SubjectOptions } from '../subject';
 import { emit, say, sayGaps } from '../terminal';
 import type { Look } from '../verify/judge';
 import { lookOnce, watcher } from '../verify/look';
-import { allStoppedAt, describeFuture, overallState, verifyJson, verifyText } from '../verify/output';
 
 interface Options extends SubjectOptions {
   wait?: boolean;

@@ -1,11 +1,12 @@
 /** What a name stands for in what was read, with its troubles judged. */
-import type { Context } from '../../core/analysis/context';
-import { nodegroupResource, templateResource } from '../../core/analysis/resources';
-import { type Judged, judgeSilence } from '../../core/analysis/silence';
-import { findTroubles } from '../../core/analysis/troubles';
+
 import { type Resource, resourceKey, type Target } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
+import { nodegroupResource, templateResource } from '../../core/model/resources';
 import { SOURCES, type Source } from '../../core/model/sources';
+import { type Judged, judgeSilence } from '../../core/queries/silence';
+import { findTroubles } from '../../core/queries/troubles';
+import type { Context } from '../../core/usage/context';
 import { unique } from '../../core/util/collections';
 import { notFound } from '../subject';
 import { prunedTrouble } from './pruned';

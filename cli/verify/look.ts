@@ -1,9 +1,9 @@
 /** Looks at what a name stands for: once, or again and again. */
 import type { MemoryStore } from '../../adapters/aws/memory/memory';
-import type { Context } from '../../core/analysis/context';
-import { isOnTime } from '../../core/analysis/silence';
-import { historyLength } from '../../core/analysis/updates';
+import { historyLength } from '../../core/history/updates';
 import { sampleIn } from '../../core/model/read';
+import { isOnTime } from '../../core/queries/silence';
+import type { Context } from '../../core/usage/context';
 import { type SubjectOptions, savedInputNote } from '../subject';
 import { judge, type Look, surelyGoesOn } from './judge';
 import { readNamed } from './read';

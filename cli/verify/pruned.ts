@@ -1,9 +1,10 @@
 /** A clean-up deletes the versions that showed a loop, and stops nothing. CloudTrail still has the calls that wrote them. */
-import type { Context } from '../../core/analysis/context';
-import { isFast, recent, usualGap } from '../../core/analysis/loops';
-import { templateResource } from '../../core/analysis/resources';
-import type { Trouble } from '../../core/analysis/troubles';
+
+import { isFast, recent, usualGap } from '../../core/history/loops';
 import type { Template } from '../../core/model/inventory';
+import { templateResource } from '../../core/model/resources';
+import type { Trouble } from '../../core/queries/troubles';
+import type { Context } from '../../core/usage/context';
 import { isSome, last } from '../../core/util/collections';
 import { cadence } from '../../core/util/text';
 import { DAY } from '../../core/util/time';

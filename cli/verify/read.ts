@@ -1,8 +1,8 @@
 /** Reads what a name stands for, and as little else as will do: CloudTrail and a node group's updates are slow to read. */
 import type { LiveAccount } from '../../adapters/aws/account';
 import type { MemoryStore } from '../../adapters/aws/memory/memory';
-import type { Context } from '../../core/analysis/context';
 import type { TrailEvent } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
 import { isNodegroupName, isTemplateId, readPart, referenceTo, type SubjectOptions } from '../subject';
 
 interface Depth {

@@ -1,10 +1,10 @@
-import type { Context } from '../analysis/context';
-import { danglingUses, type Missing } from '../analysis/dangling';
-import type { Use } from '../analysis/users';
-import { causeOfEvents } from '../fixes/culprit';
-import { type Advice, command, scanAgain } from '../fixes/steps';
+import { type Advice, command, scanAgain } from '../advice/steps';
+import { causeOfEvents } from '../attribution/culprit';
 import { resourceKey } from '../model/finding';
 import type { Reference } from '../model/inventory';
+import type { Context } from '../usage/context';
+import { danglingUses, type Missing } from '../usage/dangling';
+import type { Use } from '../usage/users';
 import { groupBy, unique } from '../util/collections';
 import { list } from '../util/text';
 import { fixFor, type Rule } from './rule';

@@ -1,4 +1,4 @@
-import { CHECK_RULES } from '../declared/rule-texts';
+import { CHECK_RULES } from '../changes/rule-texts';
 import { cannotLaunch } from './cannot-launch';
 import { danglingReference } from './dangling-reference';
 import { failingLoop } from './failing-loop';

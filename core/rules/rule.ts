@@ -1,10 +1,10 @@
-import type { Context } from '../analysis/context';
-import { toolFix } from '../fixes/by-tool';
-import type { Problem } from '../fixes/problem';
-import type { Fix } from '../fixes/steps';
+import { toolFix } from '../advice/by-tool';
+import type { Problem } from '../advice/problem';
+import type { Fix } from '../advice/steps';
 import type { Cause, Evidence, Finding, RuleId } from '../model/finding';
 import type { Reread } from '../model/read';
 import type { Source } from '../model/sources';
+import type { Context } from '../usage/context';
 
 /** What a rule saw on one resource. */
 export interface Observation<E extends Evidence = Evidence>

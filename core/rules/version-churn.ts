@@ -1,9 +1,9 @@
-import { isFast, type LoopEvidence, loopEvidence } from '../analysis/loops';
-import { templateResource } from '../analysis/resources';
-import { flappingLoop, noopLoop, paceOfChanges } from '../analysis/version-loops';
-import { causeOfVersions } from '../fixes/culprit';
-import { verifyAdvice } from '../fixes/steps';
-import { FETCH_AT_BOOT, pruneOldest, repairChurn, unlessPruned } from '../fixes/writes';
+import { verifyAdvice } from '../advice/steps';
+import { FETCH_AT_BOOT, pruneOldest, repairChurn, unlessPruned } from '../advice/writes';
+import { causeOfVersions } from '../attribution/culprit';
+import { isFast, type LoopEvidence, loopEvidence } from '../history/loops';
+import { flappingLoop, noopLoop, paceOfChanges } from '../history/version-loops';
+import { templateResource } from '../model/resources';
 import { figure, list } from '../util/text';
 import type { Rule } from './rule';
 

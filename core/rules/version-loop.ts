@@ -1,8 +1,8 @@
-import { type LoopEvidence, loopEvidence, loopSeverity } from '../analysis/loops';
-import { templateResource } from '../analysis/resources';
-import { type NoopLoop, noopLoop } from '../analysis/version-loops';
-import { causeOfVersions } from '../fixes/culprit';
-import { fixNoopLoop } from '../fixes/writes';
+import { fixNoopLoop } from '../advice/writes';
+import { causeOfVersions } from '../attribution/culprit';
+import { type LoopEvidence, loopEvidence, loopSeverity } from '../history/loops';
+import { type NoopLoop, noopLoop } from '../history/version-loops';
+import { templateResource } from '../model/resources';
 import { cadence, count, duration } from '../util/text';
 import type { Rule } from './rule';
 

@@ -1,14 +1,14 @@
-import type { Context } from '../analysis/context';
-import { storedGrowth } from '../analysis/growth';
-import { judgeQuota, type QuotaEvidence } from '../analysis/quota';
-import { hasHealth, nodegroupResource, templateResource } from '../analysis/resources';
-import { flappingLoop } from '../analysis/version-loops';
-import { type CopyEvidence, copyEvidence, whoseCopy } from '../fixes/copies';
-import { causeOfEvents, causeOfVersions, UNKNOWN } from '../fixes/culprit';
-import { type Fix, scanAgain, verifyAdvice } from '../fixes/steps';
-import { pauseAdvice, pruneNoops, pruneOldest, repairChurn, repairNoops } from '../fixes/writes';
+import { type CopyEvidence, copyEvidence, whoseCopy } from '../advice/copies';
+import { type Fix, scanAgain, verifyAdvice } from '../advice/steps';
+import { pauseAdvice, pruneNoops, pruneOldest, repairChurn, repairNoops } from '../advice/writes';
+import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
+import { storedGrowth } from '../history/growth';
+import { judgeQuota, type QuotaEvidence } from '../history/quota';
+import { flappingLoop } from '../history/version-loops';
 import type { Cause, Resource } from '../model/finding';
 import type { Nodegroup, Template } from '../model/inventory';
+import { hasHealth, nodegroupResource, templateResource } from '../model/resources';
+import type { Context } from '../usage/context';
 import { groupBy } from '../util/collections';
 import type { Observation, Rule } from './rule';
 

@@ -32,7 +32,7 @@ export async function startReader() {
   const folder = mkdtempSync(join(tmpdir(), 'ltaudit-report-'));
   const outfile = join(folder, 'html.js');
   await buildReportPage(join(folder, 'report'));
-  await build({ entryPoints: [join(__dirname, '../../cli/report/html.ts')], bundle: true, platform: 'node', outfile });
+  await build({ entryPoints: [join(__dirname, '../../output/html/html.ts')], bundle: true, platform: 'node', outfile });
   const toHtml: (report: Report) => string = require(outfile).toHtml;
   const browser = await chromium.launch({ executablePath, args: QUIET });
 

@@ -1,8 +1,8 @@
 import { parseSettings } from '../../adapters/config/file';
-import { nodegroupHistory, nodegroupHistoryText } from '../../cli/history/nodegroup';
-import { templateHistory } from '../../cli/history/template';
-import { Context } from '../../core/analysis/context';
+import { Context } from '../../core/usage/context';
 import { DAY, HOUR, iso, MINUTE } from '../../core/util/time';
+import { nodegroupHistory, nodegroupHistoryText } from '../../output/history/nodegroup';
+import { templateHistory } from '../../output/history/template';
 import { ltaudit } from '../support/cli';
 import { inventoryOf } from '../support/judge';
 import {

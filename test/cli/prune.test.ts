@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { split } from 'shlex';
 import { parseSettings } from '../../adapters/config/file';
-import { Context } from '../../core/analysis/context';
-import { prunable } from '../../core/analysis/prunable';
+import { prunable } from '../../core/queries/prunable';
+import { Context } from '../../core/usage/context';
 import { DAY, MINUTE } from '../../core/util/time';
 import { fileWith } from '../adapters/saved/folder';
 import { ltaudit } from '../support/cli';

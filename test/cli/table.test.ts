@@ -1,5 +1,5 @@
-import { toTable } from '../../cli/formats/table';
 import { json, wrapped } from '../../cli/terminal';
+import { toTable } from '../../output/formats/table';
 import { finding, report } from '../support/findings';
 
 const table = (...args) => toTable(report(...args), (_, text) => text);

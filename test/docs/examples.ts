@@ -1,7 +1,8 @@
 /** One finding for each rule, as the CLI prints it. The manual's page of rules shows them. */
-import { toTable } from '../../cli/formats/table';
+
 import { RULE_TEXTS } from '../../core/rules';
 import { DAY, HOUR, MINUTE } from '../../core/util/time';
+import { toTable } from '../../output/formats/table';
 import { ltaudit } from '../support/cli';
 import {
   AGENTS,

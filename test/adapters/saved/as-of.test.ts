@@ -1,6 +1,6 @@
 import { parseSettings } from '../../../adapters/config/file';
-import { asOf } from '../../../core/analysis/as-of';
 import { evaluate } from '../../../core/evaluate';
+import { asOf } from '../../../core/model/as-of';
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
 import { inventoryOf } from '../../support/judge';
 import { account, every, group, NOW, template } from '../../support/records';

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
+import { savedFiles } from '../../../adapters/files/saved';
 import { readSaved } from '../../../adapters/saved';
-import { savedFiles } from '../../../adapters/saved/files';
 import { NOW } from '../../support/records';
 
 const root = mkdtempSync(join(tmpdir(), 'ltaudit-'));

@@ -1,6 +1,6 @@
 import { truncateSync } from 'node:fs';
+import { MAX_FILE_BYTES, savedFiles } from '../../../adapters/files/saved';
 import { parseDocument } from '../../../adapters/saved/document';
-import { MAX_FILE_BYTES, savedFiles } from '../../../adapters/saved/files';
 import { UserError } from '../../../core/util/errors';
 import { base64, launchData, NOW, version } from '../../support/records';
 import { fileWith } from './folder';

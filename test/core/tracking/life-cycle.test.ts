@@ -1,7 +1,7 @@
 import { parseSettings } from '../../../adapters/config/file';
-import { owedNews } from '../../../core/messages/news';
 import { advance, delivered } from '../../../core/tracking/life-cycle';
 import { DAY, HOUR } from '../../../core/util/time';
+import { owedNews } from '../../../output/alerts/news';
 import { finding } from '../../support/findings';
 import { NOW } from '../../support/records';
 

@@ -1,0 +1,150 @@
+/** Finds the resources in a Kubernetes document: at its top, in a List, in a Composition or in an Object. */
+import { Field, type Patch } from '../../core/changes/field';
+import { annotation, type Manifest } from '../../core/changes/manifest/manifest';
+import { scalarText } from '../../core/changes/model';
+import { isRecord } from '../../core/util/collections';
+import { annotatedDirectives } from './directives';
+import { type Kind, KUBERNETES_KINDS, mentionsKind, resemblesKind } from './kinds';
+import type { ManifestFile } from './manifest-file';
+import { manifestPatches, patchReader } from './patches';
+import { asList, asRegion, asTags, asText, at, type Members } from './values';
+
+/** What a resource takes from those that enclose it. */
+interface Setting {
+  /** An Object around it only observes, or is paused. */
+  isHalted: boolean;
+  patches: Patch[];
+  directives: string[];
+  /** In a Composition: the entry's name, and the Composition's. */
+  entry?: { name: string; composition: string };
+}
+
+const PACKAGE = /(?:^|\/)(provider-[\w-]+):v?(\d+\.\d+\.\d+)/;
+/** It serves `*.aws.crossplane.io`, and its releases say nothing about provider-upjet-aws. */
+const OLDER_PROVIDER = /\bcrossplane(-contrib)?\/provider-aws:/;
+
+const groupOf = ({ apiVersion }: Members): string | undefined => scalarText(apiVersion).split('/')[0];
+
+const knownKind = (object: Members): Kind | undefined =>
+  KUBERNETES_KINDS.get(`${groupOf(object)}/${scalarText(object.kind)}`);
+
+const manifestName = ({ kind, metadata }: Members): string =>
+  asText(at(metadata, 'name') ?? at(metadata, 'generateName')) ?? `unnamed ${scalarText(kind)}`;
+
+const annotationsOn = (object: Members): string[] => annotatedDirectives(at(object, 'metadata', 'annotations'));
+
+/** What the resource's controller may do. A required patch may give any policy, so nothing is sure then. */
+function permissions(root: Field, outer: Setting): Pick<Manifest, 'creates' | 'updates'> {
+  const isOn = (name: string) => scalarText(annotation({ root }, name).written) === 'true';
+  const policies = root.get('spec', 'managementPolicies');
+  const isHalted =
+    outer.isHalted ||
+    isOn('crossplane.io/paused') ||
+    isOn('services.k8s.aws/read-only') ||
+    policies.replacements.some(({ required }) => required);
+  const allows = (action: string) =>
+    !isHalted && (!Array.isArray(policies.written) || policies.written.some((one) => one === '*' || one === action));
+  return { creates: allows('Create'), updates: allows('Update') };
+}
+
+function readResource(object: Members, { tool, type }: Kind, outer: Setting, file: ManifestFile): void {
+  const root = new Field(object, outer.patches);
+  const settings = tool === 'crossplane' ? root.get('spec', 'forProvider') : root.get('spec');
+  const name = outer.entry?.name ?? manifestName(object);
+  const scope = outer.entry?.composition ?? asText(at(object, 'metadata', 'namespace'));
+  file.add(object, [...outer.directives, ...annotationsOn(object)], {
+    resource: { type, id: scope ? `${scope}/${name}` : name, name },
+    tool,
+    region: asRegion(settings.get('region').value),
+    tags: asTags(at(settings.written, 'tags') ?? at(settings.written, 'tag') ?? at(settings.written, 'additionalTags')),
+    apiVersion: scalarText(object.apiVersion),
+    root,
+    settings,
+    ...permissions(root, outer),
+  });
+}
+
+function readEntries(holder: unknown, composition: string, outer: Setting, file: ManifestFile): void {
+  const patchesOf = patchReader(at(holder, 'patchSets'));
+  for (const [index, entry] of asList(at(holder, 'resources')).entries()) {
+    const base = at(entry, 'base');
+    const name = asText(at(entry, 'name') ?? at(base, 'metadata', 'name')) ?? `${composition}[${index}]`;
+    const directives = [...outer.directives, ...file.comments.inBlock(file.yaml.lines.firstLine(entry))];
+    readObject(
+      base,
+      { isHalted: outer.isHalted, patches: patchesOf(entry), directives, entry: { name, composition } },
+      file,
+    );
+  }
+}
+
+/** A step that is no list of bases runs code, and only its output could be judged. */
+function readStep(step: unknown, composition: string, outer: Setting, file: ManifestFile): void {
+  const input = at(step, 'input');
+  const label = `Step ${asText(at(step, 'step')) ?? '(no name)'} of Composition ${composition}`;
+  const line = file.yaml.lines.firstLine(step);
+  if (asList(at(input, 'resources')).some((entry) => at(entry, 'base'))) readEntries(input, composition, outer, file);
+  else if (codeIn(input).some(mentionsKind))
+    file.unread.push({
+      line,
+      message: `${label} makes templates or groups in code. Check what \`crossplane render\` prints.`,
+    });
+}
+
+/** Texts that are more than one word, as a selector's `kind` is. */
+function codeIn(value: unknown): string[] {
+  if (typeof value === 'string') return /\s/.test(value) ? [value] : [];
+  return typeof value === 'object' && value ? Object.values(value).flatMap(codeIn) : [];
+}
+
+/** A directive above it or among its annotations speaks for all its entries. */
+function readComposition(object: Members, { isHalted }: Setting, file: ManifestFile): void {
+  const line = file.yaml.lines.firstLine(object) ?? 1;
+  const directives = [...file.comments.between(line, line), ...annotationsOn(object)];
+  const inner = { isHalted, patches: [], directives };
+  readEntries(object.spec, manifestName(object), inner, file);
+  for (const step of asList(at(object, 'spec', 'pipeline'))) readStep(step, manifestName(object), inner, file);
+}
+
+/** A reference names a kind too, but has no `spec`. */
+function holdsResource(value: unknown): boolean {
+  if (isRecord(value) && value.spec && knownKind(value)) return true;
+  return typeof value === 'object' && !!value && Object.values(value).some(holdsResource);
+}
+
+/** provider-kubernetes. Once its Object has made the resource, the resource's own policies count. */
+function readWrapped(object: Members, outer: Setting, file: ManifestFile): void {
+  const { creates, updates } = permissions(new Field(object, outer.patches), outer);
+  const inner = {
+    isHalted: !creates && !updates,
+    patches: manifestPatches(object, outer.patches),
+    directives: [...outer.directives, ...annotationsOn(object)],
+    entry: outer.entry,
+  };
+  readObject(at(object, 'spec', 'forProvider', 'manifest'), inner, file);
+}
+
+function readObject(object: unknown, outer: Setting, file: ManifestFile): void {
+  if (!isRecord(object)) return;
+  const [known, group, kind] = [knownKind(object), groupOf(object), scalarText(object.kind)];
+  if (known) readResource(object, known, outer, file);
+  else if (kind.endsWith('List')) {
+    for (const item of asList(object.items))
+      readObject(item, { ...outer, directives: file.comments.inBlock(file.yaml.lines.firstLine(item)) }, file);
+  } else if (group === 'apiextensions.crossplane.io' && /^Composition(Revision)?$/.test(kind)) {
+    readComposition(object, outer, file);
+  } else if (kind === 'Object' && /^kubernetes(\.m)?\.crossplane\.io$/.test(group ?? '')) {
+    readWrapped(object, outer, file);
+  } else if (group === 'pkg.crossplane.io' && kind === 'Provider') {
+    const image = scalarText(at(object, 'spec', 'package'));
+    const [, name, release] = image.match(PACKAGE) ?? [];
+    if (name && !OLDER_PROVIDER.test(image)) file.providers.push({ name, release: `v${release}` });
+  } else if (resemblesKind(kind) || (kind && holdsResource(object))) {
+    file.foreign.add(`${kind} of ${scalarText(object.apiVersion) || 'no apiVersion'}`);
+  }
+}
+
+export function readKubernetes(document: unknown, file: ManifestFile): void {
+  const directives = file.comments.inDocument(file.yaml.lines.firstLine(document));
+  for (const object of [document].flat()) readObject(object, { isHalted: false, patches: [], directives }, file);
+}

@@ -1,0 +1,59 @@
+/** What the resources of one plan share. */
+import type { Subject } from '../../../core/changes/model';
+import { LaunchPool } from '../../../core/launch/launch-pool';
+import { digestUserData, exactHash, type UserDataDigest } from '../../../core/launch/user-data/digest';
+import { asRegion, asTags, asText, type Members } from '../values';
+import { type Change, RESOURCE_TYPES, readChanges } from './change';
+import { Configuration } from './configuration';
+import type { Sources } from './sources';
+
+export class PlanContext {
+  readonly configuration: Configuration;
+  readonly launches = new LaunchPool(false);
+  /** What `plantimestamp()` gives. */
+  readonly timestamp: string | undefined;
+  private readonly drifts: Map<string, Change>;
+  private readonly digests = new Map<string, UserDataDigest>();
+
+  /** `root` is the folder of the plan's root module. */
+  constructor(
+    document: Members,
+    private readonly file: string,
+    private readonly root: string,
+    private readonly sources: Sources,
+  ) {
+    this.configuration = new Configuration(document);
+    this.timestamp = asText(document.timestamp);
+    this.drifts = new Map(readChanges(document.resource_drift).map((change) => [change.address, change]));
+  }
+
+  /** What changed outside Terraform since its last run. */
+  drift({ address, previousAddress }: Change): Change | undefined {
+    return this.drifts.get(address) ?? this.drifts.get(previousAddress ?? address);
+  }
+
+  /** Templates often share their user data, and it is searched once. */
+  readonly digestUserData = (base64: string): UserDataDigest => {
+    const exact = exactHash(base64);
+    const digest = this.digests.get(exact) ?? digestUserData(base64, exact);
+    this.digests.set(exact, digest);
+    return digest;
+  };
+
+  subject(change: Change): Subject {
+    const { address, type, before, after } = change;
+    const shown = (name: string) =>
+      change.isSensitive(name) ? undefined : (asText(after[name]) ?? asText(before[name]));
+    const [, , , region, account] = shown('arn')?.split(':') ?? [];
+    const declaration = () => this.sources.find(this.root, change, this.configuration);
+    return {
+      resource: { type: RESOURCE_TYPES.get(type) ?? 'launch-template', id: address, name: address },
+      tool: 'terraform',
+      account: account?.match(/^\d{12}$/)?.[0],
+      region: asRegion(shown('region') ?? region),
+      tags: Object.assign(asTags(after.tags_all), asTags(after.tags ?? after.tag)),
+      locate: (path) => declaration().locate(path) ?? { file: this.file },
+      directives: () => declaration().directives(),
+    };
+  }
+}

@@ -1,0 +1,92 @@
+/** Finds a planned resource in the `.tf` files of its root module, and of the local modules that this calls. */
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Location, Path } from '../../../core/changes/model';
+import { byText } from '../../../core/util/collections';
+import { memoize } from '../../../core/util/memoize';
+import { decodeText } from '../../files/json-text';
+import { MAX_TEXT_BYTES } from '../../files/limits';
+import { displayPath } from '../../files/walk';
+import { asText } from '../values';
+import type { Change } from './change';
+import type { Configuration } from './configuration';
+import { type Block, outline } from './hcl';
+
+export const isTerraformSource = (path: string): boolean => /\.(tf|tofu)(\.json)?$/.test(path);
+
+/** The folder of a module call, unless the module is remote. */
+export function localFolder(from: string, call: Record<string, unknown>): string | undefined {
+  const source = asText(call.source);
+  return source && /^\.\.?([\\/]|$)/.test(source) ? join(from, source) : undefined;
+}
+
+/** None where the folder cannot be read: the findings then go without lines. */
+export function sourceFiles(folder: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => isTerraformSource(name) && !name.startsWith('.'))
+      .sort(byText)
+      .map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+/** The working folder. A plan's own folder stands in when that has no `.tf` files, and comes first for a plan found in a walk. */
+export function rootFor(plan: string, isNamed: boolean): string {
+  const candidates = isNamed ? ['.', dirname(plan)] : [dirname(plan), '.'];
+  return candidates.find((folder) => sourceFiles(folder).length > 0) ?? '.';
+}
+
+interface Placed {
+  file: string;
+  block: Block;
+}
+
+/** Only files that may declare a template, a group or a module call are parsed. */
+function blocksIn(path: string): [string, Placed][] {
+  try {
+    const stats = statSync(path);
+    if (path.endsWith('.json') || !stats.isFile() || stats.size > MAX_TEXT_BYTES) return [];
+    const text = decodeText(readFileSync(path));
+    if (!/\b(module|aws_launch_template|aws_eks_node_group|aws_autoscaling_group)"?\s/.test(text)) return [];
+    const file = displayPath(path);
+    return [...outline(text)].map(([heading, block]) => [heading, { file, block }]);
+  } catch {
+    return [];
+  }
+}
+
+function blocksInFolder(folder: string): Map<string, Placed> {
+  // An override file repeats a block that is declared elsewhere, so it is read first and loses.
+  const isOverride = (path: string) => Number(/override\.\w+$/.test(path));
+  const files = sourceFiles(folder).sort((a, b) => isOverride(b) - isOverride(a));
+  return new Map(files.flatMap(blocksIn));
+}
+
+interface Declaration {
+  locate(path: Path): Location | undefined;
+  /** Of the resource's block, and of the module calls that lead to it. */
+  directives(): string[];
+}
+
+export class Sources {
+  private readonly blocksOf = memoize(blocksInFolder);
+
+  find(root: string, { module, type, name }: Change, configuration: Configuration): Declaration {
+    const callers: Placed[] = [];
+    let folder: string | undefined = root;
+    for (const step of configuration.calls(module)) {
+      const caller: Placed | undefined = this.blocksOf(folder).get(`module.${step.name}`);
+      if (caller) callers.push(caller);
+      folder = caller && localFolder(folder, step.call);
+      if (folder === undefined) break;
+    }
+    const own = folder === undefined ? undefined : this.blocksOf(folder).get(`resource.${type}.${name}`);
+    const nearest = own ?? callers.at(-1);
+    return {
+      locate: (path) => nearest && { file: nearest.file, line: nearest.block.lineAt(own ? path : []) },
+      directives: () => [...callers, ...(own ? [own] : [])].flatMap(({ block }) => block.directives()),
+    };
+  }
+}

@@ -1,0 +1,87 @@
+/** The steps that several rules share for a template that is written too often, fitted to what its versions show. */
+
+import { causeOfVersions } from '../attribution/culprit';
+import { isBeingPruned } from '../history/pruning';
+import type { NoopLoop } from '../history/version-loops';
+import type { Step } from '../history/versions';
+import type { Cause } from '../model/finding';
+import type { Template } from '../model/inventory';
+import { shortPrincipal } from '../model/principal';
+import { templateResource } from '../model/resources';
+import type { Context } from '../usage/context';
+import { list } from '../util/text';
+import { toolFix } from './by-tool';
+import { type Advice, command, type Fix, verifyAdvice } from './steps';
+
+const VERSIONS_KEPT = 100;
+
+const COMPARE_FIRST = 'Have the writer compare its launch data with the latest version before it writes a new one.';
+export const FETCH_AT_BOOT =
+  'Take the value that keeps changing out of the template, and have the instance fetch it at boot.';
+
+export const pauseAdvice = ({ tool, principal }: Cause): string =>
+  toolFix(tool, 'pause') ??
+  `Pause the job that ${principal ? `runs as ${shortPrincipal(principal)}` : 'makes these calls'}.`;
+
+function wasCreatedByAnother({ createdBy, versions: [oldest] }: Template, { principal }: Cause): boolean {
+  const creator = createdBy ?? (oldest?.number === 1 ? oldest.by : undefined);
+  return creator !== undefined && principal !== undefined && shortPrincipal(creator) !== shortPrincipal(principal);
+}
+
+/** No-ops that are spelled differently point at that field. Identical ones point at something that AWS never stores. */
+export function repairNoops(noops: Step[], cause: Cause, template: Template, context: Context): string {
+  const history = context.history(template);
+  const respelled = history.usualFields(noops);
+  const others = respelled.filter((field) => field !== 'UserData');
+  if (others.length > 0) {
+    const differences = noops.slice(-1).flatMap((step) => history.differences(step));
+    const wasAdded = differences.some(({ field, before }) => others.includes(field) && before === undefined);
+    const repair = (wasAdded && toolFix(cause.tool, 'added-default')) || 'Write it one way, or leave it out.';
+    return `Only the spelling of ${list(others)} differs: its order, or a default or empty value against none. ${repair}`;
+  }
+  if (respelled.length > 0)
+    return 'The UserData is the same script, packed anew. Give it a fixed MIME boundary, and gzip it without a time stamp or not at all.';
+  const forImport = wasCreatedByAnother(template, cause) ? toolFix(cause.tool, 'import-loop') : undefined;
+  return forImport ?? toolFix(cause.tool, 'noop-writes') ?? COMPARE_FIRST;
+}
+
+/** `fields` are those that change in most versions. */
+export function repairChurn(fields: string[], { tool }: Cause): string {
+  const only = fields.join();
+  // These two choose the image themselves, and their own fixes say so.
+  if (only === 'ImageId' && tool !== 'image-builder' && tool !== 'cluster-api')
+    return 'Each version brings a new image. Publish images less often, or have the writer delete an old version with each new one.';
+  const forUserData = only === 'UserData' ? toolFix(tool, 'user-data-churn') : undefined;
+  return forUserData ?? toolFix(tool, 'churn') ?? FETCH_AT_BOOT;
+}
+
+export const prune = ({ id }: Template, context: Context, ...flags: (string | number)[]) =>
+  command(context.inventory.target, 'ltaudit', 'prune', id, ...flags);
+
+export const pruneNoops = (template: Template, context: Context): Advice => [
+  'Print the commands that delete the no-ops:',
+  prune(template, context),
+];
+
+/** For versions that really differ, of which `ltaudit prune` by itself offers none. */
+export function pruneOldest(template: Template, context: Context): Advice {
+  const kept = Math.min(VERSIONS_KEPT, Math.ceil(template.versions.length / 2));
+  return [
+    `These versions really differ, so deleting them loses history. Print the commands that keep only the newest ${kept} and those in use:`,
+    prune(template, context, '--keep-last', kept),
+  ];
+}
+
+/** No clean-up is needed where the writer deletes old versions itself. */
+export const unlessPruned = (advice: Advice, template: Template, context: Context): Advice =>
+  isBeingPruned(template, context) ? undefined : advice;
+
+export function fixNoopLoop(loop: NoopLoop, template: Template, context: Context): Fix {
+  const cause = causeOfVersions(loop.versions, template, context);
+  return {
+    stop: pauseAdvice(cause),
+    repair: repairNoops(loop.steps, cause, template, context),
+    cleanUp: !loop.pruned && pruneNoops(template, context),
+    verify: verifyAdvice(context.inventory.target, templateResource(template)),
+  };
+}

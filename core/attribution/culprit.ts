@@ -1,0 +1,95 @@
+import type { Dated } from '../history/loops';
+import type { Version } from '../launch/version';
+import type { Cause } from '../model/finding';
+import type { Template, TrailEvent } from '../model/inventory';
+import { shortPrincipal } from '../model/principal';
+import { templateResource } from '../model/resources';
+import type { Context } from '../usage/context';
+import { countWhile } from '../util/bisect';
+import { commonest, unique } from '../util/collections';
+import { MINUTE } from '../util/time';
+import { withMarks } from './marks';
+import { TOOL_NAMES, toolFromAgent } from './tools';
+
+export const UNKNOWN: Cause = { tool: 'unknown' };
+
+/** How far apart a call and what it made may be dated. */
+const SAME_CALL = 2 * MINUTE;
+
+/** The newest writes tell who is at it now. */
+const WRITES_WEIGHED = 200;
+
+function toCause({ userAgent, invokedBy, principal, sessionTool = 'unknown' }: TrailEvent): Cause {
+  const tool = toolFromAgent(userAgent, invokedBy);
+  return { tool: tool === 'unknown' ? sessionTool : tool, principal };
+}
+
+/** Who made most of these calls, which come oldest first; of equals, who was last. */
+export function causeOfEvents(events: readonly TrailEvent[]): Cause {
+  const causes = events.slice(-WRITES_WEIGHED).map(toCause).reverse();
+  return commonest(causes, ({ tool, principal }) => `${tool} ${principal}`)[0]?.[0] ?? UNKNOWN;
+}
+
+/** For each of these updates, refreshes or versions, the call nearest to when it appeared. Both come oldest first. */
+function callsBehind(results: readonly Dated[], calls: readonly TrailEvent[]): TrailEvent[] {
+  return results.slice(-WRITES_WEIGHED).flatMap(({ at }) => {
+    const distance = (call: TrailEvent) => Math.abs(call.at - at);
+    const next = countWhile(calls, (call) => call.at < at);
+    const around = calls.slice(Math.max(next - 1, 0), next + 1).filter((call) => distance(call) <= SAME_CALL);
+    return around.sort((a, b) => distance(a) - distance(b)).slice(0, 1);
+  });
+}
+
+/** Who started these updates or refreshes; for a series, else whoever made that call on the resource since it began. */
+export function causeOfCalls(results: readonly Dated[], calls: readonly TrailEvent[]): Cause {
+  const behind = callsBehind(results, calls);
+  const [first] = results;
+  if (behind.length > 0 || !first || results.length === 1) return causeOfEvents(behind);
+  return causeOfEvents(calls.filter(({ at }) => at >= first.at));
+}
+
+/**
+ * Who wrote most of these versions. A call that gives a version's number tells. Otherwise the versions name the role,
+ * and only that role's calls on this template name the tool: those made at their times or, for choosing a fix, any.
+ */
+export function causeOfVersions(
+  versions: readonly Version[],
+  template: Template,
+  context: Context,
+  toolFrom: 'own calls' | 'any call' = 'any call',
+): Cause {
+  const [written] = commonest(versions.slice(-WRITES_WEIGHED).reverse(), ({ by }) => by);
+  if (!written) return UNKNOWN;
+  const { by, sessionTool = 'unknown' } = written[0];
+  const writer = by && shortPrincipal(by);
+  const writes = context.succeeded(template.id, 'CreateLaunchTemplate', 'CreateLaunchTemplateVersion');
+  const calls = writes.filter(({ principal }) => !writer || !principal || shortPrincipal(principal) === writer);
+  const numbers = new Set(written.map(({ number }) => String(number)));
+  const numbered = writes.filter(({ version }) => version && numbers.has(version));
+  const matched = numbered.length > 0 ? numbered : callsBehind(written.toReversed(), calls);
+  const cause = causeOfEvents(matched.length > 0 || toolFrom === 'own calls' ? matched : calls);
+  const tool = cause.tool === 'unknown' ? sessionTool : cause.tool;
+  return withMarks({ tool, principal: cause.principal ?? by }, templateResource(template), context);
+}
+
+/** Updates and refreshes name no caller. Without CloudTrail, the writer of the version that they asked for is the lead. */
+export function orWriterOf(
+  cause: Cause,
+  version: Version | undefined,
+  template: Template | undefined,
+  context: Context,
+): Cause {
+  if (cause.principal || cause.tool !== 'unknown' || !version || !template) return cause;
+  const writer = causeOfVersions([version], template, context);
+  return writer.principal ? { ...writer, inferred: true } : cause;
+}
+
+/** "Crossplane, as role/crossplane". */
+export function describeCause({ tool, principal, inferred }: Cause): string | undefined {
+  const parts = [tool !== 'unknown' && TOOL_NAMES[tool], principal && shortPrincipal(principal)].filter(Boolean);
+  return parts.length > 0 ? `${inferred ? 'probably ' : ''}${parts.join(', as ')}` : undefined;
+}
+
+/** The culprits of several findings on one resource, each named once. */
+export const describeCauses = (findings: readonly { cause: Cause }[]): string =>
+  unique(findings.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; ');

@@ -1,0 +1,121 @@
+/** Groups and node groups that are seen to fail at launching, now. */
+import type { Resource } from '../model/finding';
+import type { Activity, Failure, Group, Nodegroup } from '../model/inventory';
+import { nodegroupResource } from '../model/resources';
+import type { Source } from '../model/sources';
+import type { Context } from '../usage/context';
+import { groupBy, isSome, last, type Some } from '../util/collections';
+import { DAY, MINUTE } from '../util/time';
+
+export interface FailedLaunches {
+  resource: Resource;
+  seenIn: 'health' | 'activities' | 'suspension';
+  failure: Partial<Failure>;
+  /** The attempts since the last that worked, oldest first. */
+  attempts?: Some<Activity>;
+  desired?: number;
+  inService?: number;
+  restsOn: Source[];
+}
+
+/** Of EKS's health codes, those that mean that no new node comes. */
+const CANNOT_LAUNCH = new Set([
+  'AmiIdNotFound',
+  'AsgInstanceLaunchFailures',
+  'AutoScalingGroupNotFound',
+  'AutoScalingGroupOptInRequired',
+  'Ec2InstanceTypeDoesNotExist',
+  'Ec2LaunchTemplateInvalidConfiguration',
+  'Ec2LaunchTemplateNotFound',
+  'Ec2SecurityGroupNotFound',
+  'Ec2SubnetMissingIpv6Assignment',
+  'Ec2SubnetNotFound',
+  'IamInstanceProfileNotFound',
+  'IamNodeRoleNotFound',
+  'InstanceLimitExceeded',
+  'InsufficientFreeAddresses',
+  'NodeCreationFailure',
+]);
+
+/** Who stopped a group from launching. AWS does so itself after about a day of failures. */
+export function launchSuspension(group: Group | undefined): { by: 'user' | 'aws'; reason?: string } | undefined {
+  const suspension = group?.suspended?.find(({ process }) => process === 'Launch');
+  if (!suspension) return undefined;
+  const { reason } = suspension;
+  return { by: !reason || /^User suspended/i.test(reason) ? 'user' : 'aws', reason };
+}
+
+/** The Auto Scaling groups that launch for a resource: itself, or those that EKS keeps for it. */
+export const groupsUnder = (resource: Resource, context: Context): Group[] =>
+  context.usersUnder(resource).flatMap(({ source, id }) => (source === 'groups' && context.group(id)) || []);
+
+/** Undefined when the group was saved without its instances. */
+export const capacityInService = ({ instances }: Group): number | undefined =>
+  instances?.filter(({ state }) => state === 'InService').reduce((total, { weight = 1 }) => total + weight, 0);
+
+/** Undefined unless there are some, and all are known. */
+function sum(numbers: (number | undefined)[]): number | undefined {
+  const known = numbers.filter((number) => number !== undefined);
+  return known.length > 0 && known.length === numbers.length ? known.reduce((a, b) => a + b) : undefined;
+}
+
+/** An autoscaler resizes a node group's Auto Scaling group directly, so that group's figure is the fresher one. */
+function headcount(resource: Resource, context: Context): Pick<FailedLaunches, 'desired' | 'inService'> {
+  const groups = groupsUnder(resource, context);
+  return {
+    desired: sum(groups.map(({ sizes }) => sizes?.desired)) ?? context.usersUnder(resource)[0]?.sizes?.desired,
+    inService: sum(groups.map(capacityInService)),
+  };
+}
+
+function* fromHealth(nodegroup: Nodegroup): Generator<FailedLaunches> {
+  const resource = nodegroupResource(nodegroup);
+  for (const { code, message } of nodegroup.health.filter((issue) => CANNOT_LAUNCH.has(issue.code)))
+    yield { resource, seenIn: 'health', failure: { code, message }, restsOn: ['nodegroups'] };
+}
+
+function failuresSinceSuccess(activities: Activity[]): Activity[] {
+  const success = activities.findLastIndex(({ status }) => status === 'Successful');
+  return activities.slice(success + 1).filter(({ status }) => status === 'Failed' || status === 'Cancelled');
+}
+
+function* fromGroup(name: string, activities: Activity[], context: Context): Generator<FailedLaunches> {
+  const group = context.group(name);
+  // Activities outlive their group. Only where the groups were not saved, or may be filtered, do they stand alone.
+  if (!group && (context.read('groups').extent === 'whole' || context.failedToRead('groups'))) return;
+  const failed = failuresSinceSuccess(activities);
+  const attempts = isSome(failed) ? failed : undefined;
+  const message = failed.findLast((attempt) => attempt.message)?.message;
+  const common = { resource: context.groupOrOwner(name), attempts, restsOn: ['groups', 'activities'] as Source[] };
+
+  const suspension = launchSuspension(group);
+  if (suspension?.by === 'aws') {
+    yield { ...common, seenIn: 'suspension', failure: { message: message ?? suspension.reason } };
+  } else if (attempts) {
+    const hasLasted = last(attempts).at - attempts[0].at >= context.thresholds.failingMinutes * MINUTE;
+    if (hasLasted && context.now - last(attempts).at <= DAY)
+      yield { ...common, seenIn: 'activities', failure: { message } };
+  }
+}
+
+/** Health and activities both go stale: a failure stays on show until a later launch works, even if none is needed. */
+function isStillShort({ resource, failure, desired, inService }: FailedLaunches, context: Context): boolean {
+  if (desired === 0) return false;
+  // Instances that never join the cluster are in service all the same.
+  if (failure.code === 'NodeCreationFailure' && context.nodegroup(resource.id)?.status !== 'ACTIVE') return true;
+  return desired === undefined || inService === undefined || inService < desired;
+}
+
+/** Each sign that a group's launches fail. A resource can show several. */
+export function failedLaunches(context: Context): FailedLaunches[] {
+  const { nodegroups, groups, activities } = context.inventory;
+  const byGroup = groupBy(activities, ({ group }) => group);
+  const names = new Set([...groups.map(({ name }) => name), ...byGroup.keys()]);
+  return [
+    ...nodegroups.flatMap((nodegroup) => [...fromHealth(nodegroup)]),
+    ...[...names].flatMap((name) => [...fromGroup(name, byGroup.get(name) ?? [], context)]),
+  ]
+    .filter(({ resource }) => resource.type !== 'compute-environment' && !context.isBeingDeleted(resource))
+    .map((failed) => ({ ...failed, ...headcount(failed.resource, context) }))
+    .filter((failed) => isStillShort(failed, context));
+}

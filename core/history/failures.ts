@@ -1,0 +1,104 @@
+import { causeOfCalls, causeOfEvents } from '../attribution/culprit';
+import type { Cause, Resource } from '../model/finding';
+import { resourceKey } from '../model/finding';
+import type { Failure, Group, Nodegroup, TrailEvent } from '../model/inventory';
+import { groupResource, nodegroupResource } from '../model/resources';
+import type { Source } from '../model/sources';
+import type { Context } from '../usage/context';
+import { groupBy, last } from '../util/collections';
+import { type Dated, findLoop, type Loop } from './loops';
+import { datedRefreshes, hasFailedRefresh } from './refreshes';
+import { causeOfUpdates, neighbours, sampledLoops, updateAction, whenListed } from './updates';
+
+export interface FailingLoop {
+  resource: Resource;
+  action: string;
+  source: Source;
+  loop: Loop & { estimated?: true };
+  failure: Failure;
+  cause: Cause;
+}
+
+/** EKS has been seen to send its request limit as an ordinary bad request. */
+export const isThrottle = ({ code, message }: Failure): boolean =>
+  /RequestLimitExceeded|Throttl|TooManyRequests/.test(code) ||
+  /rate exceeded|request limit|too many requests/i.test(message);
+
+const since = <T extends Dated>(items: T[], time = Number.NEGATIVE_INFINITY): T[] =>
+  items.filter(({ at }) => at > time);
+
+/** CloudTrail runs late and can miss a success, but what the call made shows it. */
+function madeAt(action: string, { type, id }: Resource, context: Context): number | undefined {
+  if (action === 'CreateLaunchTemplate') return context.template({ id })?.createdAt;
+  if (action === 'CreateLaunchTemplateVersion') return context.template({ id })?.versions.at(-1)?.at;
+  if (action === 'CreateNodegroup') return context.nodegroup(id)?.createdAt;
+  if (type === 'nodegroup') return context.nodegroup(id)?.updates.findLast((made) => updateAction(made) === action)?.at;
+  if (action === 'CreateAutoScalingGroup') return context.group(id)?.createdAt;
+  if (action === 'StartInstanceRefresh') return context.group(id)?.refreshes.findLast(({ at }) => at)?.at;
+  return undefined;
+}
+
+const callerAndAction = ({ principal, action }: TrailEvent): string => `${principal} ${action}`;
+
+function* fromTrail(context: Context): Generator<FailingLoop> {
+  const { events } = context.inventory;
+  const lastSuccess = new Map(events.filter(({ failure }) => !failure).map((call) => [callerAndAction(call), call.at]));
+  // A denied call is logged without its parameters, so only its caller links it to the success that follows.
+  const isOvercome = (call: TrailEvent) =>
+    context.subjectOf(call).type === 'region' && call.at <= (lastSuccess.get(callerAndAction(call)) ?? 0);
+  const failed = events.filter((call) => call.failure && !isThrottle(call.failure) && !isOvercome(call));
+  const writes = groupBy(failed, (call) => [call.action, call.failure?.code, context.subjectOf(call).id].join(' '));
+  for (const calls of writes.values()) {
+    const { action, failure } = last(calls);
+    const resource = context.subjectOf(calls[0]);
+    const loggedAt = context.succeeded(resource.id, action).at(-1)?.at;
+    const loop = findLoop(since(since(calls, loggedAt), madeAt(action, resource, context)), context);
+    if (loop && failure) yield { resource, action, source: 'events', loop, failure, cause: causeOfEvents(loop.items) };
+  }
+}
+
+function* fromUpdates(nodegroup: Nodegroup, context: Context): Generator<FailingLoop> {
+  const exact = [...groupBy(neighbours(nodegroup), ({ type }) => type).values()].flatMap((updates) => {
+    const succeededAt = updates.findLast(({ status }) => status === 'Successful')?.at;
+    const failed = updates.filter(({ status }) => status === 'Failed');
+    return findLoop(since(failed, succeededAt), whenListed(nodegroup, context)) ?? [];
+  });
+  for (const loop of [...exact, ...sampledLoops(nodegroup, 'Failed', context)]) {
+    const update = last(loop.items);
+    const action = updateAction(update);
+    const failure = update.failure ?? { code: 'Failed', message: 'EKS gave no reason.' };
+    const cause = causeOfUpdates(loop.items, nodegroup, context);
+    yield { resource: nodegroupResource(nodegroup), action, source: 'updates', loop, failure, cause };
+  }
+}
+
+function* fromRefreshes(group: Group, context: Context): Generator<FailingLoop> {
+  const refreshes = datedRefreshes(group, context);
+  const succeededAt = refreshes.findLast(({ status }) => status === 'Successful')?.at;
+  const failed = refreshes.filter(hasFailedRefresh);
+  const loop = findLoop(since(failed, succeededAt), context);
+  if (!loop) return;
+  const { status, reason = 'Auto Scaling gave no reason.' } = last(loop.items);
+  const action = 'StartInstanceRefresh';
+  const cause = causeOfCalls(loop.items, context.succeeded(group.name, action));
+  yield {
+    resource: groupResource(group),
+    action,
+    source: 'refreshes',
+    loop,
+    failure: { code: status, message: reason },
+    cause,
+  };
+}
+
+/** Whether `failing-loop` runs and reports on this resource, so that a rule about its last failure need not. */
+export const isFailingInLoop = (resource: Resource, context: Context): boolean =>
+  context.runs('failing-loop') &&
+  context.shared(failingLoops).some((failing) => resourceKey(failing.resource) === resourceKey(resource));
+
+/** Every write that keeps failing with no success since. A resource can have several. */
+export const failingLoops = (context: Context): FailingLoop[] => [
+  ...fromTrail(context),
+  ...context.inventory.nodegroups.flatMap((nodegroup) => [...fromUpdates(nodegroup, context)]),
+  ...context.ownGroups.flatMap((group) => [...fromRefreshes(group, context)]),
+];

@@ -1,0 +1,193 @@
+/** What an Auto Scaling group's instance refreshes moved it from and to. Most refreshes name neither. */
+import { gainFromMove } from '../launch/move';
+import type { Version } from '../launch/version';
+import type { Group, Reference, Template, TrailEvent } from '../model/inventory';
+import type { Context } from '../usage/context';
+import { isSome, pairs, unique } from '../util/collections';
+import { hashValue } from '../util/hash';
+import { DAY, HOUR } from '../util/time';
+import { recent } from './loops';
+import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
+import { atCreation, isRolling, type Roll, versionAt } from './rolls';
+
+const REFRESHES_KEPT = 42 * DAY;
+/** Two scans this close together tell what a group was in between. */
+const BETWEEN_SCANS = 2 * HOUR;
+
+interface Launched {
+  template: Template;
+  version: Version;
+}
+
+/** What a call, a refresh or a scan shows of a group's mixed policy and subnets. */
+interface Shape {
+  at: number;
+  policy?: string;
+  subnets?: string;
+  isUpdate?: boolean;
+}
+
+const sameVersions = (a: Reference[], b: Reference[]): boolean =>
+  hashValue(unique(a.map(({ version }) => version))) === hashValue(unique(b.map(({ version }) => version)));
+
+/** One group's refreshes, with what CloudTrail and earlier scans tell of the group at their times. */
+class RefreshHistory {
+  readonly refreshes: DatedRefresh[];
+  private readonly calls: TrailEvent[];
+
+  constructor(
+    private readonly group: Group,
+    private readonly context: Context,
+    counts: (refresh: DatedRefresh) => boolean,
+  ) {
+    this.refreshes = datedRefreshes(group, context).filter(counts);
+    this.calls =
+      this.refreshes.length > 0
+        ? context.succeeded(group.name, 'CreateAutoScalingGroup', 'UpdateAutoScalingGroup')
+        : [];
+  }
+
+  /** The versions that a refresh moved the group to. Undefined unless all are known. */
+  target(refresh: DatedRefresh): Launched[] | undefined {
+    return this.resolved(
+      refresh.desired?.references ?? this.referencesAt(refresh.at),
+      refresh.at,
+      refresh === this.refreshes.at(-1),
+    );
+  }
+
+  /** The versions that its instances ran before it. */
+  origin(refresh: DatedRefresh, earlier: DatedRefresh | undefined, target: Launched[]) {
+    const seen = this.group.setups?.findLast(({ firstSeenAt }) => firstSeenAt < refresh.at);
+    if (seen?.runs.length && seen.lastSeenAt > (earlier?.at ?? 0))
+      return { ran: this.resolved(seen.runs, refresh.at, false), inferred: false };
+    return earlier
+      ? { ran: this.target(earlier), inferred: false }
+      : { ran: this.firstVersions(target), inferred: true };
+  }
+
+  /** Whether its instance types or subnets may have changed between these two refreshes, which is a reason to roll. */
+  wasReshaped(earlier: DatedRefresh | undefined, refresh: DatedRefresh): boolean {
+    const shapes = this.shapes().filter(({ at }) => at <= refresh.at);
+    const isBetween = ({ at }: Shape) => at > (earlier?.at ?? 0);
+    const hasChanged = (part: 'policy' | 'subnets') =>
+      pairs(shapes.filter((shape) => shape[part])).some(([a, b]) => isBetween(b) && a[part] !== b[part]);
+    // With nothing to compare them with, subnets that are sent are new, unless the caller sends them every time.
+    const [first, second] = shapes.filter(({ subnets }) => subnets);
+    const mayBeNew = first?.isUpdate === true && isBetween(first) && !second?.isUpdate;
+    return mayBeNew || hasChanged('policy') || hasChanged('subnets');
+  }
+
+  /** Oldest first. */
+  private shapes(): Shape[] {
+    return [
+      ...this.calls.map(({ at, action, sets }) => ({ at, ...sets, isUpdate: action === 'UpdateAutoScalingGroup' })),
+      ...this.refreshes.flatMap(({ at, desired }) => (desired ? [{ at, policy: desired.policy ?? 'none' }] : [])),
+      // A scan finds a change only after it was made, so it is dated by the last scan that did not show it.
+      ...(this.group.setups ?? []).map(({ firstSeenAt, policy, subnets }, index, setups) => ({
+        at: (setups[index - 1]?.lastSeenAt ?? firstSeenAt) + 1,
+        policy,
+        subnets,
+      })),
+    ].sort((a, b) => a.at - b.at);
+  }
+
+  /** What the group named at that time: by a scan then, by CloudTrail, by the scan just after, or as `$Latest` ever since. */
+  private referencesAt(time: number): Reference[] | undefined {
+    const { setups = [], references } = this.group;
+    const next = setups.findIndex(({ lastSeenAt }) => lastSeenAt >= time);
+    const [before, after] = [setups[next - 1], setups[next]];
+    if (after && after.firstSeenAt <= time) return after.launches;
+
+    const moves = [
+      ...this.calls.flatMap(({ at, sets }) => (sets?.references?.length ? [{ at, references: sets.references }] : [])),
+      // A refresh that names a version moves the group too. What follows it may be older than the calls that were read.
+      ...this.refreshes.flatMap(({ at, desired }) => (desired ? [{ at, references: undefined }] : [])),
+    ].sort((a, b) => a.at - b.at);
+    const logged = moves.findLast(({ at }) => at <= time)?.references;
+    const hasMovedSince = moves.some(({ at }) => at > time);
+    // CloudTrail runs late, so a last call that disagrees with the group is not the last.
+    if (logged && (hasMovedSince || references.length === 0 || sameVersions(logged, references))) return logged;
+
+    if (before && after && after.firstSeenAt - before.lastSeenAt <= BETWEEN_SCANS) return after.launches;
+    return !hasMovedSince && references.every(({ version }) => version === '$Latest') ? references : undefined;
+  }
+
+  private resolved(references: Reference[] | undefined, at: number, isNewest: boolean): Launched[] | undefined {
+    const found = references?.flatMap((reference) => {
+      const template = this.context.template(reference);
+      const { version: name } = reference;
+      const version = template && versionAt(template, name, at, isNewest ? name : undefined, this.context);
+      return template && version ? [{ template, version }] : [];
+    });
+    return found?.length && found.length === references?.length ? found : undefined;
+  }
+
+  /** What the group was created with: as CloudTrail logged it, else the newest version of that time. */
+  private firstVersions(target: Launched[]): Launched[] | undefined {
+    const { group, context } = this;
+    const creation = this.calls.findLast(({ action }) => action === 'CreateAutoScalingGroup');
+    const first = creation?.sets?.references?.length
+      ? this.resolved(creation.sets.references, creation.at, false)
+      : target.flatMap(({ template }) => {
+          const version = atCreation(template, group.createdAt, context);
+          return version ? [{ template, version }] : [];
+        });
+    if (context.now - (group.createdAt ?? 0) <= REFRESHES_KEPT) return first;
+    // Refreshes that AWS has forgotten may have moved the group to any version in between.
+    const hasChangeBetween = ({ template, version: from }: Launched) => {
+      const to = target.find((other) => other.template === template)?.version.number ?? 0;
+      return context
+        .history(template)
+        .changes.some(({ version }) => version.number > from.number && version.number < to);
+    };
+    return first?.some(hasChangeBetween) ? undefined : first;
+  }
+}
+
+/** Each version that ran, with the one that took its place. Undefined when a template came or went. */
+function pairUp(ran: Launched[] | undefined, target: Launched[]): Roll['moves'][number][] | undefined {
+  if (!ran || !target.every(({ template }) => ran.some((other) => other.template === template))) return undefined;
+  const moves = ran.flatMap(({ template, version: from }, index) => {
+    const candidates = target.filter((other) => other.template === template);
+    // Where overrides name one template twice, their order tells which is which.
+    const to = candidates.length === 1 ? candidates[0] : ran.length === target.length ? target[index] : undefined;
+    return to?.template === template ? [{ template, from, to: to.version }] : [];
+  });
+  return moves.length === ran.length ? moves : undefined;
+}
+
+/** The refreshes that are known to have done nothing but move the group between versions. */
+export function* groupRolls(group: Group, context: Context): Generator<Roll> {
+  const history = new RefreshHistory(group, context, isRolling);
+  for (const [index, refresh] of history.refreshes.entries()) {
+    const earlier = history.refreshes[index - 1];
+    const target = recent([refresh], context).length > 0 && history.target(refresh);
+    if (!target) continue;
+    const { ran, inferred } = history.origin(refresh, earlier, target);
+    const moves = pairUp(ran, target)?.filter(({ from, to }) => from !== to) ?? [];
+    if (isSome(moves) && !history.wasReshaped(earlier, refresh))
+      yield { id: refresh.id, at: refresh.at, moves, inferred };
+  }
+}
+
+/** The recent refreshes that set out to replace every instance though nothing had really changed since the one before. */
+export function idleRefreshes(group: Group, context: Context): DatedRefresh[] {
+  // Terraform's provider cancels a running refresh to start the next, so in a fast loop none ends.
+  const history = new RefreshHistory(group, context, (refresh) => !hasFailedRefresh(refresh));
+  // Where nothing tells what the group named, it is enough that its templates did not change.
+  const newestAt = ({ at }: DatedRefresh) => {
+    const found = group.references.flatMap((reference) => {
+      const template = context.template(reference);
+      const version = template && context.history(template).newestAt(at);
+      return template && version ? [{ template, version }] : [];
+    });
+    return found.length > 0 && found.length === group.references.length ? found : undefined;
+  };
+  return pairs(recent(history.refreshes, context)).flatMap(([earlier, refresh]) => {
+    const [from, to] = [history.target(earlier), history.target(refresh)];
+    const moves = from && to ? pairUp(from, to) : pairUp(newestAt(earlier), newestAt(refresh) ?? []);
+    const isIdle = moves?.every((move) => gainFromMove(move.from, move.to, false).kind === 'nothing');
+    return isIdle && !refresh.skipsMatching && !history.wasReshaped(earlier, refresh) ? [refresh] : [];
+  });
+}

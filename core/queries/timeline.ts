@@ -1,0 +1,154 @@
+import { storedGrowth } from '../history/growth';
+import { isBeingPruned } from '../history/pruning';
+import { historyLength, neighbours, repeatedUpdates, requestKey } from '../history/updates';
+import type { History, Step } from '../history/versions';
+import type { Resource } from '../model/finding';
+import type { Nodegroup, Template, Update } from '../model/inventory';
+import { lacksSome } from '../model/read';
+import { FIELDS_KEPT, type Timeline, type UpdateTimeline, type VersionTimeline } from '../model/timeline';
+import type { Context } from '../usage/context';
+import { groupBy, pairs } from '../util/collections';
+import { clip } from '../util/text';
+import { DAY } from '../util/time';
+
+const MOST_POINTS = 30;
+const MOST_UPDATES = 90;
+const MOST_CHANGES = 20;
+const LONGEST_FIELD = 200;
+/** Two requests that take turns would give this many alike in a row in one random sample of a million. */
+const SURE_RUN = 20;
+
+/** Evenly spread, with the first and the last. */
+const thinned = <T>(items: readonly T[], most: number): T[] =>
+  items.length <= most
+    ? [...items]
+    : Array.from({ length: most }, (_, index) => items[Math.round((index * (items.length - 1)) / (most - 1))] as T);
+
+const skipsNumbers = ({ before, version }: Pick<Step, 'before' | 'version'>): boolean =>
+  version.number > before.number + 1;
+
+/** Rules judge nothing across a gap in the numbers. But where its two sides differ, something did change in it. */
+function newestChanges(history: History): Step[] {
+  const acrossGaps = pairs(history.versions)
+    .filter(([before, version]) => skipsNumbers({ before, version }))
+    .map(([before, version]) => history.compare(before, version))
+    .filter(({ verdict }) => verdict === 'changed');
+  return [...history.changes.slice(-MOST_CHANGES), ...acrossGaps]
+    .sort((a, b) => a.version.number - b.version.number)
+    .slice(-MOST_CHANGES);
+}
+
+function missingVersions(template: Template, lastChange: number, context: Context): VersionTimeline['missing'] {
+  const { versions, latestVersion = 0, read } = template;
+  const newest = Math.max(latestVersion, versions.at(-1)?.number ?? 0);
+  const missingAbove = (floor: number) => newest - floor - versions.filter(({ number }) => number > floor).length;
+  const total = missingAbove(0);
+  const mayExist = lacksSome(read) || (total > 0 && read.extent !== 'whole');
+  const why = mayExist ? 'unread' : isBeingPruned(template, context) ? 'pruned' : 'deleted';
+  return { total, sinceChange: missingAbove(lastChange), why };
+}
+
+function versionTimeline(template: Template, fullAt: number | undefined, context: Context): VersionTimeline {
+  const { versions } = template;
+  const history = context.history(template);
+  const stored = new Map(versions.map((version, index) => [version, index + 1]));
+  const changes = newestChanges(history);
+  // The versions next to a long silence keep the line from cutting across it.
+  const corners = [
+    ...changes.flatMap(({ before, version }) => [before, version]),
+    ...history
+      .runs()
+      .slice(-MOST_CHANGES)
+      .flatMap((run) => run.slice(0, 2)),
+  ];
+  const shown = new Set([...thinned(versions, MOST_POINTS), ...corners]);
+  const quota = context.quotas.versionsPerTemplate;
+  const growth = storedGrowth(template, context);
+  return {
+    kind: 'versions',
+    points: versions
+      .filter((version) => shown.has(version))
+      .map((version) => ({ at: version.at, stored: stored.get(version) ?? 0 })),
+    changes: changes.map((step) => {
+      const fields = history.fields([step]);
+      return {
+        at: step.version.at,
+        stored: stored.get(step.version) ?? 0,
+        version: step.version.number,
+        fields: fields.slice(0, FIELDS_KEPT).map((field) => clip(field, LONGEST_FIELD)),
+        fieldCount: fields.length,
+        ...(skipsNumbers(step) && { after: step.before.number }),
+      };
+    }),
+    quota,
+    fullAt: fullAt ?? (growth && context.now + ((quota - versions.length) / growth.perDay) * DAY),
+    missing: missingVersions(template, changes.at(-1)?.version.number ?? 0, context),
+  };
+}
+
+const hasParameters = ({ params }: Update): boolean => Object.keys(params).length > 0;
+
+/** Of sampled updates, those that follow the first of a long run of equal ones: a loop, whether or not it goes on. */
+function sampledRepeats(nodegroup: Nodegroup, context: Context): Update[] {
+  const successful = nodegroup.updates.filter((update) => update.status === 'Successful' && hasParameters(update));
+  return [...groupBy(successful, ({ type }) => type).values()].flatMap((ofType) => {
+    const runs: { request: string; updates: Update[] }[] = [];
+    for (const update of ofType) {
+      const request = requestKey(update, nodegroup, context);
+      if (runs.at(-1)?.request !== request) runs.push({ request, updates: [] });
+      runs.at(-1)?.updates.push(update);
+    }
+    return runs.flatMap(({ updates }) => (updates.length >= SURE_RUN ? updates.slice(1) : []));
+  });
+}
+
+/** The updates that can be told from a repeat: they say what they ask for, and the update before them was read. */
+function judgedUpdates(nodegroup: Nodegroup): Set<Update> {
+  const ofTypes = [...groupBy(neighbours(nodegroup), ({ type }) => type).values()];
+  const known = ofTypes.flatMap((ofType) => {
+    if (!lacksSome(nodegroup.read)) return ofType;
+    const firstSuccess = ofType.findIndex(({ status }) => status === 'Successful');
+    return firstSuccess < 0 ? [] : ofType.slice(firstSuccess + 1);
+  });
+  return new Set(known.filter(hasParameters));
+}
+
+function updateTimeline(nodegroup: Nodegroup, context: Context): UpdateTimeline {
+  const { updates } = nodegroup;
+  const total = historyLength(nodegroup);
+  const sampled = total > updates.length ? sampledRepeats(nodegroup, context) : [];
+  const repeats = new Set([...repeatedUpdates(nodegroup, context), ...sampled]);
+  const judged = judgedUpdates(nodegroup);
+  const marked = updates.map((update) => ({
+    at: update.at,
+    type: update.type,
+    status: update.status,
+    repeat: repeats.has(update),
+    ...(!repeats.has(update) && !judged.has(update) && { unjudged: true as const }),
+  }));
+  // Each kind is thinned by itself, so that one failure among a thousand repeats is still drawn.
+  const kinds = [...groupBy(marked, ({ status, repeat, unjudged }) => [status, repeat, unjudged].join()).values()];
+  const most = updates.length <= MOST_UPDATES ? MOST_UPDATES : Math.floor(MOST_UPDATES / kinds.length);
+  return {
+    kind: 'updates',
+    updates: kinds.flatMap((alike) => thinned(alike, Math.max(most, 2))).sort((a, b) => a.at - b.at),
+    total,
+    read: {
+      updates: updates.length,
+      repeats: repeats.size,
+      failures: updates.filter(({ status }) => status === 'Failed').length,
+    },
+  };
+}
+
+/** What the HTML report draws for a resource. `fullAt` is the forecast of its quota finding, where it has one. */
+export function buildTimeline(
+  { type, id }: Resource,
+  fullAt: number | undefined,
+  context: Context,
+): Timeline | undefined {
+  const template = type === 'launch-template' ? context.template({ id }) : undefined;
+  if (template?.versions.some(({ number }) => number > 1)) return versionTimeline(template, fullAt, context);
+  const nodegroup = type === 'nodegroup' ? context.nodegroup(id) : undefined;
+  return nodegroup?.updates.length ? updateTimeline(nodegroup, context) : undefined;
+}

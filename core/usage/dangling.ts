@@ -1,0 +1,28 @@
+import { hasHealth } from '../model/resources';
+import type { Context } from './context';
+import type { Use } from './users';
+
+export type Missing = 'template' | 'version';
+
+function missingPart(use: Use, context: Context): Missing | undefined {
+  const { reference } = use;
+  const template = context.template(reference);
+  if (!template) return context.provesAbsence(context.read('templates'), use) ? 'template' : undefined;
+  const isJudgeable = context.provesAbsence(template.read, use) && /^\d+$/.test(reference.version);
+  return isJudgeable && !context.resolve(template, reference.version) ? 'version' : undefined;
+}
+
+/** The user cannot point EKS's own group anywhere. Once EKS reports its copy lost, that is a failure to launch. */
+function isReportedByEks({ source, resource }: Use, context: Context): boolean {
+  const nodegroup = source === 'groups' ? context.nodegroup(resource.id) : undefined;
+  return nodegroup !== undefined && hasHealth(nodegroup, 'Ec2LaunchTemplateNotFound') !== undefined;
+}
+
+/** The references to a template or version that a complete read does not show. */
+export const danglingUses = (context: Context): (Use & { missing: Missing })[] =>
+  context.uses.flatMap((use) => {
+    const missing = missingPart(use, context);
+    return missing && !context.isBeingDeleted(use.resource) && !isReportedByEks(use, context)
+      ? [{ ...use, missing }]
+      : [];
+  });

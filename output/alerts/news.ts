@@ -1,0 +1,31 @@
+/** A change of a finding as the channels carry it, and the commands that a message offers. */
+import { join } from 'shlex';
+import type { Finding } from '../../core/model/finding';
+import type { Channel, Tracked } from '../../core/tracking/life-cycle';
+import type { Change } from '../../core/tracking/marks';
+import type { Some } from '../../core/util/collections';
+
+export interface News extends Finding {
+  change: Change;
+  /** With `over`: the finding is not gone, but has fallen below the alert level. */
+  stillOpen?: true;
+  /** Mutes it for a week. */
+  muteCommand?: string;
+}
+
+/** `home` holds the CLI options that find the deployment. The id comes last, so that more can be added. */
+export const muteCommand = ({ id }: Finding, home: string[]): string =>
+  join(['ltaudit', 'mute', ...home, '--until', '7d', '--reason', 'Muted from the alert', id]);
+
+/** One command for all of these. */
+export const jointMuteCommand = ([first, ...others]: Some<News>): string | undefined =>
+  first.muteCommand && [first.muteCommand, ...others.map(({ id }) => join([id]))].join(' ');
+
+/** What a channel has yet to be told. */
+export const owedNews = (findings: readonly Tracked[], channel: Channel, home: string[]): News[] =>
+  findings.flatMap(({ finding, status, [channel]: mark }): News | [] => {
+    const change = mark?.owed;
+    if (!change) return [];
+    if (change !== 'over') return { change, ...finding, muteCommand: muteCommand(finding, home) };
+    return { change, ...finding, stillOpen: status === 'open' || undefined };
+  });
