@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import pLimit from 'p-limit';
 import { partitionName } from '../core/model/links';
 import { UserError } from '../core/util/errors';
-import { count, figure } from '../core/util/text';
+import { count, formatNumber } from '../core/util/text';
 import { type Missed, missed } from './coverage';
 import { assumeRole, defaultRegion, type Login, logIn, ReadError } from './login';
 import { type AccountOptions, roleArns, roleName, several } from './options';
@@ -115,7 +115,7 @@ export class Accounts {
   }
 
   get progress(): string {
-    return `${figure(this.done)} done`;
+    return `${formatNumber(this.done)} done`;
   }
 
   /** Runs `work` in so many accounts at once, and only once where two profiles or roles lead to the same place. */

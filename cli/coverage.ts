@@ -1,7 +1,8 @@
 /** How one report speaks of several accounts and regions. */
+import { uniq } from 'es-toolkit';
 import type { Target } from '../core/model/finding';
 import type { Coverage, Gap, Report } from '../core/model/report';
-import { byText, groupBy, unique } from '../core/util/collections';
+import { byText, groupBy } from '../core/util/collections';
 import { errorMessage } from '../core/util/errors';
 import { list } from '../core/util/text';
 import { ReadError } from './login';
@@ -36,11 +37,11 @@ type Remarks = Target & Pick<Report, 'notes'> & Partial<Pick<Report, 'skipped' |
 
 /** Several scans' remarks, each said once. One that is not true of them all says where it is. */
 export function jointRemarks(scans: Remarks[]): Pick<Report, 'notes' | 'skipped' | 'unread'> {
-  const isOneAccount = unique(scans.map(({ account }) => account)).length === 1;
+  const isOneAccount = uniq(scans.map(({ account }) => account)).length === 1;
   function joined<T>(pick: (scan: Remarks) => T[] | undefined, placed: (remark: T, where: string) => T): T[] {
     const all = scans.flatMap((scan) => (pick(scan) ?? []).map((remark) => ({ remark, scan })));
     return [...groupBy(all, ({ remark }) => JSON.stringify(remark)).values()].map((alike) => {
-      const places = unique(alike.map(({ scan }) => (isOneAccount ? scan.region : targetName(scan))));
+      const places = uniq(alike.map(({ scan }) => (isOneAccount ? scan.region : targetName(scan))));
       return places.length === scans.length ? alike[0].remark : placed(alike[0].remark, list(places, 3));
     });
   }

@@ -5,7 +5,7 @@ import { LONGEST, loadMutes } from '../adapters/store/mutes';
 import type { Table } from '../adapters/store/table';
 import type { Selector } from '../core/tracking/mutes';
 import { UserError } from '../core/util/errors';
-import { figure, inline } from '../core/util/text';
+import { formatNumber, toSafeLine } from '../core/util/text';
 import { logIn } from './login';
 import { type AccountOptions, once, regionCode, regionOption, rulePattern, withCredentials } from './options';
 import { findTable, stackOption, type TableOptions, tableOption, usingTable } from './stack';
@@ -17,7 +17,7 @@ export interface SelectorOptions extends AccountOptions, TableOptions {
 }
 
 export const atMost = (most: number) => (value: string) => {
-  if (value.length > most) throw new InvalidArgumentError(`It may have ${figure(most)} characters at most.`);
+  if (value.length > most) throw new InvalidArgumentError(`It may have ${formatNumber(most)} characters at most.`);
   return value;
 };
 
@@ -49,7 +49,7 @@ export function selectorFrom(
 
 export function describeSelector({ findingId, rule = 'any rule', resource, account, region }: Selector): string {
   const place = [account, region].filter(Boolean).join(' ');
-  return inline(findingId ?? `${rule} on ${resource ? `"${resource}"` : 'any resource'}${place && ` in ${place}`}`);
+  return toSafeLine(findingId ?? `${rule} on ${resource ? `"${resource}"` : 'any resource'}${place && ` in ${place}`}`);
 }
 
 /** The deployment's mutes, findings and scans, with `write` to change its table. */

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { uniq } from 'es-toolkit';
 import { loadSettings } from '../adapters/config/file';
 import { RULE_IDS, SEVERITIES } from '../core/model/finding';
 import { REGION_CODE } from '../core/model/links';
 import type { Settings } from '../core/model/settings';
 import { globMatcher } from '../core/tracking/mutes';
-import { unique } from '../core/util/collections';
 import { suggest } from '../core/util/suggest';
 import { DAY, HOUR, MINUTE, parseTime } from '../core/util/time';
 import { say } from './terminal';
@@ -27,7 +27,7 @@ export const several =
     const parts = value.split(separator).filter(Boolean);
     // An unset shell variable must not stand for everything, or for nothing.
     if (parts.length === 0) throw new InvalidArgumentError('It is empty.');
-    return unique([...earlier, ...parts.map((part) => parse(part.trim()))]);
+    return uniq([...earlier, ...parts.map((part) => parse(part.trim()))]);
   };
 
 /** For an option that takes one value, where a second would silently drop the first. */

@@ -1,9 +1,10 @@
 /** Which accounts and regions the deployed tables can vouch for. An empty list of findings elsewhere proves nothing. */
+import { uniq } from 'es-toolkit';
 import type { ScanRecord } from '../adapters/store/findings';
 import type { Target } from '../core/model/finding';
 import type { Coverage, Gap } from '../core/model/report';
-import { groupBy, unique } from '../core/util/collections';
-import { duration, moment } from '../core/util/text';
+import { groupBy } from '../core/util/collections';
+import { duration, formatTime } from '../core/util/text';
 import { DAY, MINUTE, SECOND } from '../core/util/time';
 import { byTarget, type Missed, type Place, targetName } from './coverage';
 import type { Contents, Filters } from './stored';
@@ -31,7 +32,7 @@ function scannedRow(place: Place, { scannedAt, periodMinutes, tookSeconds = 0 }:
   const period = periodMinutes ? periodMinutes * MINUTE : LONGEST_PERIOD;
   if (now - began - tookSeconds * SECOND <= PERIODS_UNTIL_STALE * period)
     return { coverage: { ...place, state: 'scanned', scannedAt } };
-  const when = `${duration(now - began)} ago, at ${moment(began)}`;
+  const when = `${duration(now - began)} ago, at ${formatTime(began)}`;
   const message = `${targetName(place)} was last scanned ${when}, so its findings are stale. See "No finished scan" in the runbook.`;
   return uncovered(place, 'stale', message, scannedAt);
 }
@@ -58,7 +59,7 @@ function expectedPlaces({ account, region, regions, scans, findings }: Contents)
 
 /** What `--account` and `--in-region` ask about, given the places where a deployment was looked for. */
 function askedPlaces(lookedIn: Target[], { account, inRegion }: Filters): Target[] {
-  const accounts = account ?? unique(lookedIn.map((place) => place.account));
+  const accounts = account ?? uniq(lookedIn.map((place) => place.account));
   if (inRegion) return accounts.flatMap((id) => inRegion.map((region) => ({ account: id, region })));
   const elsewhere = accounts.filter((id) => !lookedIn.some((place) => place.account === id));
   return elsewhere.map((id) => ({ account: id, region: lookedIn[0]?.region ?? 'unknown' }));
@@ -105,6 +106,6 @@ export function storedCoverage(contents: Contents[], missed: Missed[], filters: 
   ]
     .map(([first]) => first)
     .sort((a, b) => byTarget(a.coverage, b.coverage));
-  const gaps = unique([...rows, ...unread]).flatMap(({ gap }) => gap ?? []);
+  const gaps = uniq([...rows, ...unread]).flatMap(({ gap }) => gap ?? []);
   return { scans, coverage: rows.map(({ coverage }) => coverage), gaps };
 }

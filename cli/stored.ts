@@ -1,11 +1,12 @@
 /** Turns what deployed tables hold into one report. */
+import { uniq } from 'es-toolkit';
 import { listed, type ScanRecord } from '../adapters/store/findings';
 import { strayNotes } from '../adapters/store/items';
 import { worstFirst } from '../core/model/finding';
 import type { ListedFinding, Report } from '../core/model/report';
 import type { Tracked } from '../core/tracking/life-cycle';
 import { globMatcher } from '../core/tracking/mutes';
-import { byText, unique } from '../core/util/collections';
+import { byText } from '../core/util/collections';
 import { list } from '../core/util/text';
 import { iso } from '../core/util/time';
 import { jointRemarks, type Missed, type Place } from './coverage';
@@ -53,7 +54,7 @@ function findingsIn(contents: Contents[], filters: Filters): ListedFinding[] {
 function ownerNotes(contents: Contents[], filters: Filters): string[] {
   const others = findingsIn(contents, { ...filters, owner: undefined });
   if (others.length === 0) return [];
-  const owners = unique(others.flatMap(({ owner }) => owner ?? [])).sort(byText);
+  const owners = uniq(others.flatMap(({ owner }) => owner ?? [])).sort(byText);
   return [`No finding has that owner. ${owners.length > 0 ? `The owners are ${list(owners, 10)}.` : 'None has any.'}`];
 }
 
@@ -75,7 +76,7 @@ export function storedReport(contents: Contents[], missed: Missed[], filters: Fi
     complete: gaps.length === 0,
     gaps,
     ...remarks,
-    notes: unique([
+    notes: uniq([
       ...notes,
       ...strayNotes(contents.flatMap(({ strays = [] }) => strays)),
       ...(filters.owner && findings.length === 0 ? ownerNotes(contents, filters) : []),

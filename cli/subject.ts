@@ -5,7 +5,7 @@ import type { Inventory, Nodegroup, Template } from '../core/model/inventory';
 import { Context } from '../core/usage/context';
 import { UserError } from '../core/util/errors';
 import { suggest } from '../core/util/suggest';
-import { moment } from '../core/util/text';
+import { formatTime } from '../core/util/text';
 import { logIn } from './login';
 import { type ReadOptions, settingsFrom } from './options';
 import { type Reading, readFrom, readRegion } from './reading';
@@ -58,7 +58,7 @@ export async function readSubject(name: string, options: SubjectOptions, more: R
 }
 
 export const savedInputNote = ({ now }: Context): string =>
-  `This goes by saved input, judged as of ${moment(now)}. What happened after it was saved is not in it.`;
+  `This goes by saved input, judged as of ${formatTime(now)}. What happened after it was saved is not in it.`;
 
 export function notFound(name: string, noun: string, { target, gaps, templates, nodegroups }: Inventory): UserError {
   if (gaps.some(({ reason }) => reason !== 'truncated'))

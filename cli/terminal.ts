@@ -14,7 +14,7 @@ import { styleText } from 'node:util';
 import wrapAnsi from 'wrap-ansi';
 import type { Gap } from '../core/model/report';
 import { errorMessage, thrown, UserError } from '../core/util/errors';
-import { inline } from '../core/util/text';
+import { toSafeLine } from '../core/util/text';
 
 const WIDTH = 80;
 
@@ -29,7 +29,7 @@ function folded(text: string, width: number, hard: boolean): string {
  * A log gets whole lines, to be searched, and an indented line is to be pasted.
  */
 export function say(message: string): void {
-  const lines = message.split('\n').map(inline);
+  const lines = message.split('\n').map(toSafeLine);
   const fit = (line: string) => (process.stderr.isTTY && !line.startsWith(' ') ? folded(line, WIDTH, false) : line);
   process.stderr.write(`${lines.map(fit).join('\n')}\n`);
 }
@@ -41,12 +41,12 @@ export const describeGap = ({ message, account, region }: Gap, showTarget: boole
     : message;
 
 export function sayGaps(gaps: readonly Gap[], showTarget = false): void {
-  for (const gap of gaps) say(`Gap: ${inline(describeGap(gap, showTarget))}`);
+  for (const gap of gaps) say(`Gap: ${toSafeLine(describeGap(gap, showTarget))}`);
 }
 
 /** Users' text within 80 columns. The first line starts with `label`, and the rest line up under its end. */
 export function wrapped(text: string, label = ''): string {
-  const lines = folded(inline(text), WIDTH - label.length, true).split('\n');
+  const lines = folded(toSafeLine(text), WIDTH - label.length, true).split('\n');
   return lines.map((line, index) => (index === 0 ? label : ' '.repeat(label.length)) + line).join('\n');
 }
 

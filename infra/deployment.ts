@@ -6,11 +6,11 @@ import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import { type ISecret, Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import { type ITopic, Topic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
+import { uniq } from 'es-toolkit';
 import { loadSettings, parseSettings } from '../adapters/config/file';
 import { partitionName } from '../core/model/links';
 import type { Settings } from '../core/model/settings';
 import { suspectMutes } from '../core/tracking/mutes';
-import { unique } from '../core/util/collections';
 import { UserError } from '../core/util/errors';
 import { toArn } from './arn';
 import type { LaunchTemplateAuditProps } from './props';
@@ -74,8 +74,8 @@ export function planDeployment(scope: Construct, props: LaunchTemplateAuditProps
   const secret = slackSecret ?? settings.slackSecret;
   const deployment: Deployment = {
     settings,
-    regions: unique(regions ?? settings.regions ?? [Stack.of(scope).region]),
-    email: unique(email ?? settings.email ?? []),
+    regions: uniq(regions ?? settings.regions ?? [Stack.of(scope).region]),
+    email: uniq(email ?? settings.email ?? []),
     logRetention: logRetention ?? RetentionDays.ONE_MONTH,
     slackSecret: typeof secret === 'string' ? Secret.fromSecretNameV2(scope, 'SlackSecret', secret) : secret,
     topic: topic ?? (topicArn ? Topic.fromTopicArn(scope, 'ExistingTopic', topicArn) : undefined),

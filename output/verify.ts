@@ -3,7 +3,7 @@ import type { Look } from '../cli/verify/judge';
 import { tenths } from '../core/history/loops';
 import { type Resource, resourceKey } from '../core/model/finding';
 import { type Judged, type State, worstState } from '../core/queries/silence';
-import { duration, list, moment } from '../core/util/text';
+import { duration, formatTime, list } from '../core/util/text';
 import { DAY, iso, MINUTE } from '../core/util/time';
 import { RESOURCE_NOUNS } from './alerts/grouping';
 
@@ -21,12 +21,12 @@ export function allStoppedAt({ troubles }: Look): number | undefined {
 
 /** Rounded up, so that asking again at the time that is shown gets an answer. */
 export const describeFuture = (time: number, now: number): string =>
-  `${moment(Math.ceil(time / MINUTE) * MINUTE)}, in ${duration(time - now)}`;
+  `${formatTime(Math.ceil(time / MINUTE) * MINUTE)}, in ${duration(time - now)}`;
 
 const LABELS: Record<State, string> = { 'goes-on': 'GOES ON', 'too-early': 'TOO EARLY', stopped: 'STOPPED' };
 
 function troubleText({ rule, title, state, rhythm }: Judged, now: number): string {
-  const when = rhythm && `It last happened at ${moment(rhythm.lastAt)}, ${duration(now - rhythm.lastAt)} ago.`;
+  const when = rhythm && `It last happened at ${formatTime(rhythm.lastAt)}, ${duration(now - rhythm.lastAt)} ago.`;
   return wrapped([`${rule}: ${title}`, when].filter(Boolean).join(' '), `  ${LABELS[state]}`.padEnd(13));
 }
 

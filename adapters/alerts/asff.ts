@@ -9,7 +9,7 @@ import { consoleLink, partitionName, REGION_CODE } from '../../core/model/links'
 import type { ListedFinding } from '../../core/model/report';
 import { UserError } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
-import { clip, inline } from '../../core/util/text';
+import { clip, toSafeLine } from '../../core/util/text';
 import { iso } from '../../core/util/time';
 import { RESOURCE_NOUNS } from '../../output/alerts/grouping';
 
@@ -73,7 +73,7 @@ const PARTITIONS: Record<string, Partition> = {
   'aws-iso-b': 'aws-us-iso-b',
 };
 
-const fit = (text: string, most: number): string => clip(inline(text).replace(/\p{Surrogate}/gu, '\ufffd'), most);
+const fit = (text: string, most: number): string => clip(toSafeLine(text).replace(/\p{Surrogate}/gu, '\ufffd'), most);
 
 /** An id that had to be altered ends in a hash of the original, so that two never become one. */
 function fitId(id: string): string {

@@ -1,8 +1,8 @@
 import { BatchImportFindingsCommand, SecurityHubClient } from '@aws-sdk/client-securityhub';
+import { chunk } from 'es-toolkit';
 import { worstFirst } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import type { Tracked } from '../../core/tracking/life-cycle';
-import { chunks } from '../../core/util/collections';
 import { errorMessage } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
 import { DAY } from '../../core/util/time';
@@ -31,7 +31,7 @@ export async function exportFindings(connection: Connection, findings: Tracked[]
   const accepted = new Set<Tracked>();
   let trouble: { reason: Gap['reason']; cause?: string } | undefined;
   try {
-    for (const batch of chunks(due, BATCH_SIZE)) {
+    for (const batch of chunk(due, BATCH_SIZE)) {
       const Findings = batch.map((tracked) => toAsffFinding(listed(tracked), now));
       const { FailedFindings = [] } = await hub.send(new BatchImportFindingsCommand({ Findings }), {
         abortSignal,

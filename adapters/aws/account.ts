@@ -5,7 +5,7 @@ import type { Source } from '../../core/model/sources';
 import { Context } from '../../core/usage/context';
 import { USER_SOURCES } from '../../core/usage/users';
 import { byText } from '../../core/util/collections';
-import { figure } from '../../core/util/text';
+import { formatNumber } from '../../core/util/text';
 import { withoutRepeats } from '../records/values';
 import { LIST_NAMES } from '../sources';
 import { listGroups } from './groups';
@@ -21,7 +21,7 @@ import { readUpdates } from './update-schedule';
 const sampleNote = (nodegroup: Nodegroup): string[] =>
   sampleIn(nodegroup.read)
     ? [
-        `Of the ${figure(historyLength(nodegroup))} updates of ${nodegroup.name}, ${figure(nodegroup.updates.length)} were read, so its counts are estimates.`,
+        `Of the ${formatNumber(historyLength(nodegroup))} updates of ${nodegroup.name}, ${formatNumber(nodegroup.updates.length)} were read, so its counts are estimates.`,
       ]
     : [];
 

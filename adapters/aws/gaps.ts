@@ -1,9 +1,10 @@
+import { uniq } from 'es-toolkit';
 import type { Gap } from '../../core/model/report';
 import type { Source } from '../../core/model/sources';
 import { SOURCES } from '../../core/model/sources';
-import { byText, groupBy, unique } from '../../core/util/collections';
+import { byText, groupBy } from '../../core/util/collections';
 import { errorMessage, thrown } from '../../core/util/errors';
-import { clip, inline, list } from '../../core/util/text';
+import { clip, list, toSafeLine } from '../../core/util/text';
 import { errorName, gapReason } from './client';
 
 export interface Read {
@@ -21,7 +22,7 @@ const PATIENCE_WHEN_THROTTLED = 2;
 /** Only a service's own message is repeated: a parser's may quote the response, and so user data. */
 function safeDetail(error: unknown): string {
   const { $fault, $metadata, code } = thrown(error);
-  if ($fault) return `${errorName(error)}: ${clip(inline(errorMessage(error)), 200)}`;
+  if ($fault) return `${errorName(error)}: ${clip(toSafeLine(errorMessage(error)), 200)}`;
   return $metadata?.httpStatusCode
     ? `HTTP ${$metadata.httpStatusCode}, with an unreadable answer`
     : (code ?? errorName(error));
@@ -84,9 +85,9 @@ export class Gaps {
     );
     const gaps = [...alike.values()].map((failures): Gap => {
       const [{ source, action, error, resource }] = failures;
-      const names = unique(failures.flatMap((failure) => failure.resource?.name ?? [])).sort(byText);
+      const names = uniq(failures.flatMap((failure) => failure.resource?.name ?? [])).sort(byText);
       const what = resource ? `the ${SOURCES[source].noun} of ${list(names, 3)}` : `all ${SOURCES[source].noun}`;
-      const resources = resource && unique(failures.flatMap((failure) => failure.resource?.id ?? [])).sort(byText);
+      const resources = resource && uniq(failures.flatMap((failure) => failure.resource?.id ?? [])).sort(byText);
       return {
         source,
         reason: gapReason(error),

@@ -1,6 +1,7 @@
 import { paginateDescribeAutoScalingGroups } from '@aws-sdk/client-auto-scaling';
+import { chunk } from 'es-toolkit';
 import type { Group } from '../../core/model/inventory';
-import { byText, chunks } from '../../core/util/collections';
+import { byText } from '../../core/util/collections';
 import { groupRecord } from '../records/groups';
 import { REFRESHES } from './refreshes';
 import type { Scan } from './scan';
@@ -13,7 +14,7 @@ export async function listGroups(scan: Scan, names?: string[]): Promise<{ groups
   if (scan.skips('groups')) return { groups: [], isWhole: false };
   const groups = new Map<string, Group>();
   const isWhole = await scan.gaps.attempt(LIST, async () => {
-    for (const AutoScalingGroupNames of names ? chunks(names, NAMES_IN_A_CALL) : [undefined]) {
+    for (const AutoScalingGroupNames of names ? chunk(names, NAMES_IN_A_CALL) : [undefined]) {
       const input = { AutoScalingGroupNames, MaxRecords: 100 };
       for await (const page of paginateDescribeAutoScalingGroups({ client: scan.autoscaling }, input)) {
         for (const group of (page.AutoScalingGroups ?? []).map((record) => groupRecord.parse(record)))

@@ -2,7 +2,7 @@ import { windowMs } from '../../core/history/loops';
 import { byTime, type TrailEvent } from '../../core/model/inventory';
 import { type Sample, sampled } from '../../core/model/read';
 import { groupBy } from '../../core/util/collections';
-import { moment } from '../../core/util/text';
+import { formatTime } from '../../core/util/text';
 import { DAY, MINUTE } from '../../core/util/time';
 import type { Kind } from './memory/memory';
 import type { Scan } from './scan';
@@ -170,5 +170,5 @@ export const trailNotes = (trail: Trail): string[] =>
     .filter(([action]) => WRITES.includes(action))
     .map(
       ([action, { exactSince }]) =>
-        `CloudTrail's ${action} events were read back to ${moment(exactSince)}, so counts from them are at least that many.`,
+        `CloudTrail's ${action} events were read back to ${formatTime(exactSince)}, so counts from them are at least that many.`,
     );

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { byText } from '../../core/util/collections';
 import { errorMessage, thrown, UserError } from '../../core/util/errors';
-import { figure } from '../../core/util/text';
+import { formatNumber } from '../../core/util/text';
 import { Unrelated } from '../saved/diagnosis';
 import { decodeText } from './json-text';
 
@@ -73,7 +73,7 @@ export async function savedFiles(paths: readonly string[], stdin: AsyncIterable<
     seen.add(real);
     if (seen.size > MAX_FILES)
       throw new UserError(
-        `There are more than ${figure(MAX_FILES)} files. Name only the folders that hold saved output.`,
+        `There are more than ${formatNumber(MAX_FILES)} files. Name only the folders that hold saved output.`,
       );
     const file = { name: path, folder: dirname(real), found };
     if (stats.isDirectory()) {

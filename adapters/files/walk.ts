@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { byText } from '../../core/util/collections';
 import { errorMessage, thrown, UserError } from '../../core/util/errors';
-import { figure } from '../../core/util/text';
+import { formatNumber } from '../../core/util/text';
 import { decodeText } from './json-text';
 import { MAX_FILES } from './limits';
 
@@ -121,7 +121,9 @@ export function listInputs(paths: readonly string[], exclude: string[]): Input[]
       const real = isStream ? input.path : realpathSync.native(input.path);
       if (input.isNamed || !inputs.has(real)) inputs.set(real, input);
       if (inputs.size > MAX_FILES)
-        throw new UserError(`There are more than ${figure(MAX_FILES)} files. Name fewer folders, or use --exclude.`);
+        throw new UserError(
+          `There are more than ${formatNumber(MAX_FILES)} files. Name fewer folders, or use --exclude.`,
+        );
     }
   }
   return [...inputs.values()];

@@ -1,7 +1,7 @@
 /** YAML, and so JSON, with the line of each key. */
 import { CORE_SCHEMA, loadAll, type State, Type, types, YAMLException } from 'js-yaml';
 import { IGNORE_MARK } from '../../core/changes/acceptance';
-import { figure } from '../../core/util/text';
+import { formatNumber } from '../../core/util/text';
 import { MAX_ALIASED_VALUES, MAX_YAML_NESTING, Unreadable } from '../files/limits';
 import type { Span } from './directives';
 import { KeyLines } from './key-lines';
@@ -119,7 +119,7 @@ export class YamlFile {
     else node.size = textSize(String(value));
     this.aliased += node.size;
     if (this.aliased > MAX_ALIASED_VALUES)
-      throw new Unreadable(`its aliases stand for more than ${figure(MAX_ALIASED_VALUES)} values.`);
+      throw new Unreadable(`its aliases stand for more than ${formatNumber(MAX_ALIASED_VALUES)} values.`);
   }
 }
 

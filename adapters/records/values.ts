@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Failure, Sizes, Tags } from '../../core/model/inventory';
 import { withoutSession } from '../../core/model/principal';
 import { hashValue } from '../../core/util/hash';
-import { clip, inline } from '../../core/util/text';
+import { clip, toSafeLine } from '../../core/util/text';
 import { iso, parseTime } from '../../core/util/time';
 
 export const optional = <T extends z.ZodType>(schema: T) => schema.nullish().transform((value) => value ?? undefined);
@@ -68,7 +68,7 @@ const BLOB = /[\w+/=-]{120,}/g;
 /** AWS echoes rejected values, and so at times the user data. */
 export function safeMessage(message: string, code = ''): string {
   const withoutEchoes = USER_DATA.test(`${code} ${message}`) ? message.replace(ECHOES, '[hidden]') : message;
-  return clip(inline(withoutEchoes.replace(BLOB, '[hidden]')).trim(), MESSAGE_LENGTH);
+  return clip(toSafeLine(withoutEchoes.replace(BLOB, '[hidden]')).trim(), MESSAGE_LENGTH);
 }
 
 export const failure = (code: string | undefined, message = ''): Failure => ({

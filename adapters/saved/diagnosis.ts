@@ -1,7 +1,7 @@
 /** Says what a file is when it is not saved input. It never quotes the file, which may hold user data. */
 import { isRecord } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
-import { clip, inline, list } from '../../core/util/text';
+import { clip, list, toSafeLine } from '../../core/util/text';
 
 const VERSIONS = 'aws ec2 describe-launch-template-versions --launch-template-id ID';
 
@@ -77,7 +77,7 @@ export function notInput(name: string, text: string, document: unknown): UserErr
   }
   if ('schemaVersion' in document)
     return new Unrelated(`${name} is a report from ltaudit, not saved input. \`ltaudit snapshot\` saves an account.`);
-  const keys = Object.keys(document).map((key) => clip(inline(key), 40));
+  const keys = Object.keys(document).map((key) => clip(toSafeLine(key), 40));
   const cause =
     keys.length > 0
       ? `is the output of another command: it has ${list(keys, 3)}, which no rule reads.`

@@ -3,6 +3,7 @@
  * complete read: of the keys that it holds, and for the users in it. A user in another file may be of another time.
  */
 
+import { uniq } from 'es-toolkit';
 import { resourceKey } from '../../core/model/finding';
 import type { Inventory, Template } from '../../core/model/inventory';
 import { FILTERED, NOT_GIVEN, type Read, readsDespite, type SourceRead, WHOLE } from '../../core/model/read';
@@ -10,7 +11,7 @@ import { settingsSchema } from '../../core/model/settings';
 import type { Source } from '../../core/model/sources';
 import { Context } from '../../core/usage/context';
 import type { User } from '../../core/usage/users';
-import { groupBy, unique } from '../../core/util/collections';
+import { groupBy } from '../../core/util/collections';
 import { hashValue } from '../../core/util/hash';
 import type { Loaded } from './merge';
 
@@ -59,7 +60,7 @@ export function withExtents(documents: Loaded[], merge: (documents: Loaded[]) =>
     return reads.map(({ read }) => read).sort((a, b) => precedence(a) - precedence(b))[0] ?? NOT_GIVEN;
   }
   const reads = readsDespite(inventory.gaps, (source) => {
-    const keys = unique(documents.flatMap((document) => Object.keys(readIn(document, source).byKey ?? {})));
+    const keys = uniq(documents.flatMap((document) => Object.keys(readIn(document, source).byKey ?? {})));
     if (keys.length === 0) return combined(source);
     return { ...combined(source), byKey: Object.fromEntries(keys.map((key) => [key, combined(source, key)])) };
   });
@@ -68,7 +69,7 @@ export function withExtents(documents: Loaded[], merge: (documents: Loaded[]) =>
     documents
       .filter(({ CapturedAt }) => CapturedAt)
       .flatMap((document) =>
-        unique(document.versions.map(({ templateId }) => templateId)).map((id) => ({ id, document })),
+        uniq(document.versions.map(({ templateId }) => templateId)).map((id) => ({ id, document })),
       ),
     ({ id }) => id,
   );

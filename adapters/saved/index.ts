@@ -1,10 +1,11 @@
+import { uniq } from 'es-toolkit';
 import { Digester } from '../../core/launch/digester';
 import type { Target } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import { FILTERED, readsDespite } from '../../core/model/read';
 import type { Gap } from '../../core/model/report';
 import { SOURCES } from '../../core/model/sources';
-import { byText, unique } from '../../core/util/collections';
+import { byText } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { count, list } from '../../core/util/text';
 import type { SavedFile } from '../files/saved';
@@ -61,7 +62,7 @@ function agreed(
   valuesIn: (document: Loaded) => (string | undefined)[],
 ): string | undefined {
   const claims = documents.flatMap((document) =>
-    unique(valuesIn(document)).flatMap((value) => (value ? [{ value, file: document.name }] : [])),
+    uniq(valuesIn(document)).flatMap((value) => (value ? [{ value, file: document.name }] : [])),
   );
   const [first] = claims;
   const other = claims.find(({ value }) => value !== first?.value);
@@ -86,7 +87,7 @@ function findTarget(documents: Loaded[], fallbackRegion = 'unknown'): Target {
     ...versions.map(({ version }) => version.by),
     ...Events.map((event) => event?.principal),
   ]);
-  const [creatorsAccount] = unique(creators)
+  const [creatorsAccount] = uniq(creators)
     .flatMap((arn) => arn?.match(/:(\d{12}):/)?.[1] ?? [])
     .sort(byText);
   return {
@@ -97,7 +98,7 @@ function findTarget(documents: Loaded[], fallbackRegion = 'unknown'): Target {
 
 const findGaps = ({ name, given, truncated, Snapshot }: Loaded): Gap[] => [
   ...(Snapshot?.gaps ?? []),
-  ...(truncated ? unique(given) : []).map((source) => ({
+  ...(truncated ? uniq(given) : []).map((source) => ({
     source,
     reason: 'truncated' as const,
     message: `${name} has a NextToken, so it lacks some ${SOURCES[source].noun}. Save it again without --max-items, --max-results or --no-paginate.`,
@@ -116,14 +117,14 @@ function mergeAll(documents: Loaded[], target: Target, now: number): Inventory {
     events: mergeEvents(documents),
     reads: readsDespite([], () => FILTERED),
     gaps: documents.flatMap(findGaps).sort((a, b) => byText(a.message, b.message)),
-    notes: [...notes, ...unique(documents.flatMap(({ Snapshot }) => Snapshot?.notes ?? []))],
+    notes: [...notes, ...uniq(documents.flatMap(({ Snapshot }) => Snapshot?.notes ?? []))],
   };
 }
 
 /** Builds the inventory from what the AWS CLI printed. It calls no AWS API. */
 export async function readSaved(files: readonly SavedFile[], options: SavedOptions): Promise<Inventory> {
   const { documents, leftOut } = await loadAll(files, new Digester(options.keepText));
-  const given = unique(documents.flatMap((document) => document.given));
+  const given = uniq(documents.flatMap((document) => document.given));
   if (given.length === 0) {
     const names = list(files.map(({ name }) => name));
     throw new UserError(`There are no records in ${names}. Pass a file by its name to be told how to save it.`);

@@ -1,5 +1,6 @@
 /** Joins saved documents into one inventory. A record may come twice, and the order of files and records changes nothing. */
 
+import { uniq } from 'es-toolkit';
 import type { Version } from '../../core/launch/version';
 import {
   byTime,
@@ -11,7 +12,7 @@ import {
   type Update,
 } from '../../core/model/inventory';
 import { FAILED, FILTERED, NOT_GIVEN, sampled } from '../../core/model/read';
-import { byText, groupBy, unique } from '../../core/util/collections';
+import { byText, groupBy } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { count } from '../../core/util/text';
 import { distinct } from '../records/distinct';
@@ -51,7 +52,7 @@ export function mergeTemplates(documents: Loaded[]): Template[] {
       ...(Snapshot?.partialTemplates ?? []),
     ]),
   );
-  return unique([...described.keys(), ...saved.keys()])
+  return uniq([...described.keys(), ...saved.keys()])
     .sort(byText)
     .map((id) => {
       const records = saved.get(id) ?? [];
@@ -88,7 +89,7 @@ export function mergeNodegroups(documents: Loaded[]): { nodegroups: Nodegroup[];
   ];
   const folders = [...groupBy(documents, ({ folder }) => folder).values()];
   const owned = folders.flatMap((folder) => {
-    const names = unique(folder.flatMap(describedIn).map(({ name }) => name)).sort(byText);
+    const names = uniq(folder.flatMap(describedIn).map(({ name }) => name)).sort(byText);
     return folder.flatMap((document): { owner?: string; update: Update }[] => [
       ...(document.update ? [{ owner: findOwner(document, names), update: document.update }] : []),
       ...document.Nodegroups.flatMap(({ nodegroup, updates }) =>
@@ -123,7 +124,7 @@ export function mergeGroups(documents: Loaded[]): Group[] {
     ({ createdAt }) => createdAt ?? 0,
   );
   const byName = new Map(described.map((group) => [group.name, group]));
-  return unique([...byName.keys(), ...refreshes.keys()])
+  return uniq([...byName.keys(), ...refreshes.keys()])
     .sort(byText)
     .map((name) => ({
       ...(byName.get(name) ?? { name, tags: {}, references: [], launchOptions: [] }),

@@ -1,8 +1,10 @@
 /** The two usual ways to read a source from AWS. */
+
 import type { Filter } from '@aws-sdk/client-ec2';
+import { chunk } from 'es-toolkit';
 import { FILTERED, WHOLE } from '../../core/model/read';
 import { plannedLaunches } from '../../core/usage/launch-needs';
-import { chunks, groupBy } from '../../core/util/collections';
+import { groupBy } from '../../core/util/collections';
 import { HOUR } from '../../core/util/time';
 import type { Kind } from '../aws/memory/memory';
 import type { Scan } from '../aws/scan';
@@ -83,7 +85,7 @@ export const lookedUp =
     const answered = keys.filter(isKnown);
     const unknown = keys.filter((key) => !isKnown(key));
     for (const [by, alike] of groupBy(unknown, (key) => key.by)) {
-      for (const batch of chunks(alike, MOST_VALUES)) {
+      for (const batch of chunk(alike, MOST_VALUES)) {
         await job.attempt(async () => {
           const Values = batch.map(({ value }) => escapeWildcards(value));
           const found = job.parse(await describe([{ Name: filters[by], Values }], scan));

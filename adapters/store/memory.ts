@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import type { Target } from '../../core/model/finding';
-import { groupBy, unique } from '../../core/util/collections';
+import { groupBy } from '../../core/util/collections';
 import type { MemoryStore } from '../aws/memory/memory';
 import { partitionKey, type Table } from './table';
 
@@ -39,7 +40,7 @@ export function tableStore(table: Table, target: Target): MemoryStore {
       const stale = slots.flatMap((slot) => storedKeys.get(slot) ?? []).filter((sk) => !current.has(sk));
       // Noted first, since a write that fails may still leave some of its parts.
       for (const [slot, parts] of keys)
-        storedKeys.set(slot, unique([...(storedKeys.get(slot) ?? []), ...parts.map(({ sk }) => sk)]));
+        storedKeys.set(slot, uniq([...(storedKeys.get(slot) ?? []), ...parts.map(({ sk }) => sk)]));
       await table.write(
         items,
         stale.map((sk) => ({ pk, sk })),

@@ -3,7 +3,7 @@ import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import * as z from 'zod';
 import { type Selector, selectsEverything } from '../../core/tracking/mutes';
 import { hashValue } from '../../core/util/hash';
-import { clip, count, figure, list } from '../../core/util/text';
+import { clip, count, formatNumber, list } from '../../core/util/text';
 import { DAY, SECOND } from '../../core/util/time';
 import { MUTE_PARTITION } from './names';
 import type { Item, Table } from './table';
@@ -61,7 +61,8 @@ function openMute({ pk, sk, format, expiresAt, ...fields }: Item): StoredMute | 
 export async function loadMutes(table: Table): Promise<StoredMutes> {
   const stored: StoredMutes = { mutes: [], refused: [] };
   for (const item of await table.partition(MUTE_PARTITION, { mostPages: MOST_PAGES })) {
-    const opened = stored.mutes.length < MOST_MUTES ? openMute(item) : `there are over ${figure(MOST_MUTES)} mutes`;
+    const opened =
+      stored.mutes.length < MOST_MUTES ? openMute(item) : `there are over ${formatNumber(MOST_MUTES)} mutes`;
     if (typeof opened === 'string') stored.refused.push({ id: item.sk, problem: opened });
     else stored.mutes.push(opened);
   }

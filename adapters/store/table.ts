@@ -7,9 +7,9 @@ import {
   paginateQuery,
   type QueryCommandInput,
 } from '@aws-sdk/lib-dynamodb';
+import { chunk } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Target } from '../../core/model/finding';
-import { chunks } from '../../core/util/collections';
 
 export interface Key {
   pk: string;
@@ -68,7 +68,7 @@ export class Table {
     ];
     const limit = pLimit(4);
     const results = await Promise.allSettled(
-      chunks<Requests[number]>(requests, BATCH_SIZE).map((batch) => limit(() => this.writeBatch(batch))),
+      chunk<Requests[number]>(requests, BATCH_SIZE).map((batch) => limit(() => this.writeBatch(batch))),
     );
     for (const result of results) if (result.status === 'rejected') throw result.reason;
   }

@@ -6,7 +6,7 @@ import type { Version } from '../../core/launch/version';
 import type { Template } from '../../core/model/inventory';
 import type { Context } from '../../core/usage/context';
 import { UserError } from '../../core/util/errors';
-import { count, inline, list, ranges } from '../../core/util/text';
+import { count, list, ranges, toSafeLine } from '../../core/util/text';
 import { SECOND } from '../../core/util/time';
 import { describeDifference } from '../../output/history/fields';
 import { exitForGaps, type Finish } from '../exit';
@@ -70,7 +70,7 @@ async function userDataDiff(before: Version, after: Version): Promise<string> {
 const visible = (patch: string): string =>
   patch
     .split('\n')
-    .map((line) => line.replaceAll('\r', '^M').split('\t').map(inline).join('\t'))
+    .map((line) => line.replaceAll('\r', '^M').split('\t').map(toSafeLine).join('\t'))
     .join('\n');
 
 async function diff(name: string, names: string[], options: Options): Promise<number> {

@@ -1,12 +1,13 @@
 import { type Command, Option } from 'commander';
+import { uniq } from 'es-toolkit';
 import { join } from 'shlex';
 import { isTooWide, LONGEST, MOST_MUTES, muteId, type StoredMute, saveMute } from '../../adapters/store/mutes';
 import { type Finding, worstFirst } from '../../core/model/finding';
 import { nearMiss } from '../../core/tracking/mute-notes';
 import { findingMatcher, isInForce, type Selector } from '../../core/tracking/mutes';
-import { byText, unique } from '../../core/util/collections';
+import { byText } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
-import { count, figure, moment } from '../../core/util/text';
+import { count, formatNumber, formatTime } from '../../core/util/text';
 import { iso } from '../../core/util/time';
 import {
   atMost,
@@ -40,7 +41,9 @@ function matchLines(matched: Finding[]): string[] {
     .map(({ severity, rule, resource, region }) =>
       wrapped(`${severity} ${rule} on ${resource.name} in ${region}`, '    '),
     );
-  return matched.length > MOST_LISTED ? [...lines, `    and ${figure(matched.length - MOST_LISTED)} more`] : lines;
+  return matched.length > MOST_LISTED
+    ? [...lines, `    and ${formatNumber(matched.length - MOST_LISTED)} more`]
+    : lines;
 }
 
 function describeMute(mute: StoredMute, { open, now }: OpenedMutes, options: Options): string {
@@ -49,8 +52,8 @@ function describeMute(mute: StoredMute, { open, now }: OpenedMutes, options: Opt
   return [
     `Mute ${id}: ${describeSelector(mute)}`,
     wrapped(reason, '  Reason   '),
-    wrapped(`${mutedBy}, at ${moment(Date.parse(mutedAt))}`, '  By       '),
-    `  ${isInForce(mute, now) ? 'Until' : 'Ended'}    ${until ? moment(Date.parse(until)) : 'it is unmuted'}`,
+    wrapped(`${mutedBy}, at ${formatTime(Date.parse(mutedAt))}`, '  By       '),
+    `  ${isInForce(mute, now) ? 'Until' : 'Ended'}    ${until ? formatTime(Date.parse(until)) : 'it is unmuted'}`,
     `  Matches  ${count(matched.length, 'open finding')}`,
     ...(options.list ? [] : matchLines(matched)),
   ].join('\n');
@@ -131,10 +134,10 @@ async function mute(ids: string[], options: Options): Promise<void> {
     mutedBy: opened.login.caller,
     mutedAt: iso(opened.now),
   };
-  const selectors = selector ? [selector] : unique(ids).map((findingId) => ({ findingId }));
+  const selectors = selector ? [selector] : uniq(ids).map((findingId) => ({ findingId }));
   const added = selectors.map((selected): StoredMute => ({ id: muteId(selected), ...selected, ...signed }));
-  if (unique([...opened.mutes, ...added].map(({ id }) => id)).length > MOST_MUTES)
-    throw new UserError(`A table holds ${figure(MOST_MUTES)} mutes at most. Unmute some, or use patterns.`);
+  if (uniq([...opened.mutes, ...added].map(({ id }) => id)).length > MOST_MUTES)
+    throw new UserError(`A table holds ${formatNumber(MOST_MUTES)} mutes at most. Unmute some, or use patterns.`);
   await opened.write('dynamodb:PutItem', async (table) => {
     for (const each of added) await saveMute(table, each);
   });

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { chunk } from 'es-toolkit';
 import { join } from 'shlex';
 import type { Template } from '../../core/model/inventory';
 import { type Choice, holdsSecret, prunable, reachesRealChanges, toleratedGaps } from '../../core/queries/prunable';
 import type { Context } from '../../core/usage/context';
 import { unreadOfGroups, unreadUsers } from '../../core/usage/needed-versions';
-import { chunks } from '../../core/util/collections';
-import { count, figure, list, moment, ranges } from '../../core/util/text';
+import { count, formatNumber, formatTime, list, ranges } from '../../core/util/text';
 import { describeTarget, known } from '../../output/formats/facts';
 import { exitForGaps, type Finish } from '../exit';
 import { fromOption, pastTime, positiveCount, type RelativeTime, regionOption, withReading } from '../options';
@@ -32,7 +32,7 @@ function deleteCommands(numbers: number[], template: Template, context: Context,
     ...(options.profile && !options.roleArn ? ['--profile', options.profile] : []),
     ...['--launch-template-id', template.id, '--versions'],
   ];
-  return chunks(numbers, PER_CALL).map((some) => join([...start, ...some.map(String)]));
+  return chunk(numbers, PER_CALL).map((some) => join([...start, ...some.map(String)]));
 }
 
 function nothingToDelete(template: Template, choice: Choice): string {
@@ -82,7 +82,8 @@ async function prune(name: string, options: Options): Promise<number> {
   const warnings = withSecrets ? secretWarnings(template, going) : [];
 
   // Someone who types 6m may mean months.
-  if (choice.writtenBefore !== undefined) say(`Only versions from before ${moment(choice.writtenBefore)} are offered.`);
+  if (choice.writtenBefore !== undefined)
+    say(`Only versions from before ${formatTime(choice.writtenBefore)} are offered.`);
   if (numbers.length === 0) say(nothingToDelete(template, choice));
   else {
     const commands = deleteCommands(numbers, template, context, options);
@@ -90,7 +91,7 @@ async function prune(name: string, options: Options): Promise<number> {
     const where = describeTarget(context.inventory.target);
     emit(commands.join('\n'));
     say(
-      `${count(commands.length, 'command')} to delete ${figure(numbers.length)} of the ${count(template.versions.length, 'version')} of ${template.name}${where && ` in ${where}`}: ${numbersText(numbers)}. Kept: ${numbersText(kept)}. Nothing was deleted.`,
+      `${count(commands.length, 'command')} to delete ${formatNumber(numbers.length)} of the ${count(template.versions.length, 'version')} of ${template.name}${where && ` in ${where}`}: ${numbersText(numbers)}. Kept: ${numbersText(kept)}. Nothing was deleted.`,
     );
     warnings.push(...deletionWarnings(template, going, context, options));
   }

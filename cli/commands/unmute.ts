@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { uniq } from 'es-toolkit';
 import { deleteMute, muteId, type StoredMute } from '../../adapters/store/mutes';
 import { findingMatcher, isInForce } from '../../core/tracking/mutes';
-import { unique } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
-import { inline, list } from '../../core/util/text';
+import { list, toSafeLine } from '../../core/util/text';
 import {
   describeSelector,
   type OpenedMutes,
@@ -37,15 +37,15 @@ function storedId(id: string, opened: OpenedMutes): string {
 async function unmute(ids: string[], options: SelectorOptions): Promise<void> {
   const selector = selectorFrom(ids, options);
   const opened = await openMutes(options);
-  const doomed = unique((selector ? [muteId(selector)] : ids).map((id) => storedId(id, opened)));
+  const doomed = uniq((selector ? [muteId(selector)] : ids).map((id) => storedId(id, opened)));
   await opened.write('dynamodb:DeleteItem', async (table) => {
     for (const id of doomed) await deleteMute(table, id);
   });
   for (const id of doomed) {
     const mute = opened.mutes.find((candidate) => candidate.id === id);
-    emit(`Removed the mute ${inline(id)}${mute ? `: ${describeSelector(mute)}` : ''}`);
+    emit(`Removed the mute ${toSafeLine(id)}${mute ? `: ${describeSelector(mute)}` : ''}`);
   }
-  const left = unique(ids.flatMap((id) => covering(id, opened))).filter(({ id }) => !doomed.includes(id));
+  const left = uniq(ids.flatMap((id) => covering(id, opened))).filter(({ id }) => !doomed.includes(id));
   say(
     left.length > 0 ? `Warning: It is still muted by ${named(left)}.` : 'What it muted alerts again at the next scan.',
   );

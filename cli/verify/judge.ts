@@ -1,5 +1,6 @@
 /** What a name stands for in what was read, with its troubles judged. */
 
+import { uniq } from 'es-toolkit';
 import { type Resource, resourceKey, type Target } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import { nodegroupResource, templateResource } from '../../core/model/resources';
@@ -7,7 +8,6 @@ import { SOURCES, type Source } from '../../core/model/sources';
 import { type Judged, judgeSilence } from '../../core/queries/silence';
 import { findTroubles } from '../../core/queries/troubles';
 import type { Context } from '../../core/usage/context';
-import { unique } from '../../core/util/collections';
 import { notFound } from '../subject';
 import { prunedTrouble } from './pruned';
 
@@ -82,7 +82,7 @@ export function judge(name: string, context: Context, watchedSince?: number): Lo
   const resources = resourcesNamed(name, context);
   if (resources.length === 0)
     throw notFound(name, 'launch template, node group or Auto Scaling group', context.inventory);
-  const sources = unique(resources.flatMap(({ type }) => SOURCES_BY_TYPE[type] ?? []));
+  const sources = uniq(resources.flatMap(({ type }) => SOURCES_BY_TYPE[type] ?? []));
   // Where templates or groups could not be read, one of them may have this name too.
   const telling: Source[] = [...sources, 'templates', 'versions', 'groups'];
   const isKnownAbsent = (resource: Resource) =>

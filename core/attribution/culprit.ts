@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { Dated } from '../history/loops';
 import type { Version } from '../launch/version';
 import type { Cause } from '../model/finding';
@@ -6,7 +7,7 @@ import { shortPrincipal } from '../model/principal';
 import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { countWhile } from '../util/bisect';
-import { commonest, unique } from '../util/collections';
+import { commonest } from '../util/collections';
 import { MINUTE } from '../util/time';
 import { withMarks } from './marks';
 import { TOOL_NAMES, toolFromAgent } from './tools';
@@ -92,4 +93,4 @@ export function describeCause({ tool, principal, inferred }: Cause): string | un
 
 /** The culprits of several findings on one resource, each named once. */
 export const describeCauses = (findings: readonly { cause: Cause }[]): string =>
-  unique(findings.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; ');
+  uniq(findings.flatMap(({ cause }) => describeCause(cause) ?? [])).join('; ');

@@ -1,11 +1,12 @@
 /** Where no user agent names the tool, the marks that it leaves do: its role, and the tags and names of what it makes. */
 
+import { uniq } from 'es-toolkit';
 import { type Cause, type Resource, resourceKey, type Tool } from '../model/finding';
 import type { Tags, Template } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
 import { isServiceRole } from '../model/resources';
 import type { Context } from '../usage/context';
-import { groupBy, unique } from '../util/collections';
+import { groupBy } from '../util/collections';
 
 interface Marks {
   tool: Tool;
@@ -105,7 +106,7 @@ const callKey = (resourceId: string, principal = '') => `${resourceId} ${shortPr
 function sdkAgents(context: Context): Map<string, string[]> {
   const calls = context.inventory.events.filter(({ userAgent }) => ANY_SDK.test(userAgent ?? ''));
   const filed = groupBy(calls, (call) => callKey(context.subjectOf(call).id, call.principal));
-  return new Map([...filed].map(([key, made]) => [key, unique(made.map(({ userAgent }) => userAgent ?? ''))]));
+  return new Map([...filed].map(([key, made]) => [key, uniq(made.map(({ userAgent }) => userAgent ?? ''))]));
 }
 
 /** What is known of who made a resource, apart from any one write. */

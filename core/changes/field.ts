@@ -1,5 +1,5 @@
+import { memoize } from 'es-toolkit';
 import { isRecord } from '../util/collections';
-import { memoize } from '../util/memoize';
 import { isAlias, keysOnly, type Path } from './model';
 
 /** A Composition patch that writes into a resource. */

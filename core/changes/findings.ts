@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit';
 import { rank, resourceKey, worstFirst } from '../model/finding';
 import type { ListedFinding, Report } from '../model/report';
 import type { Settings } from '../model/settings';
 import { muter } from '../tracking/mutes';
-import { groupBy, type Some, unique } from '../util/collections';
+import { groupBy, type Some } from '../util/collections';
 import { clip } from '../util/text';
 import { IGNORE_MARK, readAcceptances } from './acceptance';
 import type { Remark, Subject } from './model';
@@ -16,10 +17,10 @@ function merge(remarks: Some<Remark>): ListedFinding {
   const { subject, rule, severity, outlook } = worst;
   const { resource, tool, account = 'unknown', region = 'unknown' } = subject;
   const told = (key: 'title' | 'fix') =>
-    clip(unique(remarks.slice(0, MOST_TOLD).map((remark) => remark[key])).join(' '), 2000);
+    clip(uniq(remarks.slice(0, MOST_TOLD).map((remark) => remark[key])).join(' '), 2000);
   const location = subject.locate(worst.path);
-  const otherLines = unique(others.slice(0, MOST_LISTED).map(({ path }) => subject.locate(path).line)).flatMap(
-    (line) => (line && line !== location.line ? [line] : []),
+  const otherLines = uniq(others.slice(0, MOST_LISTED).map(({ path }) => subject.locate(path).line)).flatMap((line) =>
+    line && line !== location.line ? [line] : [],
   );
   return {
     id: [location.file, rule, resourceKey(resource)].join('/'),

@@ -1,9 +1,10 @@
 /** What an Auto Scaling group's instance refreshes moved it from and to. Most refreshes name neither. */
+import { uniq } from 'es-toolkit';
 import { gainFromMove } from '../launch/move';
 import type { Version } from '../launch/version';
 import type { Group, Reference, Template, TrailEvent } from '../model/inventory';
 import type { Context } from '../usage/context';
-import { isSome, pairs, unique } from '../util/collections';
+import { isSome, pairs } from '../util/collections';
 import { hashValue } from '../util/hash';
 import { DAY, HOUR } from '../util/time';
 import { recent } from './loops';
@@ -28,7 +29,7 @@ interface Shape {
 }
 
 const sameVersions = (a: Reference[], b: Reference[]): boolean =>
-  hashValue(unique(a.map(({ version }) => version))) === hashValue(unique(b.map(({ version }) => version)));
+  hashValue(uniq(a.map(({ version }) => version))) === hashValue(uniq(b.map(({ version }) => version)));
 
 /** One group's refreshes, with what CloudTrail and earlier scans tell of the group at their times. */
 class RefreshHistory {

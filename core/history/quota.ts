@@ -1,5 +1,5 @@
 import type { Severity } from '../model/finding';
-import { count, duration, figure, moment } from '../util/text';
+import { count, duration, formatNumber, formatTime } from '../util/text';
 import { DAY } from '../util/time';
 import { type Loop, type Present, tenths } from './loops';
 
@@ -34,7 +34,7 @@ export function judgeQuota({ noun, used, quota, trend, reported }: Usage, { now,
     severity: within(thresholds.quotaCriticalDays) ? ('critical' as const) : isNear ? ('high' as const) : undefined,
     evidence: { quota, daysToQuota: days && tenths(days), perDay: trend && tenths(trend.perDay) },
   };
-  const stored = `It holds ${figure(used)} of the ${count(quota, noun)} allowed`;
+  const stored = `It holds ${formatNumber(used)} of the ${count(quota, noun)} allowed`;
   if (isFull)
     return {
       ...use,
@@ -43,6 +43,6 @@ export function judgeQuota({ noun, used, quota, trend, reported }: Usage, { now,
     };
   if (!trend || days === undefined) return { ...use, title: `${stored}.`, when: 'At the quota' };
   const fullAt = now + days * DAY;
-  const title = `${stored}, and at ${figure(Math.round(trend.perDay))} a day it will be full in ${duration(days * DAY)}.`;
-  return { ...use, fullAt, title, when: `From about ${moment(fullAt)}` };
+  const title = `${stored}, and at ${formatNumber(Math.round(trend.perDay))} a day it will be full in ${duration(days * DAY)}.`;
+  return { ...use, fullAt, title, when: `From about ${formatTime(fullAt)}` };
 }

@@ -1,4 +1,4 @@
-import { unique } from '../util/collections';
+import { uniq } from 'es-toolkit';
 import { canonical } from './canonical';
 import { type Difference, diff } from './diff';
 import { hashFreeText } from './free-text';
@@ -41,7 +41,7 @@ export function differences(before: Content, after: Content, forEks: boolean): D
     return isChange ? canonical(data, forEks) : data;
   };
   const userData = (content: Content) => (isChange ? userDataHash(content.userData) : content.userData?.exact);
-  const unknown = unique([...(before.unknown ?? []), ...(after.unknown ?? [])]);
+  const unknown = uniq([...(before.unknown ?? []), ...(after.unknown ?? [])]);
   const known = [
     ...(before.launch.exact === after.launch.exact ? [] : diff(form(before), form(after))),
     ...(userData(before) === userData(after) ? [] : [{ field: 'UserData' }]),

@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
-import { byText, isRecord, unique } from '../util/collections';
+import { byText, isRecord } from '../util/collections';
 import type { LaunchData } from './canonical';
 import { byKey, join } from './fields';
 
@@ -44,4 +45,4 @@ function withinLists(before: unknown, after: unknown, field: string, path: strin
 }
 
 const allKeys = (a: Map<string, unknown>, b: Map<string, unknown>): string[] =>
-  unique([...a.keys(), ...b.keys()]).sort(byText);
+  uniq([...a.keys(), ...b.keys()]).sort(byText);

@@ -1,4 +1,4 @@
-import { moment } from '../util/text';
+import { formatTime } from '../util/text';
 import type { Inventory } from './inventory';
 import { FILTERED, type Read, type Reads } from './read';
 
@@ -38,6 +38,6 @@ export function asOf(inventory: Inventory, now: number): Inventory {
     events: until(inventory.events),
   };
   if (!isCut) return { ...inventory, now };
-  const notes = [...inventory.notes, `What was made or happened after ${moment(now)} was left out.`];
+  const notes = [...inventory.notes, `What was made or happened after ${formatTime(now)} was left out.`];
   return { ...inventory, ...earlier, now, reads, notes };
 }

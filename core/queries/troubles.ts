@@ -1,5 +1,6 @@
 /** What keeps happening to a resource, or did until lately: loops, churn and failed launches, each with its rhythm. */
 
+import { uniq } from 'es-toolkit';
 import { type FailedLaunches, failedLaunches } from '../history/failed-launches';
 import { failingLoops } from '../history/failures';
 import { type Dated, usualGap, windowMs } from '../history/loops';
@@ -11,7 +12,7 @@ import type { Source } from '../model/sources';
 import { RULES } from '../rules';
 import type { Rule } from '../rules/rule';
 import { Context } from '../usage/context';
-import { last, unique } from '../util/collections';
+import { last } from '../util/collections';
 import { cadence, clip, count } from '../util/text';
 import { DAY, MINUTE, parseTime } from '../util/time';
 
@@ -103,7 +104,7 @@ function judgingAt(now: number, { inventory, settings }: Context, changes: Parti
 function loopsEverSeen(context: Context, isWanted: (loop: SeenLoop) => boolean): SeenLoop[] {
   const unstoppable = judgingAt(context.now, context, { stoppedMinutes: windowMs(context) / MINUTE });
   return FINDERS.flatMap((find) =>
-    unique(find(unstoppable).flatMap((loop) => (isWanted(loop) ? loop.lastAt : []))).flatMap((lastAt) =>
+    uniq(find(unstoppable).flatMap((loop) => (isWanted(loop) ? loop.lastAt : []))).flatMap((lastAt) =>
       find(judgingAt(lastAt, context)).filter((loop) => isWanted(loop) && loop.lastAt === lastAt),
     ),
   );

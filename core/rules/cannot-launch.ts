@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { awsSays, diagnose, diagnosis, type FailureKind } from '../advice/failures';
 import { type Advice, onGroup, scanAgain, verifyAdvice } from '../advice/steps';
 import { causeOfVersions, orWriterOf, UNKNOWN } from '../attribution/culprit';
@@ -8,7 +9,7 @@ import type { Context } from '../usage/context';
 import { danglingUses } from '../usage/dangling';
 import { type DoomedLaunch, doomedLaunches, type Unmet } from '../usage/doomed-launches';
 import { plannedLaunches } from '../usage/launch-needs';
-import { groupBy, last, type Some, unique } from '../util/collections';
+import { groupBy, last, type Some } from '../util/collections';
 import { count, duration, list } from '../util/text';
 import { DAY, iso } from '../util/time';
 import type { Observation, Rule } from './rule';
@@ -108,7 +109,7 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
   const { target } = context.inventory;
   // With no image there is nothing to look up; anything else that is gone shows once that is mended.
   const unmet = first.length > 0 ? launches.flatMap((launch) => launch.unmet) : [];
-  const missing = unique(unmet.map(describeNeed));
+  const missing = uniq(unmet.map(describeNeed));
   const mayBeShared = unmet.length > 0 && unmet.every((need) => need.mayBeShared);
   const would = `It would launch version ${version.number} of ${template.name}`;
   return {
@@ -123,14 +124,14 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
       template: template.name,
       templateId: template.id,
       version: version.number,
-      fields: unmet.length > 0 ? unique(unmet.map(({ field }) => field)) : ['ImageId'],
+      fields: unmet.length > 0 ? uniq(unmet.map(({ field }) => field)) : ['ImageId'],
       missing,
     },
     cause: unmet.length > 0 ? UNKNOWN : causeOfVersions([version], template, context),
     fix: {
       repair: [
         mayBeShared && 'If another account shares that security group, all may be well: ask its owner.',
-        ...unique(unmet.map(({ source }) => diagnosis(NEEDS[source].kind).repair)),
+        ...uniq(unmet.map(({ source }) => diagnosis(NEEDS[source].kind).repair)),
         unmet.length === 0 &&
           'Write a version with an `ImageId`, or point the group back at one that has it. Only EKS and Batch pick an image themselves.',
       ],
@@ -140,7 +141,7 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
     outlook: 'Nothing fails until it next scales out or replaces an instance.',
     // What is gone was read some time ago, and may be back.
     rereads: [{ source: user.source, id: user.id }, ...unmet.map(({ source, id, name }) => ({ source, id, name }))],
-    restsOn: ['templates', 'versions', user.source, ...unique(unmet.map(({ source }) => source))],
+    restsOn: ['templates', 'versions', user.source, ...uniq(unmet.map(({ source }) => source))],
   };
 }
 

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { type Advice, command, scanAgain } from '../advice/steps';
 import { causeOfEvents } from '../attribution/culprit';
 import { resourceKey } from '../model/finding';
@@ -5,7 +6,7 @@ import type { Reference } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { danglingUses, type Missing } from '../usage/dangling';
 import type { Use } from '../usage/users';
-import { groupBy, unique } from '../util/collections';
+import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { fixFor, type Rule } from './rule';
 
@@ -21,7 +22,7 @@ function describe({ reference, missing }: Dangling, context: Context): string {
 }
 
 const deletions = ({ reference, missing }: Dangling, context: Context) =>
-  unique([reference.id, reference.name]).flatMap((id) =>
+  uniq([reference.id, reference.name]).flatMap((id) =>
     id ? context.succeeded(id, missing === 'version' ? 'DeleteLaunchTemplateVersions' : 'DeleteLaunchTemplate') : [],
   );
 
@@ -50,7 +51,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
   *check(context) {
     for (const uses of groupBy(context.shared(danglingUses), ({ resource }) => resourceKey(resource)).values()) {
       const [{ resource }] = uses;
-      const named = unique(uses.map((use) => describe(use, context)));
+      const named = uniq(uses.map((use) => describe(use, context)));
       const cause = causeOfEvents(uses.flatMap((use) => deletions(use, context)));
       const users = context.usersUnder(resource);
       const failsAtLaunch = uses.some(({ resolves }) => resolves === 'at each launch');
@@ -76,7 +77,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
           ...users.map(({ source, id }) => ({ source, id })),
           ...uses.map(({ reference: { id, name } }) => ({ source: 'templates' as const, id, name })),
         ],
-        restsOn: ['templates', 'versions', ...unique(users.map(({ source }) => source))],
+        restsOn: ['templates', 'versions', ...uniq(users.map(({ source }) => source))],
       };
     }
   },

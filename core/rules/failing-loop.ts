@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { awsSays, diagnose, isAwsFault, repairRefresh } from '../advice/failures';
 import { type Advice, type Fix, verifyAdvice } from '../advice/steps';
@@ -11,7 +12,7 @@ import { sampleIn } from '../model/read';
 import { regionResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
-import { groupBy, type Some, unique } from '../util/collections';
+import { groupBy, type Some } from '../util/collections';
 import { cadence, count, duration } from '../util/text';
 import { iso } from '../util/time';
 import { fixFor, type Observation, type Rule } from './rule';
@@ -52,7 +53,7 @@ function merged(loops: FailingLoop[], context: Context): Incident[] {
     return cause.principal && !cause.inferred ? `${cause.principal} ${error}` : failing;
   });
   return [...alike.values()].flatMap((same): Incident[] => {
-    const names = unique(same.map(({ resource }) => resource.name)).sort();
+    const names = uniq(same.map(({ resource }) => resource.name)).sort();
     if (names.length < NAMES_TO_MERGE) return same;
     const loop = same
       .map((failing) => failing.loop)

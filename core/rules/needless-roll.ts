@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { command, onGroup, verifyAdvice } from '../advice/steps';
 import { repairNoops } from '../advice/writes';
 import { causeOfCalls, causeOfVersions, orWriterOf } from '../attribution/culprit';
@@ -12,8 +13,8 @@ import type { Group } from '../model/inventory';
 import { groupResource, nodegroupResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
-import { isSome, last, unique } from '../util/collections';
-import { cadence, count, duration, list, moment } from '../util/text';
+import { isSome, last } from '../util/collections';
+import { cadence, count, duration, formatTime, list } from '../util/text';
 import { iso } from '../util/time';
 import { fixFor, type Observation, type Rule } from './rule';
 
@@ -45,7 +46,7 @@ const GROUP_SOURCES: Source[] = ['templates', 'versions', 'groups', 'refreshes']
 function weigh(roll: Roll, context: Context) {
   const gains = roll.moves.map(({ template, from, to }) => gainFromMove(from, to, context.history(template).forEks));
   if (gains.some(({ kind }) => kind === 'real')) return undefined;
-  const fields = unique(gains.flatMap((gain) => gain.fields));
+  const fields = uniq(gains.flatMap((gain) => gain.fields));
   return { ...roll, fields, tagsOnly: gains.some(({ kind }) => kind === 'tags') };
 }
 
@@ -77,7 +78,7 @@ function* observe(
   yield {
     resource,
     severity: tagsOnly ? 'low' : 'high',
-    title: `At ${moment(at)} its ${resource.type === 'nodegroup' ? 'nodes' : 'instances'} were rolled ${move}, ${outcome}${times}.`,
+    title: `At ${formatTime(at)} its ${resource.type === 'nodegroup' ? 'nodes' : 'instances'} were rolled ${move}, ${outcome}${times}.`,
     evidence: {
       count: needless.length,
       rolledAt: iso(at),
@@ -122,7 +123,7 @@ function* observeLoop(group: Group, context: Context): Generator<Observation<Rol
     title: `Its instances were refreshed ${count(loop.count, 'time')} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}), with no real change in between.`,
     evidence: {
       ...loopEvidence(loop),
-      templates: unique(group.references.flatMap(({ name, id }) => name ?? id ?? [])),
+      templates: uniq(group.references.flatMap(({ name, id }) => name ?? id ?? [])),
     },
     cause,
     fix: {

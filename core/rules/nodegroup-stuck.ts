@@ -7,7 +7,7 @@ import { causeOfUpdates, neighbours } from '../history/updates';
 import type { Nodegroup, Update } from '../model/inventory';
 import { hasHealth, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { duration, moment } from '../util/text';
+import { duration, formatTime } from '../util/text';
 import { HOUR, iso } from '../util/time';
 import type { Observation, Rule } from './rule';
 
@@ -57,7 +57,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
     yield {
       ...common,
       ...about(newest),
-      title: `Its newest update, a ${newest.type} at ${moment(newest.at)}, failed${code ? ` with ${code}` : ''}.`,
+      title: `Its newest update, a ${newest.type} at ${formatTime(newest.at)}, failed${code ? ` with ${code}` : ''}.`,
       evidence: {
         updateId: newest.id,
         updateType: newest.type,

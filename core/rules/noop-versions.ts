@@ -9,7 +9,7 @@ import { lacksSome } from '../model/read';
 import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { isSome, last } from '../util/collections';
-import { count, figure } from '../util/text';
+import { count, formatNumber } from '../util/text';
 import type { Rule } from './rule';
 
 type NoopEvidence = {
@@ -58,7 +58,7 @@ export const noopVersions: Rule<NoopEvidence> = {
       yield {
         resource: templateResource(template),
         severity: 'low',
-        title: `${figure(noops.length)} of its ${stored} ${noops.length === 1 ? 'changes' : 'change'} nothing.`,
+        title: `${formatNumber(noops.length)} of its ${stored} ${noops.length === 1 ? 'changes' : 'change'} nothing.`,
         evidence: {
           noopCount: noops.length,
           identical,

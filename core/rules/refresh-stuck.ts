@@ -8,7 +8,7 @@ import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from '../history/
 import { type Group, isUnderway } from '../model/inventory';
 import { groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { duration, moment } from '../util/text';
+import { duration, formatTime } from '../util/text';
 import { HOUR, iso } from '../util/time';
 import type { Observation, Rule } from './rule';
 
@@ -73,7 +73,7 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
     { Failed: 'failed', RollbackFailed: 'failed, and so did its rollback' }[newest.status] ?? 'was rolled back';
   yield {
     ...about(newest),
-    title: `Its newest instance refresh, started ${moment(newest.at)}, ${ending}.`,
+    title: `Its newest instance refresh, started ${formatTime(newest.at)}, ${ending}.`,
     fix: { repair: repair(newest), verify: scanAgain(target) },
     outlook: 'Some or all instances keep their old settings until a refresh succeeds.',
     agesOutAt,

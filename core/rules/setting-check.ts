@@ -13,7 +13,7 @@ import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { introducedBy, securedTemplates, type VersionInUse, versionsInUse } from '../usage/in-use';
 import { USER_SOURCES } from '../usage/users';
-import { list, moment } from '../util/text';
+import { formatTime, list } from '../util/text';
 import { iso } from '../util/time';
 import type { Observation } from './rule';
 
@@ -32,7 +32,7 @@ export const HOP_LIMIT = 'Containers that use the instance role need a hop limit
 
 /** "written 2026-12-01 11:59 UTC by role/deploy". */
 export const whenAndWho = ({ at }: Version, { principal }: Cause): string =>
-  `written ${moment(at)}${principal ? ` by ${shortPrincipal(principal)}` : ''}`;
+  `written ${formatTime(at)}${principal ? ` by ${shortPrincipal(principal)}` : ''}`;
 
 /** The latest version, where it is a later edit that has ended the setting and brought in none that is worse. */
 function endedBy(setting: RiskySetting, version: Version, template: Template, context: Context): Version | undefined {

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { setDefault } from '../advice/new-version';
 import { type Advice, onGroup, scanAgain } from '../advice/steps';
@@ -8,8 +9,8 @@ import { type Group, isUnderway } from '../model/inventory';
 import { groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { defaultLags, instanceLags, isBehind, type Lag, risksLeft } from '../usage/lag';
-import { isSome, type Some, unique } from '../util/collections';
-import { count, duration, figure, list } from '../util/text';
+import { isSome, type Some } from '../util/collections';
+import { count, duration, formatNumber, list } from '../util/text';
 import { DAY } from '../util/time';
 import type { Observation, Rule } from './rule';
 
@@ -59,7 +60,7 @@ function observe(lags: Some<Lag>, group: Group, context: Context): Observation<S
   const staleInstances = lag.instances && lags.reduce((sum, { instances = 0 }) => sum + instances, 0);
   const cause = findCause(lag, group, context);
   const who = staleInstances
-    ? `${figure(staleInstances)} of its ${count(group.instances?.length ?? 0, 'instance')} still ${staleInstances === 1 ? 'runs' : 'run'} ${lags.length > 1 ? 'older versions, such as ' : ''}`
+    ? `${formatNumber(staleInstances)} of its ${count(group.instances?.length ?? 0, 'instance')} still ${staleInstances === 1 ? 'runs' : 'run'} ${lags.length > 1 ? 'older versions, such as ' : ''}`
     : 'It follows the default, which is still ';
   const lacks = isBehind(lag)
     ? `without the change to ${list(fields, 3)} that was made ${duration(context.now - since)} ago`
@@ -73,7 +74,7 @@ function observe(lags: Some<Lag>, group: Group, context: Context): Observation<S
       templateId: wants.template.id,
       staleVersion: has.version.number,
       currentVersion: wants.version.number,
-      fields: unique([lag, ...lags].flatMap((other) => other.fields)),
+      fields: uniq([lag, ...lags].flatMap((other) => other.fields)),
       staleInstances,
       risks,
     },

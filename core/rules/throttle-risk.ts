@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { scanAgain } from '../advice/steps';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
@@ -11,8 +12,8 @@ import { shortPrincipal } from '../model/principal';
 import { sampleIn } from '../model/read';
 import { hasHealth, nodegroupResource, regionResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { commonest, isSome, last, unique } from '../util/collections';
-import { count, duration, figure, list, moment } from '../util/text';
+import { commonest, isSome, last } from '../util/collections';
+import { count, duration, formatNumber, formatTime, list } from '../util/text';
 import { DAY, iso, MINUTE } from '../util/time';
 import { fixFor, type Observation, type Rule } from './rule';
 
@@ -42,12 +43,12 @@ function cutOffAt(actions: string[], context: Context): number | undefined {
 function* throttledCalls(context: Context): Generator<Observation<ThrottleEvidence>> {
   const { events, target } = context.inventory;
   const throttled = events.filter(({ at, failure }) => failure && isThrottle(failure) && at >= context.now - DAY);
-  const minutes = unique(throttled.map(({ at }) => Math.floor(at / MINUTE))).length;
+  const minutes = uniq(throttled.map(({ at }) => Math.floor(at / MINUTE))).length;
   const callers = commonest(throttled, ({ action, principal }) => `${action} ${principal}`);
   if (minutes < context.thresholds.throttledMinutes || !isSome(throttled) || !isSome(callers)) return;
   const [{ action, principal, failure }] = callers[0];
   const cause = withMarks(causeOfEvents(callers[0]), regionResource(target), context);
-  const readSince = cutOffAt(unique(throttled.map((call) => call.action)), context);
+  const readSince = cutOffAt(uniq(throttled.map((call) => call.action)), context);
   const most = `${action}${principal ? ` by ${shortPrincipal(principal)}` : ''}`;
   yield {
     resource: regionResource(target),
@@ -97,7 +98,7 @@ function* writeBurst(context: Context): Generator<Observation<ThrottleEvidence>>
   yield {
     resource: regionResource(context.inventory.target),
     severity: 'medium',
-    title: `At ${moment(start)}, ${isCutOff ? 'at least ' : ''}${count(writes.length, 'version write')} in ${duration(end - start)} used ${Math.floor(tokens)} of the ${bucket} tokens in EC2's rate limit.`,
+    title: `At ${formatTime(start)}, ${isCutOff ? 'at least ' : ''}${count(writes.length, 'version write')} in ${duration(end - start)} used ${Math.floor(tokens)} of the ${bucket} tokens in EC2's rate limit.`,
     evidence: {
       action: 'CreateLaunchTemplateVersion',
       count: writes.length,
@@ -159,7 +160,7 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
   yield {
     resource,
     severity: growing ? 'medium' : 'low',
-    title: `Its history holds ${figure(updateCount)} updates${growing ? ' and is growing' : ''}.`,
+    title: `Its history holds ${formatNumber(updateCount)} updates${growing ? ' and is growing' : ''}.`,
     evidence: { updateCount, growing },
     cause: withMarks(causeOfEvents(calls), resource, context),
     fix: {

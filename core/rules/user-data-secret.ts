@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { bringOwnTemplate } from '../advice/copies';
 import { type Fix, scanAgain } from '../advice/steps';
@@ -10,7 +11,7 @@ import { templateResource } from '../model/resources';
 import { holdsSecret } from '../queries/prunable';
 import type { Context } from '../usage/context';
 import { securedTemplates, versionsInUse } from '../usage/in-use';
-import { groupBy, isSome, unique } from '../util/collections';
+import { groupBy, isSome } from '../util/collections';
 import { list, ranges } from '../util/text';
 import { iso } from '../util/time';
 import type { Rule } from './rule';
@@ -75,7 +76,7 @@ export const userDataSecret: Rule<SecretEvidence> = {
       }));
       const numbers = holders.map(({ number }) => number);
       const cause = causeOfVersions([origin], template, context);
-      const what = list(unique(secrets.map(({ kind, line }) => `${kind} on line ${line}`)), 3);
+      const what = list(uniq(secrets.map(({ kind, line }) => `${kind} on line ${line}`)), 3);
       const where = `${holders.length > 1 ? 'versions' : 'version'} ${list(ranges(numbers), 3)}`;
       yield {
         resource: templateResource(template),

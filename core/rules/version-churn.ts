@@ -4,7 +4,7 @@ import { causeOfVersions } from '../attribution/culprit';
 import { isFast, type LoopEvidence, loopEvidence } from '../history/loops';
 import { flappingLoop, noopLoop, paceOfChanges } from '../history/version-loops';
 import { templateResource } from '../model/resources';
-import { figure, list } from '../util/text';
+import { formatNumber, list } from '../util/text';
 import type { Rule } from './rule';
 
 type ChurnEvidence = LoopEvidence & { fields: string[] };
@@ -37,7 +37,7 @@ export const versionChurn: Rule<ChurnEvidence> = {
       yield {
         resource,
         severity: 'low',
-        title: `Its ${list(fields, 3)} ${fields.length === 1 ? 'changes' : 'change'} ${figure(Math.round(pace.perDay))} times a day.`,
+        title: `Its ${list(fields, 3)} ${fields.length === 1 ? 'changes' : 'change'} ${formatNumber(Math.round(pace.perDay))} times a day.`,
         evidence: { ...loopEvidence(pace), fields },
         cause,
         fix: {

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { verifyAdvice } from '../advice/steps';
 import { pauseAdvice, pruneOldest, unlessPruned } from '../advice/writes';
@@ -12,8 +13,8 @@ import type { Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
 import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { commonest, unique } from '../util/collections';
-import { cadence, count, list, moment } from '../util/text';
+import { commonest } from '../util/collections';
+import { cadence, count, formatTime, list } from '../util/text';
 import type { Observation, Rule } from './rule';
 
 type FlappingEvidence = Partial<LoopEvidence> & {
@@ -50,7 +51,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
   if (!loop) return undefined;
   const resource = templateResource(template);
   const fields = context.history(template).fields(loop.steps);
-  const versions = unique(loop.steps.flatMap(({ before, version }) => [before, version]));
+  const versions = uniq(loop.steps.flatMap(({ before, version }) => [before, version]));
   const writers = traceWriters(versions, template, context);
   // Of writers that fight, the one that manages the template is the one to start with.
   const manages = ({ tool }: Cause) => !['cli', 'console', 'image-builder'].includes(tool) && toolFix(tool, 'flapping');
@@ -88,7 +89,7 @@ function observeUndoing(template: Template, context: Context): Observation<Flapp
   return {
     resource: templateResource(template),
     severity: 'low',
-    title: `At ${moment(version.at)}, version ${version.number} (${describeCause(cause)}) undid the change to ${list(fields, 3)} in version ${undone.number} (${describeCause(author)}).`,
+    title: `At ${formatTime(version.at)}, version ${version.number} (${describeCause(cause)}) undid the change to ${list(fields, 3)} in version ${undone.number} (${describeCause(author)}).`,
     evidence: { fields, writers: [cause, author], undoneVersion: undone.number, undoneIn: version.number },
     cause,
     fix: {

@@ -1,7 +1,7 @@
 import type { Resource, Target } from '../model/finding';
 import type { Tags } from '../model/inventory';
 import type { Mute } from '../model/settings';
-import { figure } from '../util/text';
+import { formatNumber } from '../util/text';
 import { coversTarget, globMatcher, isInForce, resourceMatcher, suspicion } from './mutes';
 
 /** Anything that a finding can be about. */
@@ -52,7 +52,7 @@ export function muteNotes(
     .slice(0, MOST_NOTES)
     .map(({ mute, index, isIdle }) => `mute[${index}] ${isIdle ? describe(mute, all) : suspicion(mute)}`);
   const rest = doubted.length - notes.length;
-  return rest > 0 ? [...notes, `mute[…]: The same goes for ${figure(rest)} more.`] : notes;
+  return rest > 0 ? [...notes, `mute[…]: The same goes for ${formatNumber(rest)} more.`] : notes;
 }
 
 export const isMuteNote = (note: string): boolean => /(^|: )mute\[/.test(note);

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { Present } from '../history/loops';
 import { buildHistory } from '../history/template-history';
 import type { History } from '../history/versions';
@@ -9,7 +10,7 @@ import { hasFailed, type Read } from '../model/read';
 import * as resources from '../model/resources';
 import type { Settings } from '../model/settings';
 import type { Source } from '../model/sources';
-import { groupBy, unique } from '../util/collections';
+import { groupBy } from '../util/collections';
 import { type Use, type User, usersIn } from './users';
 
 /** An inventory with the links between its parts, as every rule sees it. */
@@ -189,7 +190,7 @@ export class Context implements Present {
   /** The ids under which a call is filed. A call on a missing template is filed under its name too. */
   private idsNamedBy(event: TrailEvent): string[] {
     const { type, id, name } = this.subjectOf(event);
-    return type === 'launch-template' && !this.template({ id }) ? unique([id, name]) : [id];
+    return type === 'launch-template' && !this.template({ id }) ? uniq([id, name]) : [id];
   }
 
   private nodegroupNamed(name: string): Resource {

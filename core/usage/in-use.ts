@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
-import { groupBy, isSome, unique } from '../util/collections';
+import { groupBy, isSome } from '../util/collections';
 import type { Context } from './context';
 import { USER_SOURCES } from './users';
 
@@ -21,7 +22,7 @@ export function versionsInUse(template: Template, context: Context): VersionInUs
   const byVersion = groupBy(uses, ({ reference }) => context.resolve(template, reference.version));
   return [...byVersion]
     .flatMap(([version, users]) =>
-      version ? [{ version, users: unique(users.map(({ resource }) => resource.name)) }] : [],
+      version ? [{ version, users: uniq(users.map(({ resource }) => resource.name)) }] : [],
     )
     .sort((a, b) => a.version.number - b.version.number);
 }

@@ -1,7 +1,7 @@
 /** The images, key pairs and security groups that users need in order to launch. Only these are asked about. */
+import { uniq } from 'es-toolkit';
 import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
-import { unique } from '../util/collections';
 import type { Context } from './context';
 import type { User } from './users';
 
@@ -32,7 +32,7 @@ interface Named {
 }
 
 const texts = (value: unknown): string[] =>
-  unique([value].flat().filter((item) => typeof item === 'string' && item !== '')) as string[];
+  uniq([value].flat().filter((item) => typeof item === 'string' && item !== '')) as string[];
 
 function needsIn(version: Version, override: string | undefined): Need[] {
   const data: Named = version.launch.data;

@@ -1,11 +1,12 @@
 /** The versions of a template that something still needs, and what could need one without having been read. */
 
+import { uniq } from 'es-toolkit';
 import { updatedTemplate } from '../history/updates';
 import type { Resource } from '../model/finding';
 import { isUnderway, type Template } from '../model/inventory';
 import { hasFailed, lacksSome, type Read } from '../model/read';
 import { SOURCES, type Source } from '../model/sources';
-import { groupBy, unique } from '../util/collections';
+import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { MINUTE } from '../util/time';
 import type { Context } from './context';
@@ -87,7 +88,7 @@ export const unreadUsers = (context: Context): string[] =>
 
 /** What is unknown about the groups that were read and that name this template. */
 export function unreadOfGroups(template: Template, context: Context): string[] {
-  const names = unique(context.usesOf(template).flatMap(({ source, id }) => (source === 'groups' ? id : [])));
+  const names = uniq(context.usesOf(template).flatMap(({ source, id }) => (source === 'groups' ? id : [])));
   const unlisted = names.filter((name) => !context.group(name)?.instances);
   return unlisted.length > 0 ? [`the instances of ${list(unlisted)}`] : [];
 }

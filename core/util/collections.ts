@@ -4,8 +4,6 @@ export const isSome = <T>(items: T[]): items is Some<T> => items.length > 0;
 
 export const last = <T>(items: Readonly<Some<T>>): T => items.at(-1) as T;
 
-export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
-
 /** Orders by code unit, which is the same on every machine. */
 export const byText = (a: string, b: string): number => Number(a > b) - Number(a < b);
 
@@ -27,9 +25,6 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
 /** Groups, the largest first; of equal ones, the one that started earlier. */
 export const commonest = <T, K>(items: Iterable<T>, keyOf: (item: T) => K): Some<T>[] =>
   [...groupBy(items, keyOf).values()].sort((a, b) => b.length - a.length);
-
-export const chunks = <T>(items: readonly T[], size: number): T[][] =>
-  Array.from({ length: Math.ceil(items.length / size) }, (_, index) => items.slice(index * size, (index + 1) * size));
 
 /** Each item with the one before it. */
 export const pairs = <T>(items: readonly T[]): [T, T][] =>

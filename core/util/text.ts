@@ -1,9 +1,9 @@
 import { DAY, HOUR, iso, MINUTE, SECOND } from './time';
 
-export const figure = (value: number): string => value.toLocaleString('en-US');
+export const formatNumber = (value: number): string => value.toLocaleString('en-US');
 
 /** "1 version", "1,200 versions". */
-export const count = (value: number, noun: string): string => `${figure(value)} ${noun}${value === 1 ? '' : 's'}`;
+export const count = (value: number, noun: string): string => `${formatNumber(value)} ${noun}${value === 1 ? '' : 's'}`;
 
 const UNITS = Object.entries({ day: DAY, hour: HOUR, minute: MINUTE });
 
@@ -25,11 +25,11 @@ export function cadence(perDay: number): string {
 }
 
 /** "2026-12-01 11:59 UTC". */
-export const moment = (time: number): string => `${iso(time).slice(0, 16).replace('T', ' ')} UTC`;
+export const formatTime = (time: number): string => `${iso(time).slice(0, 16).replace('T', ' ')} UTC`;
 
 /** "a, b and c", or "a, b, c and 4 more". */
 export function list(items: readonly string[], most = 5): string {
-  const shown = items.length > most ? [...items.slice(0, most), `${figure(items.length - most)} more`] : items;
+  const shown = items.length > most ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`] : items;
   return shown.length > 1 ? `${shown.slice(0, -1).join(', ')} and ${shown.at(-1)}` : shown.join('');
 }
 
@@ -38,7 +38,7 @@ export const clip = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most - 1).replace(/\p{Surrogate}$/u, '')}…` : text;
 
 /** Users' text on one line, without the characters that steer a terminal or reverse what follows. */
-export const inline = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ');
+export const toSafeLine = (text: string): string => text.replace(/[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]+/gu, ' ');
 
 /** Ascending numbers as ["1-3", "7"]. */
 export function ranges(numbers: readonly number[]): string[] {

@@ -1,10 +1,11 @@
+import { uniq } from 'es-toolkit';
 import { describeCauses } from '../../core/attribution/culprit';
 import { resourceKey, SEVERITIES, type Severity, type Target } from '../../core/model/finding';
 import { consoleLink } from '../../core/model/links';
 import type { Gap } from '../../core/model/report';
 import type { Change } from '../../core/tracking/marks';
-import { groupBy, isSome, type Some, unique } from '../../core/util/collections';
-import { clip, count, figure, inline, list, moment } from '../../core/util/text';
+import { groupBy, isSome, type Some } from '../../core/util/collections';
+import { clip, count, formatNumber, formatTime, list, toSafeLine } from '../../core/util/text';
 import { byResource, jointSteps, RESOURCE_NOUNS, STEP_NAMES } from './grouping';
 import { jointMuteCommand, type News } from './news';
 
@@ -69,8 +70,8 @@ function ruleLine(item: News): string {
 }
 
 const instruction = (text: string, commands: string[] = []): Instruction => ({
-  text: inline(text),
-  commands: commands.map(inline),
+  text: toSafeLine(text),
+  commands: commands.map(toSafeLine),
 });
 
 function fixInstructions(news: News[]): Instruction[] {
@@ -90,15 +91,17 @@ function toParagraph(news: Some<News>): Paragraph {
   const [since] = going.flatMap((item) => item.since ?? []).sort();
   const label = isOver(worst) ? rating(worst) : `${rating(worst)}, ${LABELS[worst.change]}`;
   const facts = Object.entries({
-    Owner: list(unique(news.flatMap(({ owner }) => owner ?? []))),
-    Since: since && moment(Date.parse(since)),
+    Owner: list(uniq(news.flatMap(({ owner }) => owner ?? []))),
+    Since: since && formatTime(Date.parse(since)),
     Who: describeCauses(going),
-    Next: unique(going.flatMap(({ outlook }) => outlook ?? [])).join(' '),
+    Next: uniq(going.flatMap(({ outlook }) => outlook ?? [])).join(' '),
   });
   const mute = isSome(going) && jointMuteCommand(going);
   return {
-    heading: inline(`${label}: ${RESOURCE_NOUNS[worst.resource.type]} ${worst.resource.name}`),
-    lines: [...news.map(ruleLine), ...facts.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))].map(inline),
+    heading: toSafeLine(`${label}: ${RESOURCE_NOUNS[worst.resource.type]} ${worst.resource.name}`),
+    lines: [...news.map(ruleLine), ...facts.flatMap(([name, text]) => (text ? `${name}: ${text}` : []))].map(
+      toSafeLine,
+    ),
     fix: fixInstructions(going),
     link: consoleLink(worst),
     mute: mute ? instruction('To mute it for a week:', [mute]) : undefined,
@@ -117,7 +120,7 @@ export function summarize({ news, counts }: Digest): { paragraphs: Paragraph[]; 
     .filter(({ number }) => number > 0);
   const total = left.reduce((sum, { number }) => sum + number, 0);
   const kinds = list(
-    left.map(({ kind, number }) => `${figure(number)} ${kind}`),
+    left.map(({ kind, number }) => `${formatNumber(number)} ${kind}`),
     6,
   );
   return {
@@ -136,7 +139,7 @@ export function subjectLine({ account, region, test, news: [worst], counts, gaps
   }
   const others = Object.values(counts).reduce((sum, number) => sum + number, -1);
   const end = others > 0 ? ` (+${others})` : '';
-  const about = inline(`${rating(worst)} ${worst.rule} on ${worst.resource.name}`);
+  const about = toSafeLine(`${rating(worst)} ${worst.rule} on ${worst.resource.name}`);
   return clip(start + about, SUBJECT_LENGTH - end.length) + end;
 }
 

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import {
   FIX_STEPS,
   type Finding,
@@ -6,7 +7,7 @@ import {
   resourceKey,
   worstFirst,
 } from '../../core/model/finding';
-import { groupBy, type Some, unique } from '../../core/util/collections';
+import { groupBy, type Some } from '../../core/util/collections';
 
 export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
   'launch-template': 'launch template',
@@ -28,7 +29,7 @@ const splitSentences = (text: string): string[] => text.split(/(?<=\.)\s+(?=[A-Z
 
 /** The fixes of several findings as one text, with each sentence that they share said once. */
 export const jointFix = (findings: readonly Finding[]): string =>
-  unique(findings.flatMap(({ fix }) => splitSentences(fix))).join(' ');
+  uniq(findings.flatMap(({ fix }) => splitSentences(fix))).join(' ');
 
 export const STEP_NAMES: Record<FixStep['step'], string> = {
   stop: 'Stop it',

@@ -1,4 +1,4 @@
-import { inline } from '../../core/util/text';
+import { toSafeLine } from '../../core/util/text';
 import { type Digest, GAPS_HEADING, type Instruction, summarize, TEST_NOTICE } from './digest';
 
 const withCommands = ({ text, commands }: Instruction): string[] => [text, ...commands];
@@ -17,7 +17,7 @@ export function mailText(digest: Digest): string {
       ...(mute ? withCommands(mute) : []),
     ]),
     [rest],
-    digest.gaps.length > 0 ? [`${GAPS_HEADING}:`, ...digest.gaps.map(({ message }) => inline(message))] : [],
+    digest.gaps.length > 0 ? [`${GAPS_HEADING}:`, ...digest.gaps.map(({ message }) => toSafeLine(message))] : [],
     ['To list every finding:', digest.listCommand],
   ];
   return blocks

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '../../core/util/collections';
-import { clip, inline } from '../../core/util/text';
+import { clip, toSafeLine } from '../../core/util/text';
 import {
   type Digest,
   GAPS_HEADING,
@@ -80,7 +80,7 @@ function paragraphBlocks({ heading, lines, fix, link, mute }: Paragraph, most: n
 function layOut(digest: Digest, inFull: number, most: number): SlackMessage {
   const { paragraphs, rest } = summarize(digest);
   const inBrief = paragraphs.slice(inFull).map(({ heading, lines }) => clip(`${heading}. ${lines[0]}`, BRIEF_LENGTH));
-  const gaps = digest.gaps.map(({ message }) => inline(message));
+  const gaps = digest.gaps.map(({ message }) => toSafeLine(message));
   const blocks: Block[] = [
     context(plain(`ltaudit: account ${digest.account}, region ${digest.region}`)),
     ...(digest.test ? [section(withCode(TEST_NOTICE))] : []),
@@ -136,7 +136,7 @@ export function render(text: string): Rendered | undefined {
   if (isDigest(body)) return { message: digestMessage(body), isAboutDeadLetters: false };
   const { data } = alarm.safeParse(body);
   if (!data) return undefined;
-  const heading = inline(`${data.NewStateValue}: ${data.AlarmName}`);
+  const heading = toSafeLine(`${data.NewStateValue}: ${data.AlarmName}`);
   const details = [
     data.AlarmDescription,
     data.NewStateReason,

@@ -2,12 +2,12 @@
 import type { CheckReport } from '../../core/changes/report';
 import { atLeast, type Severity } from '../../core/model/finding';
 import type { ListedFinding } from '../../core/model/report';
-import { inline } from '../../core/util/text';
+import { toSafeLine } from '../../core/util/text';
 import { message, summary } from './summary';
 
 type Level = 'error' | 'warning' | 'notice';
 
-const escapeText = (text: string): string => inline(text).replaceAll('%', '%25');
+const escapeText = (text: string): string => toSafeLine(text).replaceAll('%', '%25');
 const escapeProperty = (text: string): string => escapeText(text).replaceAll(':', '%3A').replaceAll(',', '%2C');
 
 function annotation(level: Level, title: string, text: string, location?: ListedFinding['location']): string {

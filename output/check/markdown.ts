@@ -3,7 +3,7 @@ import type { CheckReport } from '../../core/changes/report';
 import type { ListedFinding } from '../../core/model/report';
 import { sentences } from '../../core/rules/rule';
 import type { Some } from '../../core/util/collections';
-import { clip, count, figure, inline } from '../../core/util/text';
+import { clip, count, formatNumber, toSafeLine } from '../../core/util/text';
 import { jointFix } from '../alerts/grouping';
 import { byDeclaration, place, summary, toFix } from './summary';
 
@@ -14,12 +14,12 @@ const WORD_JOINER = '\u2060';
 
 /** Nothing in it is markup, and it mentions nobody and links to nothing. */
 const text = (words: string): string =>
-  inline(words)
+  toSafeLine(words)
     .replace(/[\\`*_[\]<>&~|$]/g, '\\$&')
     .replace(/[@#]|:(?=\S)|\bwww/gi, `$&${WORD_JOINER}`);
 
 /** A backtick would end the span. */
-const code = (words: string): string => `\`${clip(inline(words), 300).replaceAll('`', "'")}\``;
+const code = (words: string): string => `\`${clip(toSafeLine(words), 300).replaceAll('`', "'")}\``;
 
 /** For ltaudit's own advice, which marks its code with backticks. */
 const advice = (words: string): string =>
@@ -43,7 +43,7 @@ function section(findings: Some<ListedFinding>): string {
 function remarks(label: string, lines: string[]): string[] {
   const shown = lines.slice(0, MOST_REMARKS).map((line) => `- **${label}:** ${advice(clip(line, 400))}`);
   const rest = lines.length - shown.length;
-  return shown.length > 0 ? [[...shown, ...(rest > 0 ? [`- and ${figure(rest)} more`] : [])].join('\n')] : [];
+  return shown.length > 0 ? [[...shown, ...(rest > 0 ? [`- and ${formatNumber(rest)} more`] : [])].join('\n')] : [];
 }
 
 /** What does not fit is left out from the end, where the least severe findings are. */

@@ -9,7 +9,7 @@ import type { ListedFinding } from '../../core/model/report';
 import { RULE_TEXTS } from '../../core/rules';
 import type { RuleText } from '../../core/rules/rule';
 import { hashBytes } from '../../core/util/hash';
-import { inline } from '../../core/util/text';
+import { toSafeLine } from '../../core/util/text';
 import { version } from '../../package.json';
 import { message } from './summary';
 
@@ -22,7 +22,7 @@ const LEVELS: Record<Severity, Result.level> = {
 };
 
 /** In a SARIF message, square brackets make a link. */
-const plainMessage = (text: string) => ({ text: inline(text).replace(/[\\[\]]/g, '\\$&') });
+const plainMessage = (text: string) => ({ text: toSafeLine(text).replace(/[\\[\]]/g, '\\$&') });
 
 function physicalLocation({ file, line }: Location = { file: '-' }): PhysicalLocation {
   const relative = file === '-' ? 'stdin' : file.split('/').map(encodeURIComponent).join('/');

@@ -3,14 +3,14 @@ import type { CheckReport } from '../../core/changes/report';
 import type { ListedFinding } from '../../core/model/report';
 import { sentences } from '../../core/rules/rule';
 import type { Some } from '../../core/util/collections';
-import { inline } from '../../core/util/text';
+import { toSafeLine } from '../../core/util/text';
 import { remarksText } from '../formats/remarks';
 import { findingText, fixLines } from '../formats/table';
 import { byDeclaration, place, summary, toFix } from './summary';
 
 function heading(finding: ListedFinding): string {
   const where = place(finding);
-  return inline(where ? `${finding.resource.name} (${where})` : finding.resource.name);
+  return toSafeLine(where ? `${finding.resource.name} (${where})` : finding.resource.name);
 }
 
 /** The heading gives the first finding's line, so the others name theirs. */

@@ -1,9 +1,10 @@
 /** The table's opening: which accounts are being audited and which are not, in a few lines however many there are. */
 
+import { uniq } from 'es-toolkit';
 import { type Paint, wrapped } from '../../cli/terminal';
 import type { Coverage } from '../../core/model/report';
-import { groupBy, type Some, unique } from '../../core/util/collections';
-import { count, duration, figure, list } from '../../core/util/text';
+import { groupBy, type Some } from '../../core/util/collections';
+import { count, duration, formatNumber, list } from '../../core/util/text';
 import { known } from './facts';
 
 /** In the order in which they are listed. */
@@ -29,7 +30,7 @@ function lastScan(coverage: readonly Coverage[], now: number): string | undefine
   const times = coverage.flatMap(({ scannedAt }) => (scannedAt ? Date.parse(scannedAt) : []));
   if (times.length === 0) return undefined;
   const ago = `${duration(now - times.reduce((a, b) => Math.min(a, b)))} ago`;
-  return unique(times).length > 1 ? `the oldest scan ${ago}` : `last scanned ${ago}`;
+  return uniq(times).length > 1 ? `the oldest scan ${ago}` : `last scanned ${ago}`;
 }
 
 function accountLine(regions: Some<Coverage>, now: number): string {
@@ -46,7 +47,7 @@ function accountLine(regions: Some<Coverage>, now: number): string {
 function stateLines(coverage: Some<Coverage>, now: number): string[] {
   const accounts = byAccount(coverage);
   if (accounts.length <= MOST_LINES) return accounts.map((regions) => accountLine(regions, now));
-  const regions = unique(coverage.flatMap(({ region }) => known(region) ?? []));
+  const regions = uniq(coverage.flatMap(({ region }) => known(region) ?? []));
   const counted = `${count(accounts.length, 'account')}${regions.length > 0 ? ` in ${list(regions, 3)}` : ''}`;
   const summary = [counted, lastScan(coverage, now)].filter(Boolean).join(', ');
   return coverage[0].state === 'scanned'
@@ -69,5 +70,5 @@ export function coverageText(coverage: readonly Coverage[], now: number, paint: 
       .join('\n');
     return state === 'scanned' ? text : text.replace(name, paint('red', name));
   });
-  return [`Coverage: ${figure(audited)} of ${count(accounts.length, 'account')} scanned.`, ...states].join('\n');
+  return [`Coverage: ${formatNumber(audited)} of ${count(accounts.length, 'account')} scanned.`, ...states].join('\n');
 }

@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 import { escapeControls } from '../../cli/terminal';
 import { consoleLink } from '../../core/model/links';
 import type { ListedFinding, Report } from '../../core/model/report';
-import { inline } from '../../core/util/text';
+import { toSafeLine } from '../../core/util/text';
 import { DAY } from '../../core/util/time';
 import { jointSteps, STEP_NAMES } from '../alerts/grouping';
 import { accountName, age, known } from './facts';
@@ -60,7 +60,7 @@ const rows = (report: Report, clean: (text: string) => string): string[][] => [
 /** One line a finding, so that no name can pass for a row of its own or overwrite the one that it is in. */
 export const toScreenCsv = (report: Report): string =>
   stringify(
-    rows(report, (text) => inline(escapeControls(text))),
+    rows(report, (text) => toSafeLine(escapeControls(text))),
     { escape_formulas: true },
   );
 

@@ -1,8 +1,9 @@
 /** The table's end: what was not read or not judged. What many accounts have in common is said once. */
 
+import { uniq } from 'es-toolkit';
 import { describeGap, type Paint, wrapped } from '../../cli/terminal';
 import type { Gap, Report } from '../../core/model/report';
-import { groupBy, unique } from '../../core/util/collections';
+import { groupBy } from '../../core/util/collections';
 import { list } from '../../core/util/text';
 import { describeTarget } from './facts';
 
@@ -22,7 +23,7 @@ const gist = ({ text }: Remark): string => text.replace(REGION_CODES, '').replac
 function folded(remarks: Remark[]): string[] {
   return [...groupBy(remarks, gist).values()].flatMap((alike) => {
     const [first] = alike;
-    const others = unique(alike.map(({ place }) => place)).filter((place) => place !== first.place);
+    const others = uniq(alike.map(({ place }) => place)).filter((place) => place !== first.place);
     if (others.length < MOST_REPEATS || alike.some(({ place }) => !place)) return alike.map(({ text }) => text);
     const own = alike.filter(({ place }) => place === first.place).map(({ text }) => text);
     return [...own.slice(0, -1), `${own.at(-1)} Likewise in ${list(others)}.`];

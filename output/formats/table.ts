@@ -1,9 +1,10 @@
+import { uniq } from 'es-toolkit';
 import { type Paint, wrapped } from '../../cli/terminal';
 import { describeCauses } from '../../core/attribution/culprit';
 import { SEVERITIES, type Severity } from '../../core/model/finding';
 import type { ListedFinding, Report } from '../../core/model/report';
-import { groupBy, type Some, unique } from '../../core/util/collections';
-import { count, duration, figure, inline, list, moment } from '../../core/util/text';
+import { groupBy, type Some } from '../../core/util/collections';
+import { count, duration, formatNumber, formatTime, list, toSafeLine } from '../../core/util/text';
 import { byResource, jointSteps, RESOURCE_NOUNS, STEP_NAMES } from '../alerts/grouping';
 import { coverageText } from './coverage';
 import { accountName, age, describeTarget } from './facts';
@@ -20,13 +21,13 @@ const COLOURS = {
 const label = (text = ''): string => `  ${text}`.padEnd(12);
 
 /** On a line of its own and never wrapped, so that it can be pasted or clicked. */
-const verbatim = (text: string, name?: string): string => label(name) + inline(text);
+const verbatim = (text: string, name?: string): string => label(name) + toSafeLine(text);
 
 function describeAge(finding: ListedFinding, report: Report): string | undefined {
   const span = age(finding, report);
   if (!finding.resolvedAt) return span === undefined ? undefined : `First seen ${duration(span)} ago.`;
-  if (finding.resolution) return `Closed ${moment(Date.parse(finding.resolvedAt))}, since ${finding.resolution}.`;
-  return `Resolved ${moment(Date.parse(finding.resolvedAt))}${span === undefined ? '' : `, after ${duration(span)}`}.`;
+  if (finding.resolution) return `Closed ${formatTime(Date.parse(finding.resolvedAt))}, since ${finding.resolution}.`;
+  return `Resolved ${formatTime(Date.parse(finding.resolvedAt))}${span === undefined ? '' : `, after ${duration(span)}`}.`;
 }
 
 export function findingText(finding: ListedFinding, report: Report, paint: Paint): string {
@@ -37,7 +38,7 @@ export function findingText(finding: ListedFinding, report: Report, paint: Paint
 }
 
 const locationLines = (findings: readonly ListedFinding[]): string[] =>
-  unique(
+  uniq(
     findings.flatMap(({ location }) => (location ? [location.file, location.line].filter(Boolean).join(':') : [])),
   ).map((place, index) => verbatim(place, index === 0 ? 'In' : ''));
 
@@ -64,7 +65,7 @@ function resourceText(findings: Some<ListedFinding>, report: Report, paint: Pain
   const aboveInfo = open.filter(({ severity }) => severity !== 'info');
   const pressing = aboveInfo.length > 0 ? aboveInfo : open;
   const facts = {
-    Owner: unique(findings.flatMap(({ owner }) => owner ?? [])).join(', '),
+    Owner: uniq(findings.flatMap(({ owner }) => owner ?? [])).join(', '),
     Who: describeCauses(pressing),
   };
   return [
@@ -77,7 +78,7 @@ function resourceText(findings: Some<ListedFinding>, report: Report, paint: Pain
 }
 
 function describeTargets({ targets }: Report): string {
-  const accounts = unique(targets.map(({ account }) => account));
+  const accounts = uniq(targets.map(({ account }) => account));
   return accounts.length > 3 ? count(accounts.length, 'account') : list(targets.map(describeTarget).filter(Boolean), 3);
 }
 
@@ -85,7 +86,7 @@ function describeTargets({ targets }: Report): string {
 export function tally(findings: readonly ListedFinding[]): string {
   const bySeverity = groupBy(findings, ({ severity }) => severity);
   const counts = SEVERITIES.toReversed().flatMap((severity) =>
-    bySeverity.has(severity) ? `${figure(bySeverity.get(severity)?.length ?? 0)} ${severity}` : [],
+    bySeverity.has(severity) ? `${formatNumber(bySeverity.get(severity)?.length ?? 0)} ${severity}` : [],
   );
   const muted = findings.filter((finding) => finding.muted).length;
   return findings.length > 0
@@ -97,7 +98,7 @@ function verdict(report: Report): string {
   const { findings, asOf, complete, filters = [] } = report;
   const where = describeTargets(report);
   return [
-    `${tally(findings)}${where && ` in ${where}`}, as of ${moment(Date.parse(asOf))}.`,
+    `${tally(findings)}${where && ` in ${where}`}, as of ${formatTime(Date.parse(asOf))}.`,
     filters.length > 0 && `Only what matches \`${filters.join(' ')}\` is listed.`,
     !complete && 'The read was incomplete, so there may be more.',
   ]

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { wrapped } from '../../cli/terminal';
 import { causeOfCalls, describeCause } from '../../core/attribution/culprit';
 import { historyLength, requestKey, updateAction } from '../../core/history/updates';
@@ -7,8 +8,8 @@ import type { Failure, Nodegroup, Update } from '../../core/model/inventory';
 import { sampleIn } from '../../core/model/read';
 import { nodegroupResource } from '../../core/model/resources';
 import type { Context } from '../../core/usage/context';
-import { isSome, last, type Some, unique } from '../../core/util/collections';
-import { cadence, count, figure, moment } from '../../core/util/text';
+import { isSome, last, type Some } from '../../core/util/collections';
+import { cadence, count, formatNumber, formatTime } from '../../core/util/text';
 import { iso } from '../../core/util/time';
 import { describeDifference } from './fields';
 import { paceOf, runsBy } from './runs';
@@ -73,7 +74,7 @@ function entryLines({
   differences = [],
   failure,
 }: Entry): string[] {
-  const [first = '', ...later] = unique([firstAt, lastAt]).map((time) => moment(Date.parse(time)));
+  const [first = '', ...later] = uniq([firstAt, lastAt]).map((time) => formatTime(Date.parse(time)));
   const again = `${count(times, sampled ? 'sampled update' : 'update')}, ${status === 'Successful' ? 'no change' : `${status} again`}`;
   const summary = [kind === 'same' ? again : `${type}, ${status}`, perDay && cadence(perDay), describeCause(cause)];
   const details = [
@@ -94,7 +95,7 @@ export function nodegroupHistoryText(
   { limit = PAGE }: Selection = {},
 ): string {
   const page = select(entries, { limit });
-  const read = updatesRead < updateCount ? `, of which a sample of ${figure(updatesRead)} was read` : '';
+  const read = updatesRead < updateCount ? `, of which a sample of ${formatNumber(updatesRead)} was read` : '';
   const uses = template ? `version ${template.version} of ${template.name ?? template.id}` : 'no template of yours';
   return [
     wrapped(`node group ${resource.name}`),

@@ -1,5 +1,5 @@
 /** Which entries of a history are shown. */
-import { figure } from '../../core/util/text';
+import { formatNumber } from '../../core/util/text';
 
 export interface Selection {
   since?: number;
@@ -18,5 +18,7 @@ export function select<T extends { lastAt: string }>(all: T[], { since = 0, limi
 
 export const omittedLines = (omitted: number): string[] =>
   omitted > 0
-    ? [`(${figure(omitted)} earlier ${omitted === 1 ? 'entry is' : 'entries are'} left out: see --limit and --since.)`]
+    ? [
+        `(${formatNumber(omitted)} earlier ${omitted === 1 ? 'entry is' : 'entries are'} left out: see --limit and --since.)`,
+      ]
     : [];

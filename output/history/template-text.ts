@@ -1,9 +1,10 @@
 /** A template's history for a person, on a page or two however long it is. */
 
+import { uniq } from 'es-toolkit';
 import { wrapped } from '../../cli/terminal';
 import { describeCause } from '../../core/attribution/culprit';
-import { last, type Some, unique } from '../../core/util/collections';
-import { cadence, count, list, moment } from '../../core/util/text';
+import { last, type Some } from '../../core/util/collections';
+import { cadence, count, formatTime, list } from '../../core/util/text';
 import { RESOURCE_NOUNS } from '../alerts/grouping';
 import { describeDifference } from './fields';
 import { paceOf } from './runs';
@@ -16,12 +17,12 @@ const INDENT = '    ';
 const SHORTEST_SERIES = 4;
 
 const block = ({ from, to }: Pick<Entry, 'from' | 'to'>, summary: unknown[], details: string[]): string[] => [
-  wrapped(summary.filter(Boolean).join(', '), `${unique([from, to]).join('-')}: `),
+  wrapped(summary.filter(Boolean).join(', '), `${uniq([from, to]).join('-')}: `),
   ...details.map((detail) => wrapped(detail, INDENT)),
 ];
 
 const period = (firstAt: string, lastAt: string): string =>
-  unique([firstAt, lastAt].map((time) => moment(Date.parse(time)))).join(' to ');
+  uniq([firstAt, lastAt].map((time) => formatTime(Date.parse(time)))).join(' to ');
 
 function entryLines(entry: Entry): string[] {
   const { kind, from, to, perDay, cause, session, comparedWith, differences = [], spelling = [] } = entry;
@@ -54,7 +55,7 @@ function seriesLines(series: Some<Entry>): string[] {
   const [{ from, firstAt }, { to, lastAt }] = [series[0], last(series)];
   const noops = to - from + 1 - changes.length;
   const perDay = paceOf(changes.map((change) => ({ at: Date.parse(change.firstAt) })));
-  const writers = unique(changes.flatMap(({ cause }) => describeCause(cause) ?? []));
+  const writers = uniq(changes.flatMap(({ cause }) => describeCause(cause) ?? []));
   // CloudTrail names the tool only for recent calls, so the fullest description stands for them all.
   const who = writers.filter((writer) => !writers.some((other) => other !== writer && other.endsWith(writer)));
   const what = `${count(changes.length, 'change')} to ${list(changedFields(newest), 3)}`;

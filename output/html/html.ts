@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import escapeHtml from 'escape-html';
 import type { Report } from '../../core/model/report';
-import { moment } from '../../core/util/text';
+import { formatTime } from '../../core/util/text';
 import { pageData } from './data';
 import { verdict } from './verdict';
 
@@ -37,7 +37,7 @@ export function toHtml(report: Report): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
-<title>ltaudit: ${headline}, ${moment(Date.parse(report.asOf))}</title>
+<title>ltaudit: ${headline}, ${formatTime(Date.parse(report.asOf))}</title>
 <style>${style}</style>
 </head>
 <body>

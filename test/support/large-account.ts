@@ -1,5 +1,5 @@
 /** The benchmark's account: thousands of healthy resources, five looping templates and one looping node group. */
-import { unique } from '../../core/util/collections';
+import { uniq } from 'es-toolkit';
 import { DAY, HOUR, iso, MINUTE } from '../../core/util/time';
 import {
   AGENTS,
@@ -61,7 +61,7 @@ function healthyTemplate(name: string, index: number, created: number, count: nu
 /** Every image, key pair and security group that these templates name. */
 function namedBy(templates) {
   const data = templates.flatMap((one) => one.LaunchTemplateVersions.map((written) => written.LaunchTemplateData));
-  const named = (member: string) => unique(data.flatMap((one) => one[member] ?? []));
+  const named = (member: string) => uniq(data.flatMap((one) => one[member] ?? []));
   return [
     named('ImageId').map((id) => image(id)),
     named('KeyName').map((name) => keyPair(name)),

@@ -1,9 +1,10 @@
 /** One entry of a plan's `resource_changes`. */
+import { uniq } from 'es-toolkit';
 import * as z from 'zod';
 import type { Path } from '../../../core/changes/model';
 import type { Action } from '../../../core/changes/plan/plan';
 import type { Resource } from '../../../core/model/finding';
-import { isRecord, unique } from '../../../core/util/collections';
+import { isRecord } from '../../../core/util/collections';
 import { Unreadable } from '../../files/limits';
 import { asList, asMembers, at, type Members } from '../values';
 
@@ -133,6 +134,6 @@ export function differs(before: unknown, after: unknown): Differs {
   if (typeof before !== 'object' || typeof after !== 'object' || !before || !after) return 'yes';
   if (Array.isArray(before) && before.length !== asList(after).length)
     return contains(after, UNKNOWN) ? 'maybe' : 'yes';
-  const keys = unique([...Object.keys(before), ...Object.keys(after)]);
+  const keys = uniq([...Object.keys(before), ...Object.keys(after)]);
   return anyDiffers(keys.map((key) => differs(at(before, key), at(after, key))));
 }

@@ -1,7 +1,7 @@
 /** A plan's `configuration`: which references an attribute has. It holds no operators, locals or dynamic blocks. */
+import { memoize } from 'es-toolkit';
 import { type Path, scalarText } from '../../../core/changes/model';
 import { groupBy, isRecord } from '../../../core/util/collections';
-import { memoize } from '../../../core/util/memoize';
 import { asList, asMembers, asText, at, type Members } from '../values';
 import type { Change } from './change';
 

@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import { keysOnly, type Path, scalarText } from '../../../core/changes/model';
 import type { PlannedGroup } from '../../../core/changes/plan/plan';
-import { isRecord, unique } from '../../../core/util/collections';
+import { isRecord } from '../../../core/util/collections';
 import { asList, asNumber, asText, at } from '../values';
 import { type Change, differs, isUnset, UNKNOWN } from './change';
 import type { Configuration } from './configuration';
@@ -111,7 +112,7 @@ export function readGroup(change: Change, linker: Linker, context: PlanContext):
   return {
     refresh,
     carriedEdits,
-    rollingEdits: unique([...replacementCauses(change, configuration), ...rollingEdits]),
+    rollingEdits: uniq([...replacementCauses(change, configuration), ...rollingEdits]),
     rollsSurely: change.action === 'replace' || rollingEdits.some((name) => change.after[name] !== UNKNOWN),
     action: change.action,
     references: linker.references(change),

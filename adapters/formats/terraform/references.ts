@@ -1,7 +1,8 @@
 /** Links a group to the templates that it names: by their values first, then through the configuration. */
+import { uniq } from 'es-toolkit';
 import { isAlias, type Path } from '../../../core/changes/model';
 import type { Choice, PlannedTemplate, Reference } from '../../../core/changes/plan/plan';
-import { groupBy, unique } from '../../../core/util/collections';
+import { groupBy } from '../../../core/util/collections';
 import { asList, asNumber, asText, at, type Members } from '../values';
 import { type Change, differs, isUnset, UNKNOWN, valueAt } from './change';
 import { type Configuration, type Origin, within } from './configuration';
@@ -59,7 +60,7 @@ export class Linker {
         ['id', before.id],
         ['old name', before.name],
         ['name', after.name],
-        ...unique([address, within(module, `${type}.${name}`)]).map((form) => ['address', form]),
+        ...uniq([address, within(module, `${type}.${name}`)]).map((form) => ['address', form]),
       ];
       return handles.flatMap(([kind, value]) => (asText(value) ? { key: `${kind} ${value}`, template } : []));
     });
@@ -75,7 +76,7 @@ export class Linker {
   }
 
   private configured(origins: Origin[]): PlannedTemplate | undefined {
-    const found = unique(
+    const found = uniq(
       origins.flatMap((origin) => (origin.kind === 'template' ? [this.find('address', origin.address)] : [])),
     );
     return found.length === 1 ? found[0] : undefined;
@@ -89,7 +90,7 @@ export class Linker {
       if (origin.attribute === 'latest_version') return ['latest'];
       return [origin.attribute === 'default_version' ? 'default' : 'hidden'];
     });
-    const [kind = 'constant', second] = unique(kinds);
+    const [kind = 'constant', second] = uniq(kinds);
     return second ? 'hidden' : kind;
   }
 

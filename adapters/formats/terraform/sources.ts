@@ -1,9 +1,10 @@
 /** Finds a planned resource in the `.tf` files of its root module, and of the local modules that this calls. */
+
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { memoize } from 'es-toolkit';
 import type { Location, Path } from '../../../core/changes/model';
 import { byText } from '../../../core/util/collections';
-import { memoize } from '../../../core/util/memoize';
 import { decodeText } from '../../files/json-text';
 import { MAX_TEXT_BYTES } from '../../files/limits';
 import { displayPath } from '../../files/walk';

@@ -1,7 +1,7 @@
 /** What an apply does to one `aws_launch_template`. */
+import { uniq } from 'es-toolkit';
 import type { Path } from '../../../core/changes/model';
 import { isNew, type PlannedTemplate, type Settings } from '../../../core/changes/plan/plan';
-import { unique } from '../../../core/util/collections';
 import { asMembers, asNumber, at, type Members } from '../values';
 import { COMPUTED, EC2_NAMES, isBlock, NOT_VERSIONED } from './attributes';
 import { anyDiffers, type Change, type Differs, differs, replaceUnknowns, UNKNOWN } from './change';
@@ -62,7 +62,7 @@ export function readTemplate(change: Change, context: PlanContext): PlannedTempl
     return isStrange && before?.data[name] !== written?.data[name] ? 'yes' : differs(old[name], planned[name]);
   }
 
-  const names = isEdited ? unique([...Object.keys(old), ...Object.keys(planned)]) : [];
+  const names = isEdited ? uniq([...Object.keys(old), ...Object.keys(planned)]) : [];
   const edited = names.filter((name) => edit(name) !== 'no');
   const sent = edited.filter(writesVersion);
   const impure = impureAttributes(change, sent, context);

@@ -1,9 +1,9 @@
 /** A scan's comparison of launch data, told in the provider's names. */
+import { uniq } from 'es-toolkit';
 import { compareContent, differences, type Verdict } from '../../launch/compare';
 import type { Difference } from '../../launch/diff';
 import { type Gain, gainFromMove } from '../../launch/move';
 import type { Content } from '../../launch/version';
-import { unique } from '../../util/collections';
 import { list } from '../../util/text';
 import { dotted, type Path } from '../model';
 import { isNodegroup, type Plan, type PlannedTemplate, type Settings } from './plan';
@@ -36,7 +36,7 @@ function describeRespelling(spell: Settings['spell'], found: Difference[]): stri
   const isDefault = first.before === undefined && first.after !== undefined && typeof first.after !== 'object';
   if (found.length === 1 && isDefault && first.after !== '' && !sensitive)
     return `Only ${name} = ${JSON.stringify(first.after)} is new, and that is the default.`;
-  const names = list(unique(found.slice(0, MOST_FIELDS).map(({ field }) => spell(field).name)));
+  const names = list(uniq(found.slice(0, MOST_FIELDS).map(({ field }) => spell(field).name)));
   const isOrder = found.every(({ before, after }) => Array.isArray(before) && Array.isArray(after));
   return `Only the ${isOrder ? 'order' : 'spelling'} of ${names} differs.`;
 }
@@ -57,7 +57,7 @@ function compareSettings(before: Settings, after: Settings, forEks: boolean): Co
   return {
     kind,
     verdict,
-    fields: unique(spelled.map(({ name }) => name)),
+    fields: uniq(spelled.map(({ name }) => name)),
     onlyUnknowns: shown.length > 0 && shown.every((field) => to.unknown?.includes(field)),
     path: spelled[0]?.path,
     respelling: verdict === 'equivalent' ? describeRespelling(spell, differences(from, to, forEks)) : undefined,

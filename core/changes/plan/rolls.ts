@@ -1,8 +1,8 @@
 /** `needless-roll` and `planned-roll`: which groups get new nodes, and for what. */
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { hasParameterImage } from '../../launch/move';
 import { sentences } from '../../rules/rule';
-import { unique } from '../../util/collections';
 import { count, list } from '../../util/text';
 import type { Remark, Wording } from '../model';
 import { plannedRoll } from '../rule-texts';
@@ -40,7 +40,7 @@ const opening = (roll: Roll): string =>
   `${roll.when} ${isSure(roll) ? 'replaces' : 'may replace'} ${describeNodes(roll.group)}`;
 
 const fieldsOf = (compared: Compared[], edits: string[] = []): string[] =>
-  unique([...edits, ...compared.flatMap(({ comparison }) => comparison.fields)]);
+  uniq([...edits, ...compared.flatMap(({ comparison }) => comparison.fields)]);
 
 const namesImage = ({ content }: Settings): boolean =>
   content.launch.data.ImageId !== undefined || isWithin('ImageId', content.unknown);

@@ -1,8 +1,9 @@
 /** The four security rules, for what a plan brings in. What was there before is left to a scan. */
+import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { RISKY_SETTINGS } from '../../launch/risky-settings';
 import { sentences } from '../../rules/rule';
-import { groupBy, unique } from '../../util/collections';
+import { groupBy } from '../../util/collections';
 import { list } from '../../util/text';
 import type { Remark } from '../model';
 import { isWithin } from './comparison';
@@ -39,7 +40,7 @@ function* secrets(template: PlannedTemplate): Generator<Remark> {
     rule: 'user-data-secret',
     severity: 'high',
     path: ['user_data'],
-    title: `The new user_data holds a credential (${list(unique(found.map(({ kind, line }) => `${kind} on line ${line}`)), 3)}).`,
+    title: `The new user_data holds a credential (${list(uniq(found.map(({ kind, line }) => `${kind} on line ${line}`)), 3)}).`,
     evidence: { secrets: found.map((secret) => ({ ...secret })) },
     fix: sentences(
       'Take the credential out of `user_data`, and fetch it at boot from Secrets Manager or Parameter Store.',

@@ -1,4 +1,4 @@
-import { count, figure } from '../../util/text';
+import { count, formatNumber } from '../../util/text';
 import { keysOnly, type Remark } from '../model';
 import { isNodegroup, type PlannedGroup } from './plan';
 
@@ -6,7 +6,9 @@ export function* sizeReset(group: PlannedGroup): Generator<Remark> {
   if (!group.sizeReset) return;
   const { path, from, to } = group.sizeReset;
   const isCounted = from !== undefined && to !== undefined;
-  const effect = isCounted ? ` from ${figure(from)} to ${figure(to)}, which removes ${count(from - to, 'node')}` : '';
+  const effect = isCounted
+    ? ` from ${formatNumber(from)} to ${formatNumber(to)}, which removes ${count(from - to, 'node')}`
+    : '';
   const ignored = isNodegroup(group) ? 'scaling_config[0].desired_size' : 'desired_capacity';
   yield {
     subject: group,

@@ -1,8 +1,9 @@
 /** Which accounts and regions are audited: a row for each account, those with a gap first. */
+import { uniq } from 'es-toolkit';
 import type { Target } from '../../../core/model/finding';
 import type { Coverage, Gap } from '../../../core/model/report';
-import { byText, groupBy, type Some, unique } from '../../../core/util/collections';
-import { count, figure, inline, list } from '../../../core/util/text';
+import { byText, groupBy, type Some } from '../../../core/util/collections';
+import { count, formatNumber, list, toSafeLine } from '../../../core/util/text';
 import type { PageFinding } from '../data';
 import { findingState } from '../verdict';
 import { usePage } from './context';
@@ -41,7 +42,7 @@ function worstFirst(coverage: Coverage[], gaps: Gap[]): Place[] {
 
 /** The oldest scan speaks for several, so that none looks fresher than it is. */
 export function lastScanned(places: Pick<Coverage, 'scannedAt'>[]): string | undefined {
-  const times = unique(places.flatMap(({ scannedAt }) => (scannedAt ? readableTime(scannedAt) : []))).sort();
+  const times = uniq(places.flatMap(({ scannedAt }) => (scannedAt ? readableTime(scannedAt) : []))).sort();
   return times[0] && `last scanned ${times[0]}${times.length > 1 ? ' or later' : ''}`;
 }
 
@@ -49,12 +50,12 @@ function AccountRow({ places, open }: { places: Some<Place>; open: number }) {
   const [{ account }] = places;
   return (
     <>
-      <span class="account">{inline(usePage().accountLabel(account))}</span>
+      <span class="account">{toSafeLine(usePage().accountLabel(account))}</span>
       <span class="states">
         {[...groupBy(places, ({ state }) => state)].map(([state, alike]) => (
           <span key={state}>
             <b class={state === 'scanned' ? '' : 'lacking'}>{STATES[state]}</b>{' '}
-            {inline(alike.map(({ region }) => region).join(', '))} <small>{lastScanned(alike)}</small>
+            {toSafeLine(alike.map(({ region }) => region).join(', '))} <small>{lastScanned(alike)}</small>
           </span>
         ))}
       </span>
@@ -85,7 +86,7 @@ export function CoverageList({ coverage, gaps, findings }: Props) {
   const scanned = byState.get('scanned') ?? [];
   const since = lastScanned(scanned.flat());
   const lacking = [...byState].flatMap(([state, { length }]) =>
-    state === 'scanned' ? [] : `${figure(length)} ${STATES[state]}`,
+    state === 'scanned' ? [] : `${formatNumber(length)} ${STATES[state]}`,
   );
   // In a long list each state shows a few accounts, so that many that are denied do not bury one that is stale.
   const shown = (state: State) =>
@@ -94,7 +95,7 @@ export function CoverageList({ coverage, gaps, findings }: Props) {
     <section class="coverage">
       <h2>Coverage</h2>
       <p>
-        {figure(scanned.length)} of {count(accounts.length, 'account')} fully scanned{since && `, ${since}`}.
+        {formatNumber(scanned.length)} of {count(accounts.length, 'account')} fully scanned{since && `, ${since}`}.
         {lacking.length > 0 && ` With a gap in at least one region: ${list(lacking)}.`}
       </p>
       {[...byState].map(([state, alike]) => (
@@ -104,7 +105,9 @@ export function CoverageList({ coverage, gaps, findings }: Props) {
             shown={shown(state)}
             printed={PRINTED_OF_A_STATE}
             label={(folded) =>
-              state === 'scanned' ? count(folded, 'fully scanned account') : `${figure(folded)} more ${STATES[state]}`
+              state === 'scanned'
+                ? count(folded, 'fully scanned account')
+                : `${formatNumber(folded)} more ${STATES[state]}`
             }
           >
             {row}

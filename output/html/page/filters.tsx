@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import { useMemo } from 'preact/hooks';
-import { byText, groupBy, unique } from '../../../core/util/collections';
-import { clip, figure, inline } from '../../../core/util/text';
+import { byText, groupBy } from '../../../core/util/collections';
+import { clip, formatNumber, toSafeLine } from '../../../core/util/text';
 import type { PageFinding } from '../data';
 import { usePage } from './context';
 import { FACET_NAMES, FACETS, type Facet, type Filter, fitsFacets, NO_OWNER } from './filter';
@@ -33,7 +34,7 @@ function Menu({ facet, findings, found, filter }: Props & { facet: Facet }) {
   const values = useMemo(() => {
     const order = ORDER[facet] ?? [];
     // An address may ask for a value that this report lacks.
-    return unique([...findings.map(FACETS[facet]), chosen])
+    return uniq([...findings.map(FACETS[facet]), chosen])
       .filter(Boolean)
       .sort((a, b) => order.indexOf(a) - order.indexOf(b) || byText(a.toLowerCase(), b.toLowerCase()));
   }, [findings, facet, chosen]);
@@ -55,8 +56,8 @@ function Menu({ facet, findings, found, filter }: Props & { facet: Facet }) {
         <option value="">All</option>
         {values.map((value) => (
           <option key={value} value={value}>
-            {clip(inline(facet === 'account' ? accountLabel(value) : value), 70)} (
-            {figure(byValue.get(value)?.length ?? 0)})
+            {clip(toSafeLine(facet === 'account' ? accountLabel(value) : value), 70)} (
+            {formatNumber(byValue.get(value)?.length ?? 0)})
           </option>
         ))}
       </select>

@@ -1,5 +1,5 @@
 import { Fragment } from 'preact';
-import { inline } from '../../../core/util/text';
+import { toSafeLine } from '../../../core/util/text';
 import type { PageFinding } from '../data';
 import { findingState } from '../verdict';
 import { usePage } from './context';
@@ -24,7 +24,7 @@ function Evidence({ value }: { value: Readable }) {
     <dl>
       {value.entries.map((entry) => (
         <Fragment key={entry.key}>
-          <dt title={inline(`In JSON: ${entry.key}`)}>{entry.name}</dt>
+          <dt title={toSafeLine(`In JSON: ${entry.key}`)}>{entry.name}</dt>
           <dd>
             <Evidence value={entry.value} />
           </dd>
@@ -54,7 +54,7 @@ export function FindingRow({ finding, above }: { finding: PageFinding; above: Pa
           {facts(finding, asOf).map(({ name, text, isProse }) => (
             <Fragment key={name}>
               <dt>{name}</dt>
-              <dd>{isProse ? <Prose text={text} /> : inline(text)}</dd>
+              <dd>{isProse ? <Prose text={text} /> : toSafeLine(text)}</dd>
             </Fragment>
           ))}
         </dl>

@@ -1,13 +1,13 @@
 import { useRef, useState } from 'preact/hooks';
 import type { FixStep } from '../../../core/model/finding';
-import { inline } from '../../../core/util/text';
+import { toSafeLine } from '../../../core/util/text';
 import { STEP_NAMES } from '../../alerts/grouping';
 import type { PageFinding } from '../data';
 import { Prose } from './parts';
 
 /** What is copied is what is shown, so no hidden character reaches a shell. */
 function Command({ command }: { command: string }) {
-  const text = command.split('\n').map(inline).join('\n');
+  const text = command.split('\n').map(toSafeLine).join('\n');
   const code = useRef<HTMLElement>(null);
   const [label, setLabel] = useState('Copy');
   async function copy() {

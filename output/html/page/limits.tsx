@@ -1,9 +1,10 @@
 /** What the audit saw and what it did not. */
+import { chunk, uniq } from 'es-toolkit';
 import type { ComponentChildren } from 'preact';
 import type { Gap } from '../../../core/model/report';
 import { SOURCE_NAMES, SOURCES } from '../../../core/model/sources';
-import { chunks, commonest, groupBy, type Some, unique } from '../../../core/util/collections';
-import { count, figure, inline, list } from '../../../core/util/text';
+import { commonest, groupBy, type Some } from '../../../core/util/collections';
+import { count, formatNumber, list, toSafeLine } from '../../../core/util/text';
 import { isIncomplete, isWhole, type Reach } from '../verdict';
 import { usePage } from './context';
 import { FoldedList, Prose } from './parts';
@@ -18,10 +19,10 @@ function GapLine({ same }: { same: Some<Gap> }) {
     same.map(({ action, rule }) => action ?? rule ?? ''),
     same.map((gap) => placeLabel(gap, page)),
     same.flatMap(({ resources = [] }) => resources),
-  ].map((values) => list(unique(values).filter(Boolean), SHOWN));
+  ].map((values) => list(uniq(values).filter(Boolean), SHOWN));
   return (
     <>
-      <Prose text={same[0].message} /> <small>{inline(details.filter(Boolean).join(' · '))}</small>
+      <Prose text={same[0].message} /> <small>{toSafeLine(details.filter(Boolean).join(' · '))}</small>
     </>
   );
 }
@@ -36,7 +37,7 @@ function Gaps({ gaps }: { gaps: Gap[] }) {
         return (
           <>
             <GapLine same={first as Some<Gap>} />
-            <FoldedList items={rest} shown={0} printed={2} label={(folded) => `${figure(folded)} more like this`}>
+            <FoldedList items={rest} shown={0} printed={2} label={(folded) => `${formatNumber(folded)} more like this`}>
               {(same) => <GapLine same={same} />}
             </FoldedList>
           </>
@@ -47,7 +48,7 @@ function Gaps({ gaps }: { gaps: Gap[] }) {
 }
 
 const Sentences = ({ texts }: { texts: string[] }) => (
-  <FoldedList items={unique(texts)} shown={SHOWN}>
+  <FoldedList items={uniq(texts)} shown={SHOWN}>
     {(text) => <Prose text={text} />}
   </FoldedList>
 );
@@ -71,7 +72,7 @@ export function Limits({ reach }: { reach: Reach }) {
     );
   }
   const unjudged = [...groupBy(skipped, ({ reason }) => reason)].map(
-    ([reason, same]) => `${unique(same.map(({ rule }) => `\`${rule}\``)).join(', ')}: ${reason}`,
+    ([reason, same]) => `${uniq(same.map(({ rule }) => `\`${rule}\``)).join(', ')}: ${reason}`,
   );
   return (
     <div class="limits">
@@ -84,13 +85,13 @@ export function Limits({ reach }: { reach: Reach }) {
       {filters.length > 0 && (
         <Part title="This export is filtered">
           <p>
-            It holds only the findings that match <code>{inline(filters.join(' '))}</code>. There may be others.
+            It holds only the findings that match <code>{toSafeLine(filters.join(' '))}</code>. There may be others.
           </p>
         </Part>
       )}
       {unread.length > 0 && (
         <Part title="Not read, and so not judged">
-          <Sentences texts={chunks(unread, SOURCE_NAMES.length).map((names) => `${capitalized(names.join('; '))}.`)} />
+          <Sentences texts={chunk(unread, SOURCE_NAMES.length).map((names) => `${capitalized(names.join('; '))}.`)} />
         </Part>
       )}
       {unjudged.length > 0 && (

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { count, figure, inline } from '../../../core/util/text';
+import { count, formatNumber, toSafeLine } from '../../../core/util/text';
 import type { Group, PageFinding } from '../data';
 import type { View } from './address';
 import { usePage } from './context';
@@ -54,9 +54,9 @@ export function FindingList({ groups, findings, search, view, jumps }: Props) {
       <Filters findings={findings} found={findingsIn(found)} filter={filter} />
       <div class="tally">
         <p role="status">
-          {criteria.length > 0 && `${figure(findingsIn(matching).length)} of `}
+          {criteria.length > 0 && `${formatNumber(findingsIn(matching).length)} of `}
           {count(findings.length, 'finding')} on {count(matching.length, 'resource')}
-          {criteria.length > 0 && inline(` (${criteria.map((pair) => pair.join(': ')).join(', ')})`)}
+          {criteria.length > 0 && toSafeLine(` (${criteria.map((pair) => pair.join(': ')).join(', ')})`)}
         </p>
         {criteria.length > 0 && (
           <button type="button" class="link" onClick={() => navigate({ filter: {} }, 'jump')}>
@@ -65,7 +65,7 @@ export function FindingList({ groups, findings, search, view, jumps }: Props) {
         )}
       </div>
       {resource && position < 0 && (
-        <p class="notice">The address asks for {inline(resource)}, which has no finding in this list.</p>
+        <p class="notice">The address asks for {toSafeLine(resource)}, which has no finding in this list.</p>
       )}
       {matching.length === 0 && <p class="empty">No finding matches these filters.</p>}
       {medium === 'print' ? (

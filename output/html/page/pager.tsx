@@ -1,4 +1,4 @@
-import { figure } from '../../../core/util/text';
+import { formatNumber } from '../../../core/util/text';
 
 export function Pager({ page, pages, onPage }: { page: number; pages: number; onPage: (page: number) => void }) {
   if (pages < 2) return null;
@@ -8,7 +8,7 @@ export function Pager({ page, pages, onPage }: { page: number; pages: number; on
         Previous
       </button>
       <span>
-        Page {figure(page)} of {figure(pages)}
+        Page {formatNumber(page)} of {formatNumber(pages)}
       </span>
       <button type="button" disabled={page === pages} onClick={() => onPage(page + 1)}>
         Next

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { SEVERITIES, type Severity } from '../../../core/model/finding';
-import { figure, inline } from '../../../core/util/text';
+import { formatNumber, toSafeLine } from '../../../core/util/text';
 import { toFragment, type View } from './address';
 import { usePage } from './context';
 
@@ -13,7 +13,7 @@ export const Badge = ({ severity }: { severity: Severity }) => <span class={`bad
 /** Text in which backticks mark code, also code that was cut short. Any other lone backtick stays as it is. */
 export const Prose = ({ text }: { text: string }) => (
   <>
-    {inline(text)
+    {toSafeLine(text)
       .split(/`([^`]+)(?:`|(?=…$))/)
       .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
   </>
@@ -51,7 +51,7 @@ export function FoldedList<T>({
   items,
   shown,
   printed = 20,
-  label = (folded) => `${figure(folded)} more`,
+  label = (folded) => `${formatNumber(folded)} more`,
   children,
 }: FoldedProps<T>) {
   const printing = usePage().medium === 'print';
@@ -69,7 +69,7 @@ export function FoldedList<T>({
   return (
     <>
       {rows(items.slice(0, cut))}
-      {folded > 0 && printing && <p class="unprinted">Not printed: {figure(folded)} more.</p>}
+      {folded > 0 && printing && <p class="unprinted">Not printed: {formatNumber(folded)} more.</p>}
       {folded > 0 && !printing && (
         <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary>{label(folded)}</summary>

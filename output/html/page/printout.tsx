@@ -1,6 +1,6 @@
 /** A browser lays out every page before it answers again, so what goes to paper has a fixed limit. */
 import { isSome } from '../../../core/util/collections';
-import { count, figure, inline } from '../../../core/util/text';
+import { count, formatNumber, toSafeLine } from '../../../core/util/text';
 import type { Group } from '../data';
 import { findingState } from '../verdict';
 import type { View } from './address';
@@ -23,7 +23,8 @@ export function Printout({ groups, view }: { groups: Group[]; view: View }) {
       {isSome(rest) && (
         <p class="notice">
           This printout gives the {RESOURCES_IN_FULL} most urgent resources in full, then{' '}
-          {count(brief.length, 'finding')} in brief. {leftOut > 0 && <b>It leaves out the other {figure(leftOut)}. </b>}
+          {count(brief.length, 'finding')} in brief.{' '}
+          {leftOut > 0 && <b>It leaves out the other {formatNumber(leftOut)}. </b>}
           Filter the page to print others in full, or export them all with <code>--format csv</code>.
         </p>
       )}
@@ -37,11 +38,11 @@ export function Printout({ groups, view }: { groups: Group[]; view: View }) {
             <p key={finding.id}>
               <b>
                 {finding.severity}
-                {findingState(finding) !== 'open' && ` (${findingState(finding)})`} {inline(finding.resource.name)}
+                {findingState(finding) !== 'open' && ` (${findingState(finding)})`} {toSafeLine(finding.resource.name)}
               </b>{' '}
               <Prose text={finding.title} />{' '}
               <small>
-                {inline([finding.rule, placeLabel(finding, page), finding.owner].filter(Boolean).join(' · '))}
+                {toSafeLine([finding.rule, placeLabel(finding, page), finding.owner].filter(Boolean).join(' · '))}
               </small>
             </p>
           ))}

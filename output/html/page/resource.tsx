@@ -1,7 +1,7 @@
+import { uniq } from 'es-toolkit';
 import { useId } from 'preact/hooks';
 import { consoleLink } from '../../../core/model/links';
-import { unique } from '../../../core/util/collections';
-import { inline, list } from '../../../core/util/text';
+import { list, toSafeLine } from '../../../core/util/text';
 import type { Group } from '../data';
 import type { View } from './address';
 import { usePage } from './context';
@@ -16,7 +16,7 @@ export function ResourceCard({ group, view }: { group: Group; view: View }) {
   const { key, findings, timeline } = group;
   const [first] = findings;
   const link = consoleLink(first);
-  const owners = unique(findings.flatMap(({ owner }) => owner || []));
+  const owners = uniq(findings.flatMap(({ owner }) => owner || []));
   const opened = { filter: view.filter, resource: key };
 
   /** Whoever unfolds something in a card is reading it, and the address should lead back there. */
@@ -28,15 +28,15 @@ export function ResourceCard({ group, view }: { group: Group; view: View }) {
     <article class={view.resource === key ? 'resource current' : 'resource'} onClickCapture={remember}>
       <header>
         <h3 id={headingId} tabIndex={-1}>
-          <ViewLink view={opened}>{inline(first.resource.name)}</ViewLink>
+          <ViewLink view={opened}>{toSafeLine(first.resource.name)}</ViewLink>
         </h3>
         <p class="place">
           {resourceDetails(first, page).map((detail, index) => (
-            <span key={index}>{inline(detail)}</span>
+            <span key={index}>{toSafeLine(detail)}</span>
           ))}
           {owners.length > 0 && (
             <span class="owner">
-              Owner: <b>{inline(list(owners))}</b>
+              Owner: <b>{toSafeLine(list(owners))}</b>
             </span>
           )}
         </p>

@@ -1,4 +1,4 @@
-import { inline } from '../../../core/util/text';
+import { toSafeLine } from '../../../core/util/text';
 import type { Group, PageFinding } from '../data';
 import { findingState } from '../verdict';
 import { timelineFigure } from './charts';
@@ -11,7 +11,7 @@ const texts = (value: unknown): string[] => {
 };
 
 /** Without backticks, since the page shows code by its type and not by them. */
-const comparable = (text: string): string => inline(text).replaceAll('`', '').toLowerCase();
+const comparable = (text: string): string => toSafeLine(text).replaceAll('`', '').toLowerCase();
 
 function remembered<K extends object>(work: (key: K) => unknown): (key: K) => string {
   const known = new WeakMap<K, string>();

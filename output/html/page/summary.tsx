@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import type { Target } from '../../../core/model/finding';
-import { groupBy, unique } from '../../../core/util/collections';
-import { clip, count, figure, inline, list } from '../../../core/util/text';
+import { groupBy } from '../../../core/util/collections';
+import { clip, count, formatNumber, list, toSafeLine } from '../../../core/util/text';
 import type { Group, PageData, PageFinding } from '../data';
 import { findingState, verdict } from '../verdict';
 import { usePage } from './context';
@@ -30,16 +31,16 @@ function Scope({ data, findings }: Omit<Props, 'groups'>) {
   const byState = groupBy(findings, findingState);
   const settled = (['muted', 'resolved'] as const).flatMap((state) => {
     const total = byState.get(state)?.length;
-    return total ? [`${figure(total)} ${state}`] : [];
+    return total ? [`${formatNumber(total)} ${state}`] : [];
   });
   const parts = [
     `As of ${readableTime(asOf)}`,
-    describe('account', unique(places.map(({ account }) => accountLabel(account))), coverage.length === 0),
-    describe('region', unique(places.map(({ region }) => region)), true),
+    describe('account', uniq(places.map(({ account }) => accountLabel(account))), coverage.length === 0),
+    describe('region', uniq(places.map(({ region }) => region)), true),
     coverage.length === 1 && lastScanned(coverage),
     settled.length > 0 && `not counted: ${list(settled)}`,
   ];
-  return <p class="scope">{inline(parts.filter(Boolean).join(' · '))}</p>;
+  return <p class="scope">{toSafeLine(parts.filter(Boolean).join(' · '))}</p>;
 }
 
 function Counts({ findings }: Pick<Props, 'findings'>) {
@@ -59,7 +60,7 @@ function Counts({ findings }: Pick<Props, 'findings'>) {
           disabled={!open.has(severity)}
           onClick={() => navigate({ filter: { severity, status: 'open' } }, 'jump')}
         >
-          <b>{figure(open.get(severity)?.length ?? 0)}</b> {severity}
+          <b>{formatNumber(open.get(severity)?.length ?? 0)}</b> {severity}
         </button>
       ))}
     </div>
@@ -78,9 +79,9 @@ function Worst({ data, groups }: Omit<Props, 'findings'>) {
           <li key={key}>
             <Badge severity={finding.severity} />
             <p>
-              <ViewLink view={{ filter: {}, resource: key }}>{clip(inline(finding.resource.name), 80)}</ViewLink>{' '}
+              <ViewLink view={{ filter: {}, resource: key }}>{clip(toSafeLine(finding.resource.name), 80)}</ViewLink>{' '}
               <Prose text={clip(finding.title, 300)} />{' '}
-              {data.targets.length > 1 && <small>{inline(placeLabel(finding, page))}</small>}
+              {data.targets.length > 1 && <small>{toSafeLine(placeLabel(finding, page))}</small>}
             </p>
           </li>
         ))}

@@ -1,7 +1,7 @@
 /** A finding in the page's words. The search looks through the same words, so it finds whatever a reader sees. */
 import { TOOL_NAMES } from '../../../core/attribution/tools';
 import type { Cause, Json, Target, Tool } from '../../../core/model/finding';
-import { duration, inline, moment } from '../../../core/util/text';
+import { duration, formatTime, toSafeLine } from '../../../core/util/text';
 import { MINUTE } from '../../../core/util/time';
 import { RESOURCE_NOUNS } from '../../alerts/grouping';
 import type { PageFinding } from '../data';
@@ -9,7 +9,7 @@ import type { Page } from './context';
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const readableTime = (at: string): string => (Number.isNaN(Date.parse(at)) ? at : moment(Date.parse(at)));
+export const readableTime = (at: string): string => (Number.isNaN(Date.parse(at)) ? at : formatTime(Date.parse(at)));
 
 /** Saved input need not name its account or region. */
 const placeParts = ({ account, region }: Partial<Target>, { accountLabel }: Pick<Page, 'accountLabel'>): string[] =>
@@ -74,7 +74,7 @@ export type Readable = string | { items: Readable[] } | { entries: { key: string
 const keyName = (key: string): string =>
   /^[a-z]+([A-Z][a-z]+)*$/.test(key)
     ? capitalized(key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace('noop', 'no-op'))
-    : inline(key);
+    : toSafeLine(key);
 
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
 
@@ -85,7 +85,7 @@ export function readable(value: Json | undefined, key = ''): Readable {
   if (typeof value === 'number') return String(value);
   if (typeof value === 'string') {
     if (key === 'tool' && Object.hasOwn(TOOL_NAMES, value)) return TOOL_NAMES[value as Tool];
-    return ISO_TIME.test(value) ? readableTime(value) : inline(value);
+    return ISO_TIME.test(value) ? readableTime(value) : toSafeLine(value);
   }
   if (Object.keys(value).length === 0) return 'none';
   if (Array.isArray(value)) {

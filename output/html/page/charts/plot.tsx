@@ -9,7 +9,7 @@ import {
   Tooltip,
 } from 'chart.js';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import { moment } from '../../../../core/util/text';
+import { formatTime } from '../../../../core/util/text';
 import { MINUTE } from '../../../../core/util/time';
 import type { Mark, Panel } from './figure';
 import { type Medium, paletteFor } from './theme';
@@ -55,7 +55,7 @@ function configure({ from, to, y, series }: Panel, medium: Medium): ChartConfigu
         tooltip: {
           displayColors: false,
           callbacks: {
-            title: ([item]) => (item ? moment((item.raw as Mark).x) : ''),
+            title: ([item]) => (item ? formatTime((item.raw as Mark).x) : ''),
             label: ({ raw }) => (raw as Mark).label,
           },
         },

@@ -1,7 +1,7 @@
 import type { PointStyle } from 'chart.js';
 import type { TimelineUpdate as Update, UpdateTimeline } from '../../../../core/model/timeline';
 import { last, type Some } from '../../../../core/util/collections';
-import { clip, count, duration, figure, inline, moment } from '../../../../core/util/text';
+import { clip, count, duration, formatNumber, formatTime, toSafeLine } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 import { burstStart, type Tally } from './burst';
 import { type Figure, LONGEST_LABEL, type Panel } from './figure';
@@ -35,7 +35,7 @@ function updatesPanel(title: string, all: Update[], from: number, to: number): P
   const updates = all.filter(({ at }) => at >= from);
   return {
     title: to > from ? `${title}, ${duration(to - from)}` : title,
-    description: `${count(updates.length, 'update')} from ${moment(from)} to ${moment(to)}, with ${tally(updates)}.`,
+    description: `${count(updates.length, 'update')} from ${formatTime(from)} to ${formatTime(to)}, with ${tally(updates)}.`,
     from,
     to,
     height: 40 + 24 * rows.length,
@@ -52,7 +52,7 @@ function updatesPanel(title: string, all: Update[], from: number, to: number): P
       rows.map((kind, y) => ({
         data: updates
           .filter((update) => updateKind(update) === kind)
-          .map(({ at, type, status }) => ({ x: at, y, label: clip(inline(`${type}: ${status}`), LONGEST_LABEL) })),
+          .map(({ at, type, status }) => ({ x: at, y, label: clip(toSafeLine(`${type}: ${status}`), LONGEST_LABEL) })),
         showLine: false,
         pointStyle: KINDS[kind].shape,
         pointRadius: kind === 'Repeat' ? 3 : 5,
@@ -69,16 +69,18 @@ const trusted = ({ updates, total, read }: UpdateTimeline): Update[] =>
 
 /** What follows "1,200 updates up to…" in the caption. */
 function counts({ updates, total, read }: UpdateTimeline): string {
-  const drawn = `The chart shows ${figure(updates.length)} of them`;
+  const drawn = `The chart shows ${formatNumber(updates.length)} of them`;
   if (!read) return total > updates.length ? `. ${drawn}, with ${tally(updates)}.` : `, with ${tally(updates)}.`;
-  const among = read.updates < total ? `. Among the ${figure(read.updates)} that were read:` : ', with';
+  const among = read.updates < total ? `. Among the ${formatNumber(read.updates)} that were read:` : ', with';
   const found = `${among} ${count(read.repeats, 'repeat')} and ${count(read.failures, 'failure')}.`;
   return read.updates > updates.length ? `${found} ${drawn}.` : found;
 }
 
 function outcome(update: Update): string {
   const remarks: Partial<Record<Kind, string>> = { Change: 'a change', 'Not known': 'a change or a repeat' };
-  return inline([update.status, update.repeat ? 'a repeat' : remarks[updateKind(update)]].filter(Boolean).join(', '));
+  return toSafeLine(
+    [update.status, update.repeat ? 'a repeat' : remarks[updateKind(update)]].filter(Boolean).join(', '),
+  );
 }
 
 export function updatesFigure(timeline: DatedTimeline<UpdateTimeline>): Figure {
@@ -90,13 +92,13 @@ export function updatesFigure(timeline: DatedTimeline<UpdateTimeline>): Figure {
   const panels = [updatesPanel('Updates', oldestFirst, counted[0].at, until)];
   if (burst) panels.push(updatesPanel('The burst', oldestFirst, burst.at, last(counted).at));
   return {
-    caption: `${count(total, 'update')} up to ${moment(last(counted).at)}${counts(timeline)}`,
+    caption: `${count(total, 'update')} up to ${formatTime(last(counted).at)}${counts(timeline)}`,
     panels,
     legend: [],
     table: {
       title: 'These updates as a table',
       columns: ['Time', 'Type', 'Status'],
-      rows: oldestFirst.toReversed().map((update) => [moment(update.at), inline(update.type), outcome(update)]),
+      rows: oldestFirst.toReversed().map((update) => [formatTime(update.at), toSafeLine(update.type), outcome(update)]),
       prints: false,
     },
   };

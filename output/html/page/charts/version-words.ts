@@ -1,34 +1,36 @@
 /** A template's history in words, which claim no more than its remaining versions show. */
 import { FIELDS_KEPT, type VersionChange, type VersionTimeline } from '../../../../core/model/timeline';
-import { count, figure, inline, list, moment } from '../../../../core/util/text';
+import { count, formatNumber, formatTime, list, toSafeLine } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 
 type Versions = DatedTimeline<VersionTimeline>;
 
 /** At most `most` of the fields, and how many more there are. */
 export function changedFields({ fields, fieldCount }: VersionChange, most = FIELDS_KEPT): string {
-  const shown = fields.slice(0, most).map(inline);
+  const shown = fields.slice(0, most).map(toSafeLine);
   const more = (fieldCount ?? fields.length) - shown.length;
   // Without a count, a full list may have been cut.
   const mayBeCut = fieldCount === undefined && fields.length === FIELDS_KEPT;
-  const rest = more > 0 ? [`${mayBeCut ? 'at least ' : ''}${figure(more)} more`] : mayBeCut ? ['perhaps more'] : [];
+  const rest =
+    more > 0 ? [`${mayBeCut ? 'at least ' : ''}${formatNumber(more)} more`] : mayBeCut ? ['perhaps more'] : [];
   return list([...shown, ...rest], most + 1);
 }
 
 export const changeVersion = ({ version, after }: VersionChange): string =>
   after === undefined ? String(version) : `${after + 1} to ${version}`;
 
-export const changeTime = ({ at, after }: VersionChange): string => `${after === undefined ? '' : 'by '}${moment(at)}`;
+export const changeTime = ({ at, after }: VersionChange): string =>
+  `${after === undefined ? '' : 'by '}${formatTime(at)}`;
 
 function quotaUse({ quota, until, past, missing }: Versions, stored: number): string {
-  const use = `${figure(stored)} of ${figure(quota)} versions stored${past ? ` at ${moment(until)}` : ''}`;
+  const use = `${formatNumber(stored)} of ${formatNumber(quota)} versions stored${past ? ` at ${formatTime(until)}` : ''}`;
   if (missing?.why === 'unread') return `At least ${use}.`;
-  return missing?.total ? `${use}, and ${figure(missing.total)} deleted.` : `${use}.`;
+  return missing?.total ? `${use}, and ${formatNumber(missing.total)} deleted.` : `${use}.`;
 }
 
 function lastChange({ missing }: Versions, newest: VersionChange | undefined): string {
   const notKnown = 'The last real change is not known';
-  const exact = newest && `version ${newest.version}, at ${moment(newest.at)}: ${changedFields(newest)}`;
+  const exact = newest && `version ${newest.version}, at ${formatTime(newest.at)}: ${changedFields(newest)}`;
   if (!missing) return exact ? `The last real change that the scan could see was ${exact}.` : `${notKnown}.`;
 
   const gone = missing.why === 'unread' ? 'deleted or not read' : 'deleted';
@@ -45,7 +47,7 @@ function lastChange({ missing }: Versions, newest: VersionChange | undefined): s
 function forecast({ quota, until, past, fullAt = 0, missing }: Versions, stored: number): string | undefined {
   if (past) return undefined;
   if (stored >= quota) return 'It is full.';
-  if (fullAt > until) return `At this pace it is full at ${moment(fullAt)}.`;
+  if (fullAt > until) return `At this pace it is full at ${formatTime(fullAt)}.`;
   const notKnown = 'When it will be full is not known';
   if (!missing || fullAt) return `${notKnown}.`;
   if (missing.why === 'pruned') return `${notKnown}, since deletions hide how fast it grows.`;

@@ -1,6 +1,6 @@
 import type { VersionTimeline } from '../../../../core/model/timeline';
 import { last, type Some } from '../../../../core/util/collections';
-import { clip, count, duration, figure, moment } from '../../../../core/util/text';
+import { clip, count, duration, formatNumber, formatTime } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 import { burstStart, knee, type Tally } from './burst';
 import { type Figure, LONGEST_LABEL, type Mark, type Panel, type Series } from './figure';
@@ -52,7 +52,7 @@ const changeMarks = ({ changes }: Versions, start: Tally, end: Tally, palette: P
   clip: false,
 });
 
-const reading = ({ at, stored }: Tally): string => `${figure(stored)} at ${moment(at)}`;
+const reading = ({ at, stored }: Tally): string => `${formatNumber(stored)} at ${formatTime(at)}`;
 
 const pastPanel = (timeline: Versions, title: string, start: Tally, end: Tally): Panel => ({
   title: end.at > start.at ? `${title}, ${duration(end.at - start.at)}` : title,
@@ -72,7 +72,11 @@ const forecastPanel = (timeline: Versions, start: Tally, now: Tally, full: Tally
   height: HEIGHT,
   y: { min: 0, suggestedMax: full.stored, ticks: { maxTicksLimit: 6 } },
   series(palette) {
-    const quota = [start, full].map(({ at }) => ({ x: at, y: full.stored, label: `Quota of ${figure(full.stored)}` }));
+    const quota = [start, full].map(({ at }) => ({
+      x: at,
+      y: full.stored,
+      label: `Quota of ${formatNumber(full.stored)}`,
+    }));
     return [
       storedLine(timeline, start, now, palette),
       stroke(quota, palette.danger),
@@ -105,7 +109,7 @@ export function versionsFigure(timeline: Versions): Figure {
     panels,
     legend,
     table: {
-      title: `Newest real changes (${figure(changes.length)})`,
+      title: `Newest real changes (${formatNumber(changes.length)})`,
       columns: ['Time', 'Version', 'Fields'],
       rows: newest.map((change) => [changeTime(change), changeVersion(change), changedFields(change)]),
       prints: true,
