@@ -25,9 +25,10 @@ const sampleNote = (nodegroup: Nodegroup): string[] =>
       ]
     : [];
 
-const USER_LISTS = LIST_NAMES.filter((name) => USER_SOURCES.includes(name));
+const SCANNED_LISTS = LIST_NAMES.filter((name) => name !== 'instances');
+const USER_LISTS = SCANNED_LISTS.filter((name) => USER_SOURCES.includes(name));
 /** These ask only about what the users need, so they are read after them. */
-const LAUNCH_LISTS = LIST_NAMES.filter((name) => !USER_SOURCES.includes(name));
+const LAUNCH_LISTS = SCANNED_LISTS.filter((name) => !USER_SOURCES.includes(name));
 
 /** `known` with the resources of these names as they were just read. One that was not found is gone. */
 const replaced = <T extends { name: string }>(known: T[], names: string[], fresh: T[]): T[] =>
@@ -105,6 +106,11 @@ export class LiveAccount {
       listGroups(scan),
       this.readUserLists(),
     ]);
+  }
+
+  /** Every instance that was launched from a template, in a group or not. */
+  readInstances(): Promise<void> {
+    return this.lists.read('instances', () => this.context());
   }
 
   /** What may be moving a group onto a version of this template. A refresh can bring any group to it. */

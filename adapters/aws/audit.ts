@@ -107,3 +107,23 @@ export async function audit(scan: Scan, alerting: (evaluation: Evaluation) => st
   );
   return result;
 }
+
+/**
+ * What a snapshot holds: an audit, and the instances that `prune` needs. No rule needs those, so a failure to read them
+ * is a note and not a gap.
+ */
+export async function capture(scan: Scan): Promise<Inventory> {
+  const { inventory } = await audit(scan);
+  const account = new LiveAccount(scan);
+  await account.readInstances();
+  const { instances, reads, gaps } = account.inventory();
+  const notes = gaps
+    .filter(({ source }) => source === 'instances')
+    .map(({ message }) => `${message} Only \`ltaudit prune\` needs them.`);
+  return {
+    ...inventory,
+    instances,
+    reads: { ...inventory.reads, instances: reads.instances },
+    notes: [...inventory.notes, ...notes],
+  };
+}

@@ -8,6 +8,10 @@ const VERSIONS = 'aws ec2 describe-launch-template-versions --launch-template-id
 /** Each command, with a mark that its output has in any format. The more particular come first. */
 const COMMANDS: [mark: RegExp, command: string][] = [
   [/CloudTrailEvent|^EVENTS\t|LookupEvents/m, 'aws cloudtrail lookup-events'],
+  [
+    /aws:ec2launchtemplate:/,
+    'aws ec2 describe-tags --filters Name=key,Values=aws:ec2launchtemplate:id,aws:ec2launchtemplate:version',
+  ],
   [/ActivityId|^ACTIVITIES\t/m, 'aws autoscaling describe-scaling-activities'],
   [/SpotFleetRequest/i, 'aws ec2 describe-spot-fleet-requests'],
   [/FleetId|^FLEETS\t/m, 'aws ec2 describe-fleets'],

@@ -68,13 +68,21 @@ function parseJson(name: string, text: string): unknown {
 
 const isTrailRecord = (value: unknown): boolean => isRecord(value) && 'eventName' in value && 'eventSource' in value;
 
+/** Many other commands print `Tags` too, and so does a bare record of a template or group. */
+const holdsEc2Tags = ({ Tags, LaunchTemplateId, AutoScalingGroupName }: Record<string, unknown>): boolean =>
+  !LaunchTemplateId &&
+  !AutoScalingGroupName &&
+  Array.isArray(Tags) &&
+  Tags.every((tag) => isRecord(tag) && tag.ResourceId && tag.ResourceType !== 'auto-scaling-group');
+
 /** Format 1 kept only the templates of a mixed policy, so its images and the rest of it are unknown. */
 const withUnknownPolicy = (group: Group): Group =>
   group.policy ? { ...group, policy: undefined, launchOptions: [] } : group;
 
 export function parseDocument(name: string, text: string): SavedDocument {
   const json = parseJson(name, text);
-  const top = isRecord(json) ? (isTrailRecord(json) ? { Records: [json] } : json) : {};
+  const top: Record<string, unknown> = isRecord(json) ? (isTrailRecord(json) ? { Records: [json] } : { ...json }) : {};
+  if (!holdsEc2Tags(top)) top.Tags = undefined;
   const given = SOURCE_NAMES.filter(
     (source) => SOURCES[source].savedKeys.some((key) => top[key]) || (source === 'events' && top.Records),
   );

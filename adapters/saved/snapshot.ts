@@ -103,7 +103,7 @@ function eventRecord(event: TrailEvent) {
 export function toSnapshot(inventory: Inventory) {
   const { target, now, templates, nodegroups, groups, events, reads, gaps, notes } = inventory;
   const partialTemplates = templates.filter(({ read }) => lacksSome(read)).map(({ id }) => id);
-  const lists = LIST_NAMES.map((name) => [SOURCES[name].savedKeys[0], inventory[name].map(listSource(name).write)]);
+  const lists = LIST_NAMES.map((name) => [SOURCES[name].savedKeys[0], inventory[name].flatMap(listSource(name).write)]);
   return {
     Account: target.account,
     Region: target.region,

@@ -19,8 +19,10 @@ const launchOptions = listOf(
   ),
 );
 
-const isMaintained = (state: string, type = 'maintain'): boolean =>
-  type === 'maintain' && /^(submitted|active|modifying)$/.test(state);
+function launching(state: string, type = 'maintain'): Pick<Fleet, 'isMaintained' | 'isOpen'> {
+  const isOpen = type !== 'instant' && /^(submitted|active|modifying)$/.test(state);
+  return { isMaintained: isOpen && type === 'maintain', isOpen };
+}
 
 const writeConfig = (fleet: Fleet) => ({
   Type: fleet.isMaintained ? 'maintain' : 'request',
@@ -43,7 +45,7 @@ export const fleets: ListSource<Fleet> = {
     })
     .transform((record) => ({
       id: record.FleetId,
-      isMaintained: isMaintained(record.FleetState, record.Type),
+      ...launching(record.FleetState, record.Type),
       targetCapacity: record.TargetCapacitySpecification?.TotalTargetCapacity,
       createdAt: record.CreateTime,
       tags: record.Tags,
@@ -51,7 +53,7 @@ export const fleets: ListSource<Fleet> = {
     })),
   write: (fleet) => ({
     FleetId: fleet.id,
-    FleetState: 'active',
+    FleetState: fleet.isOpen ? 'active' : 'deleted',
     CreateTime: writeTime(fleet.createdAt),
     Tags: writeTags(fleet.tags),
     TargetCapacitySpecification: { TotalTargetCapacity: fleet.targetCapacity },
@@ -61,7 +63,7 @@ export const fleets: ListSource<Fleet> = {
     collect(paginateDescribeFleets({ client: ec2 }, { MaxResults: 1000 }), (page) => page.Fleets),
   ),
   key: ({ id }) => id,
-  progress: (fleet) => Number(!fleet.isMaintained),
+  progress: (fleet) => Number(!fleet.isOpen),
 };
 
 export const spotFleets: ListSource<Fleet> = {
@@ -80,7 +82,7 @@ export const spotFleets: ListSource<Fleet> = {
     })
     .transform(({ SpotFleetRequestConfig: config, ...record }) => ({
       id: record.SpotFleetRequestId,
-      isMaintained: isMaintained(record.SpotFleetRequestState, config.Type),
+      ...launching(record.SpotFleetRequestState, config.Type),
       targetCapacity: config.TargetCapacity,
       createdAt: record.CreateTime,
       tags: record.Tags,
@@ -88,7 +90,7 @@ export const spotFleets: ListSource<Fleet> = {
     })),
   write: (fleet) => ({
     SpotFleetRequestId: fleet.id,
-    SpotFleetRequestState: 'active',
+    SpotFleetRequestState: fleet.isOpen ? 'active' : 'cancelled',
     CreateTime: writeTime(fleet.createdAt),
     Tags: writeTags(fleet.tags),
     SpotFleetRequestConfig: { TargetCapacity: fleet.targetCapacity, ...writeConfig(fleet) },

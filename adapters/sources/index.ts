@@ -1,8 +1,10 @@
+import { groupBy } from '../../core/util/collections';
 import { distinct } from '../records/distinct';
 import { activities } from './activities';
 import { computeEnvironments } from './compute-environments';
 import { fleets, spotFleets } from './fleets';
 import { images } from './images';
+import { instances } from './instances';
 import { keyPairs } from './key-pairs';
 import { securityGroups } from './security-groups';
 import type { ListName, ListSource, Lists } from './source';
@@ -12,6 +14,7 @@ const LISTS: { [Name in ListName]: ListSource<Lists[Name][number]> } = {
   computeEnvironments,
   fleets,
   images,
+  instances,
   keyPairs,
   securityGroups,
   spotFleets,
@@ -27,7 +30,8 @@ export const mapLists = (items: (name: ListName) => unknown[]) =>
 
 /** Each item once, in the inventory's order. */
 export function distinctItems(name: ListName, items: unknown[]): unknown[] {
-  const { key, progress, order } = listSource(name);
-  const kept = distinct(items, key, progress);
+  const { key, progress, order, join } = listSource(name);
+  const joined = join ? [...groupBy(items, key).values()].map((parts) => parts.reduce(join)) : items;
+  const kept = distinct(joined, key, progress);
   return order ? kept.sort(order) : kept;
 }

@@ -35,13 +35,15 @@ export interface ListSource<Item> {
   /** Takes a record as the SDK gives it or the AWS CLI prints it. Gives nothing for one that no rule reads. */
   record: z.ZodType<Item | undefined>;
   /** The record that a snapshot holds, from which `record` gives the item again. */
-  write(item: Item): object;
+  write(item: Item): object | object[];
   /** Reads it from AWS. `listed` and `lookedUp` in reading.ts make the usual two kinds. */
   read(job: Job<Item>): Promise<Listing<Item>>;
   /** What tells one item from another. */
   key(item: Item): string;
   /** Of two copies of an item, the one with the higher number counts. */
   progress?(item: Item): number;
+  /** For an item that comes in several records: makes one of two. */
+  join?(a: Item, b: Item): Item;
   /** Default: by key. */
   order?(a: Item, b: Item): number;
 }

@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
-import { audit } from '../../adapters/aws/audit';
+import { capture } from '../../adapters/aws/audit';
 import { toSnapshot } from '../../adapters/saved/snapshot';
 import { exitForGaps, type Finish } from '../exit';
 import { logIn } from '../login';
 import { type ReadOptions, regionOption, settingsFrom, withReading } from '../options';
 import { readRegion } from '../reading';
-import { checkWritable, emit, sayGaps } from '../terminal';
+import { checkWritable, emit, say, sayGaps } from '../terminal';
 
 interface Options extends ReadOptions {
   output: string;
@@ -21,8 +21,9 @@ export function addSnapshot(program: Command, finish: Finish): void {
     .action(async (options: Options) => {
       checkWritable(options.output);
       const settings = settingsFrom(options);
-      const { inventory } = await readRegion({ login: await logIn(options), settings, cache: options.cache }, audit);
+      const inventory = await readRegion({ login: await logIn(options), settings, cache: options.cache }, capture);
       emit(JSON.stringify(toSnapshot(inventory)), options.output);
+      for (const note of inventory.notes) say(`Note: ${note}`);
       sayGaps(inventory.gaps);
       finish(exitForGaps(inventory.gaps));
     });

@@ -155,12 +155,22 @@ export interface Activity {
 /** An EC2 fleet or a Spot fleet. */
 export interface Fleet {
   id: string;
-  /** It is active and of type `maintain`, so it replaces what it loses. No other fleet launches again. */
+  /** It is active and of type `maintain`, so it replaces what it loses. Only such a fleet is a user for the rules. */
   isMaintained: boolean;
+  /** It is active and of type `maintain` or `request`, so it may still launch instances. */
+  isOpen: boolean;
   targetCapacity?: number;
   createdAt?: number;
   tags: Tags;
   launchOptions: LaunchOption[];
+}
+
+/** An EC2 instance that was launched from a template, whether it belongs to a group or not. */
+export interface TemplateInstance {
+  id: string;
+  /** Each comes from a tag of its own, so saved input that was filtered may lack one of the two. */
+  templateId?: string;
+  version?: string;
 }
 
 /** Of AWS Batch. */
@@ -224,6 +234,8 @@ export interface Inventory {
   fleets: Fleet[];
   spotFleets: Fleet[];
   computeEnvironments: ComputeEnvironment[];
+  /** Read for `prune` and `snapshot`. No rule uses them, so a scan leaves this empty. */
+  instances: TemplateInstance[];
   images: Image[];
   keyPairs: KeyPair[];
   securityGroups: SecurityGroup[];

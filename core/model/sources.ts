@@ -52,6 +52,7 @@ export const SOURCES = {
     savedKeys: ['computeEnvironments'],
     actions: ['batch:DescribeComputeEnvironments'],
   },
+  instances: { noun: 'tags of EC2 instances', savedKeys: ['Tags'], actions: ['ec2:DescribeTags'] },
   images: { noun: 'images', savedKeys: ['Images'], actions: ['ec2:DescribeImages'] },
   keyPairs: { noun: 'key pairs', savedKeys: ['KeyPairs'], actions: ['ec2:DescribeKeyPairs'] },
   securityGroups: { noun: 'security groups', savedKeys: ['SecurityGroups'], actions: ['ec2:DescribeSecurityGroups'] },
@@ -62,5 +63,8 @@ export type Source = keyof typeof SOURCES;
 
 export const SOURCE_NAMES = Object.keys(SOURCES) as Source[];
 
+/** Only `prune` needs the instances, so a scan does not read them and the deployed role may not. */
+export const SCANNED_SOURCES = SOURCE_NAMES.filter((source) => source !== 'instances');
+
 /** Every rule but a few needs the templates and their versions, so those are always read. */
-export const SKIPPABLE_SOURCES = SOURCE_NAMES.filter((source) => source !== 'templates' && source !== 'versions');
+export const SKIPPABLE_SOURCES = SCANNED_SOURCES.filter((source) => source !== 'templates' && source !== 'versions');

@@ -1,5 +1,5 @@
 /** What a judging did not see, though no read failed. */
-import { SOURCE_NAMES, SOURCES } from '../model/sources';
+import { SCANNED_SOURCES, SOURCES } from '../model/sources';
 import { count, list } from '../util/text';
 import type { Context } from './context';
 
@@ -10,7 +10,7 @@ function withoutVersions(context: Context): string[] {
 }
 
 const absentSources = (context: Context, why?: 'left out'): string[] =>
-  SOURCE_NAMES.filter((source) => {
+  SCANNED_SOURCES.filter((source) => {
     const read = context.read(source);
     return read.extent === 'none' && (!why || read.why === why);
   }).map((source) => SOURCES[source].noun);

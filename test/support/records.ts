@@ -203,6 +203,16 @@ export const spotFleet = (SpotFleetRequestId: string, { state = 'active', capaci
   ],
 });
 
+/** The two tags that EC2 gives an instance launched from `[template name, number]`. */
+export const taggedInstance = (ResourceId: string, [name, number]) => ({
+  Tags: Object.entries({ id: templateId(name), version: String(number) }).map(([key, Value]) => ({
+    ResourceId,
+    ResourceType: 'instance',
+    Key: `aws:ec2launchtemplate:${key}`,
+    Value,
+  })),
+});
+
 /** Of AWS Batch. `uses` and each of `overrides` are `[template name, version?]`. */
 export function computeEnvironment(name: string, { uses, overrides = [], ...rest } = {}) {
   const named = ([template, number]) => ({ launchTemplateId: templateId(template), version: number?.toString() });
@@ -274,6 +284,7 @@ export function account(...parts) {
     'Fleets',
     'SpotFleetRequestConfigs',
     'computeEnvironments',
+    'Tags',
     'Events',
     ...['Images', 'KeyPairs', 'SecurityGroups'].filter((key) => records.some((part) => part[key])),
   ];

@@ -1,4 +1,4 @@
-import { SOURCES } from '../../../core/model/sources';
+import { SCANNED_SOURCES, SOURCES } from '../../../core/model/sources';
 import { MINUTE } from '../../../core/util/time';
 import { HOLLOW_ANSWERS } from '../../support/aws/faults';
 import { findingsOf } from '../../support/judge';
@@ -6,7 +6,7 @@ import { auditOf, callsTo, mapStore, serve } from '../../support/live';
 import { NOW } from '../../support/records';
 import { variedAccount } from '../../support/varied-account';
 
-const READS = Object.values(SOURCES).flatMap(({ actions }) => actions);
+const READS = SCANNED_SOURCES.flatMap((source) => SOURCES[source].actions);
 const UNPAGED = /DescribeKeyPairs|DescribeNodegroup|DescribeUpdate/;
 
 /** With this fault on one action, a scan has that gap and no untrue finding, and leaves nothing wrong in memory. */

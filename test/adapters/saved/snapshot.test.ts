@@ -29,7 +29,11 @@ test('a snapshot gives back the inventory that it was made from', async () => {
 
 test('a snapshot of format 2 opens whole', async () => {
   const opened = await inventoryOf(require('../../stored/snapshots/format-2.json'));
-  expect(withoutTemplates(opened)).toEqual(withoutTemplates(await scanned()));
+  const expected = await scanned();
+  // That format did not save instances, or whether a fleet that is not maintained was still open.
+  expected.reads.instances = NOT_GIVEN;
+  expected.spotFleets[1].isOpen = true;
+  expect(withoutTemplates(opened)).toEqual(withoutTemplates(expected));
   expect(opened.templates).toMatchObject([{ name: 'web', versions: [{ number: 1 }, { number: 2 }], read: WHOLE }]);
 });
 

@@ -33,7 +33,16 @@ function filtered(records, { Filters = [] }, fields, imagine) {
 const [images, securityGroups] = [paged('Images', 'ImageId'), paged('SecurityGroups', 'GroupId')];
 const [fleets, spotFleets] = [paged('Fleets', 'FleetId'), paged('SpotFleetRequestConfigs', 'SpotFleetRequestId')];
 
+const tags = paged('Tags', 'ResourceId');
+const TAG_FILTERS = { key: 'Key', 'resource-type': 'ResourceType' };
+
 export const launchActions = {
+  DescribeTags(params, { data, options }) {
+    const isSelected = (tag) =>
+      (params.Filters ?? []).every(({ Name, Values }) => Values.includes(tag[TAG_FILTERS[Name]]));
+    return tags((data.Tags ?? []).filter(isSelected), params, options);
+  },
+
   DescribeFleets: (params, { data, options }) => fleets(data.Fleets, params, options),
 
   DescribeSpotFleetRequests: (params, { data, options }) => spotFleets(data.SpotFleetRequestConfigs, params, options),

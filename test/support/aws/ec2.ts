@@ -7,6 +7,7 @@ import {
   DescribeRegionsResult$,
   DescribeSecurityGroupsResult$,
   DescribeSpotFleetRequestsResponse$,
+  DescribeTagsResult$,
 } from '@aws-sdk/client-ec2';
 import { launchActions } from './ec2-launch';
 import { AwsError } from './faults';
@@ -148,6 +149,7 @@ export const ec2 = {
     DescribeImages: ec2Layout(DescribeImagesResult$),
     DescribeKeyPairs: ec2Layout(DescribeKeyPairsResult$),
     DescribeSecurityGroups: ec2Layout(DescribeSecurityGroupsResult$),
+    DescribeTags: ec2Layout(DescribeTagsResult$),
     DescribeRegions: ec2Layout(DescribeRegionsResult$),
   }),
   actions: { DescribeLaunchTemplates, DescribeLaunchTemplateVersions, DescribeRegions, ...launchActions },
