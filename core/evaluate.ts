@@ -1,12 +1,11 @@
 import { writeFix } from './advice/steps';
 import { findOwner } from './attribution/owner';
+import type { Evaluation, Sighting } from './model/evaluation';
 import { type Finding, findingId, type RuleId, rank, resourceKey, type Target, worstFirst } from './model/finding';
 import type { Inventory } from './model/inventory';
-import type { Reread } from './model/read';
 import type { Gap, Report } from './model/report';
 import type { Settings } from './model/settings';
 import { SOURCES } from './model/sources';
-import type { Timeline } from './model/timeline';
 import { buildTimeline } from './queries/timeline';
 import { RULES } from './rules';
 import type { Observation, Rule } from './rules/rule';
@@ -18,22 +17,6 @@ import { groupBy, type Some } from './util/collections';
 import { errorMessage } from './util/errors';
 import { clip } from './util/text';
 import { iso } from './util/time';
-
-/** A finding, with what its life cycle and the HTML report need to know. */
-export interface Sighting extends Pick<Observation, 'restsOn' | 'agesOutAt'> {
-  finding: Finding;
-  timeline?: Timeline;
-}
-
-export interface Evaluation extends Pick<Report, 'gaps' | 'skipped' | 'notes'> {
-  target: Target;
-  now: number;
-  /** Worst first. */
-  sightings: Sighting[];
-  unread: string[];
-  /** By finding id: what must be read afresh before it alerts. */
-  rereads: Map<string, Reread[]>;
-}
 
 function reasonToSkip(rule: Rule, context: Context): string | undefined {
   if (context.settings.disabledRules.includes(rule.id)) return 'turned off in the config';
@@ -148,3 +131,5 @@ export function judge(context: Context, rules = RULES): Evaluation {
 
 export const evaluate = (inventory: Inventory, settings: Settings, rules = RULES): Evaluation =>
   judge(new Context(inventory, settings), rules);
+
+export type { Evaluation, Sighting };

@@ -1,6 +1,6 @@
 import type { RuleId } from '../core/model/finding';
+import type { RuleText } from '../core/model/rule-text';
 import { RULE_TEXTS } from '../core/rules';
-import type { RuleText } from '../core/rules/rule';
 import { NOTICE, table } from './markdown';
 
 /** What the CLI prints for each rule. */

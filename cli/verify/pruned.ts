@@ -1,6 +1,7 @@
 /** A clean-up deletes the versions that showed a loop, and stops nothing. CloudTrail still has the calls that wrote them. */
 
 import { isFast, recent, usualGap } from '../../core/history/loops';
+import { versionHistory } from '../../core/history/template-history';
 import type { Template } from '../../core/model/inventory';
 import { templateResource } from '../../core/model/resources';
 import type { Trouble } from '../../core/queries/troubles';
@@ -13,7 +14,7 @@ import { DAY } from '../../core/util/time';
 const FEWEST_DELETED = 10;
 
 export function prunedTrouble(template: Template, context: Context): Trouble | undefined {
-  const history = context.history(template);
+  const history = versionHistory(template, context);
   const calls = recent(context.succeeded(template.id, 'CreateLaunchTemplateVersion'), context);
   const deleted = calls.filter(({ version }) => version && !history.numbered(Number(version)));
   if (template.read.extent !== 'whole' || !isSome(deleted) || deleted.length < FEWEST_DELETED) return undefined;

@@ -2,6 +2,7 @@
 
 import { causeOfVersions } from '../attribution/culprit';
 import { isBeingPruned } from '../history/pruning';
+import { versionHistory } from '../history/template-history';
 import type { NoopLoop } from '../history/version-loops';
 import type { Step } from '../history/versions';
 import type { Cause } from '../model/finding';
@@ -30,7 +31,7 @@ function wasCreatedByAnother({ createdBy, versions: [oldest] }: Template, { prin
 
 /** No-ops that are spelled differently point at that field. Identical ones point at something that AWS never stores. */
 export function repairNoops(noops: Step[], cause: Cause, template: Template, context: Context): string {
-  const history = context.history(template);
+  const history = versionHistory(template, context);
   const respelled = history.usualFields(noops);
   const others = respelled.filter((field) => field !== 'UserData');
   if (others.length > 0) {

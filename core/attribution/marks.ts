@@ -88,10 +88,6 @@ type Marked = { name: string; tags: Tags };
 const isOn = (marks: Marks, { name, tags }: Marked): boolean =>
   marks.name?.test(name) || Object.entries(tags).some(([key, value]) => marks.tag?.test(`${key}=${value}`));
 
-/** Whether this tool made the template, whoever has written to it since. */
-export const bearsMarks = (template: Template, tool: Tool): boolean =>
-  MARKS.some((marks) => marks.tool === tool && isOn(marks, template));
-
 /** Saved versions come without their template's tags, but tools put the same ones on the instances. */
 function withInstanceTags({ name, tags, versions }: Template): Marked {
   type Tagged = { TagSpecifications?: { Tags?: { Key?: string; Value?: string }[] }[] };

@@ -1,4 +1,4 @@
-import type { RuleText } from '../rules/rule';
+import type { RuleText } from '../model/rule-text';
 
 export const plannedRoll: RuleText = {
   id: 'planned-roll',

@@ -1,9 +1,11 @@
 /** Groups and node groups that are seen to fail at launching, now. */
+
 import type { Resource } from '../model/finding';
-import type { Activity, Failure, Group, Nodegroup } from '../model/inventory';
+import type { Activity, Failure, Nodegroup } from '../model/inventory';
 import { nodegroupResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
+import { capacityInService, groupsUnder, launchSuspension } from '../usage/groups';
 import { groupBy, isSome, last, type Some } from '../util/collections';
 import { DAY, MINUTE } from '../util/time';
 
@@ -36,22 +38,6 @@ const CANNOT_LAUNCH = new Set([
   'InsufficientFreeAddresses',
   'NodeCreationFailure',
 ]);
-
-/** Who stopped a group from launching. AWS does so itself after about a day of failures. */
-export function launchSuspension(group: Group | undefined): { by: 'user' | 'aws'; reason?: string } | undefined {
-  const suspension = group?.suspended?.find(({ process }) => process === 'Launch');
-  if (!suspension) return undefined;
-  const { reason } = suspension;
-  return { by: !reason || /^User suspended/i.test(reason) ? 'user' : 'aws', reason };
-}
-
-/** The Auto Scaling groups that launch for a resource: itself, or those that EKS keeps for it. */
-export const groupsUnder = (resource: Resource, context: Context): Group[] =>
-  context.usersUnder(resource).flatMap(({ source, id }) => (source === 'groups' && context.group(id)) || []);
-
-/** Undefined when the group was saved without its instances. */
-export const capacityInService = ({ instances }: Group): number | undefined =>
-  instances?.filter(({ state }) => state === 'InService').reduce((total, { weight = 1 }) => total + weight, 0);
 
 /** Undefined unless there are some, and all are known. */
 function sum(numbers: (number | undefined)[]): number | undefined {
@@ -119,3 +105,5 @@ export function failedLaunches(context: Context): FailedLaunches[] {
     .map((failed) => ({ ...failed, ...headcount(failed.resource, context) }))
     .filter((failed) => isStillShort(failed, context));
 }
+
+export { capacityInService, launchSuspension };

@@ -1,23 +1,19 @@
-import { causeOfCalls, causeOfEvents } from '../attribution/culprit';
-import type { Cause, Resource } from '../model/finding';
+import type { Resource } from '../model/finding';
 import { resourceKey } from '../model/finding';
 import type { Failure, Group, Nodegroup, TrailEvent } from '../model/inventory';
 import { groupResource, nodegroupResource } from '../model/resources';
-import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
-import { groupBy, last } from '../util/collections';
+import { groupBy, last, type Some } from '../util/collections';
 import { type Dated, findLoop, type Loop } from './loops';
-import { datedRefreshes, hasFailedRefresh } from './refreshes';
-import { causeOfUpdates, neighbours, sampledLoops, updateAction, whenListed } from './updates';
+import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
+import { neighbours, sampledLoops, type UpdateLoop, updateAction, whenListed } from './updates';
 
-export interface FailingLoop {
-  resource: Resource;
-  action: string;
-  source: Source;
-  loop: Loop & { estimated?: true };
-  failure: Failure;
-  cause: Cause;
-}
+/** A write that keeps failing, with the records of its attempts. */
+export type FailingLoop = { resource: Resource; action: string; failure: Failure } & (
+  | { source: 'events'; loop: Loop & { items: Some<TrailEvent>; estimated?: true } }
+  | { source: 'updates'; loop: UpdateLoop; nodegroup: Nodegroup }
+  | { source: 'refreshes'; loop: Loop & { items: Some<DatedRefresh>; estimated?: true } }
+);
 
 /** EKS has been seen to send its request limit as an ordinary bad request. */
 export const isThrottle = ({ code, message }: Failure): boolean =>
@@ -53,7 +49,7 @@ function* fromTrail(context: Context): Generator<FailingLoop> {
     const resource = context.subjectOf(calls[0]);
     const loggedAt = context.succeeded(resource.id, action).at(-1)?.at;
     const loop = findLoop(since(since(calls, loggedAt), madeAt(action, resource, context)), context);
-    if (loop && failure) yield { resource, action, source: 'events', loop, failure, cause: causeOfEvents(loop.items) };
+    if (loop && failure) yield { resource, action, source: 'events', loop, failure };
   }
 }
 
@@ -67,8 +63,7 @@ function* fromUpdates(nodegroup: Nodegroup, context: Context): Generator<Failing
     const update = last(loop.items);
     const action = updateAction(update);
     const failure = update.failure ?? { code: 'Failed', message: 'EKS gave no reason.' };
-    const cause = causeOfUpdates(loop.items, nodegroup, context);
-    yield { resource: nodegroupResource(nodegroup), action, source: 'updates', loop, failure, cause };
+    yield { resource: nodegroupResource(nodegroup), action, source: 'updates', loop, failure, nodegroup };
   }
 }
 
@@ -80,14 +75,12 @@ function* fromRefreshes(group: Group, context: Context): Generator<FailingLoop> 
   if (!loop) return;
   const { status, reason = 'Auto Scaling gave no reason.' } = last(loop.items);
   const action = 'StartInstanceRefresh';
-  const cause = causeOfCalls(loop.items, context.succeeded(group.name, action));
   yield {
     resource: groupResource(group),
     action,
     source: 'refreshes',
     loop,
     failure: { code: status, message: reason },
-    cause,
   };
 }
 

@@ -1,4 +1,5 @@
 /** What an Auto Scaling group's instance refreshes moved it from and to. Most refreshes name neither. */
+
 import { uniq } from 'es-toolkit';
 import { gainFromMove } from '../launch/move';
 import type { Version } from '../launch/version';
@@ -10,6 +11,7 @@ import { DAY, HOUR } from '../util/time';
 import { recent } from './loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
 import { atCreation, isRolling, type Roll, versionAt } from './rolls';
+import { versionHistory } from './template-history';
 
 const REFRESHES_KEPT = 42 * DAY;
 /** Two scans this close together tell what a group was in between. */
@@ -138,9 +140,9 @@ class RefreshHistory {
     // Refreshes that AWS has forgotten may have moved the group to any version in between.
     const hasChangeBetween = ({ template, version: from }: Launched) => {
       const to = target.find((other) => other.template === template)?.version.number ?? 0;
-      return context
-        .history(template)
-        .changes.some(({ version }) => version.number > from.number && version.number < to);
+      return versionHistory(template, context).changes.some(
+        ({ version }) => version.number > from.number && version.number < to,
+      );
     };
     return first?.some(hasChangeBetween) ? undefined : first;
   }
@@ -180,7 +182,7 @@ export function idleRefreshes(group: Group, context: Context): DatedRefresh[] {
   const newestAt = ({ at }: DatedRefresh) => {
     const found = group.references.flatMap((reference) => {
       const template = context.template(reference);
-      const version = template && context.history(template).newestAt(at);
+      const version = template && versionHistory(template, context).newestAt(at);
       return template && version ? [{ template, version }] : [];
     });
     return found.length > 0 && found.length === group.references.length ? found : undefined;

@@ -2,8 +2,10 @@ import type { Version } from '../launch/version';
 import type { Nodegroup, Template } from '../model/inventory';
 import { sampleIn } from '../model/read';
 import type { Context } from '../usage/context';
+import { updatedTemplate } from '../usage/groups';
 import type { Some } from '../util/collections';
-import { neighbours, updatedTemplate } from './updates';
+import { versionHistory } from './template-history';
+import { neighbours } from './updates';
 
 /** An update or instance refresh that did nothing but move a group between versions. */
 export interface Roll {
@@ -29,14 +31,14 @@ export function versionAt(
   current: string | undefined,
   context: Context,
 ) {
-  if (version === '$Latest') return context.history(template).newestAt(at);
+  if (version === '$Latest') return versionHistory(template, context).newestAt(at);
   const named = version === '$Default' ? current : version;
   const found = named === undefined ? undefined : context.resolve(template, named);
   return found && (version !== '$Default' || found.at <= at) ? found : undefined;
 }
 
 export const atCreation = (template: Template, createdAt: number | undefined, context: Context) =>
-  createdAt === undefined ? undefined : context.history(template).newestAt(createdAt);
+  createdAt === undefined ? undefined : versionHistory(template, context).newestAt(createdAt);
 
 export function* nodegroupRolls(nodegroup: Nodegroup, context: Context): Generator<Roll> {
   const updates = neighbours(nodegroup).filter(isRolling);

@@ -1,5 +1,4 @@
 /** Some templates hold a version for each group. Such neighbours are not successive edits, and are not judged as edits. */
-import { bearsMarks } from '../attribution/marks';
 import type { Version } from '../launch/version';
 import { resourceKey } from '../model/finding';
 import type { Template } from '../model/inventory';
@@ -11,7 +10,8 @@ import { History, type Step } from './versions';
 /** No cluster has left this many equal versions behind by adding and removing node groups. */
 const SPARES_THAT_LOOP = 24;
 
-export const isRancherTemplate = (template: Template): boolean => bearsMarks(template, 'rancher');
+export const isRancherTemplate = ({ name, tags }: Template): boolean =>
+  name.startsWith('rancher-managed-lt-') || 'rancher-managed-template' in tags;
 
 /** The steps that made long runs of equal versions which nothing uses. */
 function spareRuns(steps: Step[], isUsed: (version: Version) => boolean): Step[] {
@@ -24,7 +24,7 @@ function spareRuns(steps: Step[], isUsed: (version: Version) => boolean): Step[]
   return runs.filter((run) => run.length >= SPARES_THAT_LOOP).flat();
 }
 
-export function buildHistory(template: Template, context: Context): History {
+function buildHistory(template: Template, context: Context): History {
   const uses = context.usesOf(template);
   const forEks = uses.some(({ resource }) => resource.type === 'nodegroup');
   const byNumber = groupBy(uses, ({ reference }) => context.numberOf(template, reference.version));
@@ -38,4 +38,14 @@ export function buildHistory(template: Template, context: Context): History {
       ? spareRuns(steps, isUsed)
       : steps.filter((step) => !isSideBySide(step)),
   );
+}
+
+const builtHistories = () => new Map<Template, History>();
+
+/** A template's versions, each classified against the one before it. It is worked out once for each context. */
+export function versionHistory(template: Template, context: Context): History {
+  const histories = context.shared(builtHistories);
+  const history = histories.get(template) ?? buildHistory(template, context);
+  histories.set(template, history);
+  return history;
 }

@@ -1,12 +1,12 @@
 import { stringify } from 'safe-stable-stringify';
-import { causeOfCalls, orWriterOf } from '../attribution/culprit';
-import type { Cause } from '../model/finding';
 import type { Nodegroup, Update } from '../model/inventory';
 import { sampleIn } from '../model/read';
 import type { Context } from '../usage/context';
+import { updatedTemplate } from '../usage/groups';
 import { commonest, groupBy, isSome, last, type Some } from '../util/collections';
 import { DAY } from '../util/time';
 import { hasStopped, type Loop, lastedLongEnough, type Present, recent } from './loops';
+import { versionHistory } from './template-history';
 
 export const updateAction = ({ type }: Update): string =>
   type === 'ConfigUpdate' ? 'UpdateNodegroupConfig' : 'UpdateNodegroupVersion';
@@ -38,18 +38,11 @@ function inOneOrder(value: string): unknown {
   }
 }
 
-export const updatedTemplate = ({ params }: Update, { template }: Nodegroup, context: Context) =>
-  context.template(
-    template && (params.LaunchTemplateName ?? template.name) === template.name
-      ? template
-      : { name: params.LaunchTemplateName },
-  );
-
 /** The highest number that an update's alias can have meant. */
 function reachOfAlias(update: Update, nodegroup: Nodegroup, context: Context): number | undefined {
   const alias = update.params.LaunchTemplateVersion;
   const template = alias?.startsWith('$') ? updatedTemplate(update, nodegroup, context) : undefined;
-  const newest = template && context.history(template).storedAt(update.at)?.number;
+  const newest = template && versionHistory(template, context).storedAt(update.at)?.number;
   return newest && alias === '$Default' ? Math.min(newest, template.defaultVersion ?? newest) : newest;
 }
 
@@ -57,16 +50,6 @@ function reachOfAlias(update: Update, nodegroup: Nodegroup, context: Context): n
 export function requestKey(update: Update, nodegroup: Nodegroup, context: Context): string {
   const params = Object.fromEntries(Object.entries(update.params).map(([name, value]) => [name, inOneOrder(value)]));
   return stringify([update.type, params, reachOfAlias(update, nodegroup, context)]);
-}
-
-/** Who started these updates, which come oldest first. */
-export function causeOfUpdates(updates: Some<Update>, nodegroup: Nodegroup, context: Context): Cause {
-  const update = last(updates);
-  const asked = update.params.LaunchTemplateVersion;
-  const template = updatedTemplate(update, nodegroup, context);
-  const version = template && asked ? context.resolve(template, asked) : undefined;
-  const caller = causeOfCalls(updates, context.succeeded(nodegroup.name, updateAction(update)));
-  return orWriterOf(caller, version, template, context);
 }
 
 /** The updates that have the type and parameters of the last successful update of that type. */

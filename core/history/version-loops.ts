@@ -7,7 +7,7 @@ import type { Context } from '../usage/context';
 import { DAY, MINUTE } from '../util/time';
 import { findLoop, hasStopped, isFast, type Loop, lastedLongEnough, windowMs } from './loops';
 import { risesFast, unbrokenRise } from './pruning';
-import { isRancherTemplate } from './template-history';
+import { isRancherTemplate, versionHistory } from './template-history';
 import { findTrend } from './trend';
 import type { Step } from './versions';
 
@@ -31,7 +31,7 @@ function stepLoop(steps: Step[], context: Context): (Loop & { steps: Step[] }) |
 /** A controller that deletes as it writes leaves too few no-ops to time. */
 function prunedLoop(template: Template, context: Context): NoopLoop | undefined {
   const newest = template.versions.at(-1);
-  const step = context.history(template).newestStep;
+  const step = versionHistory(template, context).newestStep;
   // Rancher deletes the version of each failed attempt, which leaves the newest no neighbour to be compared with.
   const showsLoop = step ? step.verdict !== 'changed' : isRancherTemplate(template) && risesFast(template, context);
   const rise = showsLoop ? unbrokenRise(template, context) : undefined;
@@ -46,19 +46,19 @@ function prunedLoop(template: Template, context: Context): NoopLoop | undefined 
 }
 
 export function noopLoop(template: Template, context: Context): NoopLoop | undefined {
-  const stored = stepLoop(context.history(template).noops, context);
+  const stored = stepLoop(versionHistory(template, context).noops, context);
   if (!stored) return prunedLoop(template, context);
   const versions = stored.steps.map(({ version }) => version);
   return { ...stored, versions, pruned: false, isUndercounted: lacksSome(template.read) };
 }
 
 export const flappingLoop = (template: Template, context: Context) =>
-  stepLoop(context.history(template).reversals(), context);
+  stepLoop(versionHistory(template, context).reversals(), context);
 
 /** The pace of real changes that have gone on for over a day, and have not stopped. */
 export function paceOfChanges(template: Template, context: Context): Loop | undefined {
   if (lacksSome(template.read)) return undefined;
-  const { edits, newestStep } = context.history(template);
+  const { edits, newestStep } = versionHistory(template, context);
   const writes = edits.map(({ version }, number) => ({ at: version.at, number }));
   const stored = findTrend(writes, DAY + 1, context);
   if (stored || newestStep?.verdict !== 'changed') return stored;

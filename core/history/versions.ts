@@ -1,5 +1,6 @@
 import { cannotBeCompared, compareContent, differences, machineHash, type Verdict } from '../launch/compare';
 import type { Version } from '../launch/version';
+import { versionNumbered } from '../usage/stored-versions';
 import { countWhile } from '../util/bisect';
 import { commonest, pairs, type Some } from '../util/collections';
 
@@ -121,8 +122,7 @@ export class History {
   }
 
   numbered(number: number | undefined): Version | undefined {
-    const version = this.versions[countWhile(this.versions, (other) => other.number < (number ?? 0))];
-    return version?.number === number ? version : undefined;
+    return versionNumbered(this.versions, number);
   }
 
   /** The newest stored version at that time. */

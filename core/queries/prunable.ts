@@ -1,4 +1,6 @@
 /** Which versions of a template may be offered for deletion. */
+
+import { versionHistory } from '../history/template-history';
 import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
@@ -6,6 +8,7 @@ import type { Gap } from '../model/report';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
 import { neededVersions, unreadUsers, updatingToUnknown } from '../usage/needed-versions';
+import { holdsSecret } from '../usage/stored-versions';
 import { UserError } from '../util/errors';
 
 /** With none of these, the no-ops are chosen. With any, every version is that meets all that are given. */
@@ -18,8 +21,6 @@ export interface Choice {
 
 export const reachesRealChanges = ({ keepLast, writtenBefore, withSecrets }: Choice): boolean =>
   keepLast !== undefined || writtenBefore !== undefined || withSecrets === true;
-
-export const holdsSecret = ({ userData }: Version): boolean => Boolean(userData?.secrets.length);
 
 /** A gap in one of these stops even the deletion of no-ops. */
 const ESSENTIAL: Source[] = ['templates', 'versions', 'nodegroups', 'updates', 'groups', 'refreshes'];
@@ -56,7 +57,7 @@ function reasonsToRefuse(template: Template, context: Context, choice: Choice): 
 }
 
 function chosen(template: Template, context: Context, choice: Choice): Version[] {
-  if (!reachesRealChanges(choice)) return context.history(template).noops.map(({ version }) => version);
+  if (!reachesRealChanges(choice)) return versionHistory(template, context).noops.map(({ version }) => version);
   const { keepLast = 0, writtenBefore = Number.POSITIVE_INFINITY, withSecrets } = choice;
   return template.versions
     .slice(0, Math.max(template.versions.length - keepLast, 0))
@@ -73,3 +74,5 @@ export function prunable(template: Template, context: Context, choice: Choice = 
     .map(({ number }) => number)
     .filter((number) => !needed.has(number));
 }
+
+export { holdsSecret };

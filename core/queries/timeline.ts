@@ -1,5 +1,6 @@
 import { storedGrowth } from '../history/growth';
 import { isBeingPruned } from '../history/pruning';
+import { versionHistory } from '../history/template-history';
 import { historyLength, neighbours, repeatedUpdates, requestKey } from '../history/updates';
 import type { History, Step } from '../history/versions';
 import type { Resource } from '../model/finding';
@@ -50,7 +51,7 @@ function missingVersions(template: Template, lastChange: number, context: Contex
 
 function versionTimeline(template: Template, fullAt: number | undefined, context: Context): VersionTimeline {
   const { versions } = template;
-  const history = context.history(template);
+  const history = versionHistory(template, context);
   const stored = new Map(versions.map((version, index) => [version, index + 1]));
   const changes = newestChanges(history);
   // The versions next to a long silence keep the line from cutting across it.

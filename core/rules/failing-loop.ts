@@ -3,10 +3,11 @@ import { toolFix } from '../advice/by-tool';
 import { awsSays, diagnose, isAwsFault, repairRefresh } from '../advice/failures';
 import { type Advice, type Fix, verifyAdvice } from '../advice/steps';
 import { prune } from '../advice/writes';
-import { UNKNOWN } from '../attribution/culprit';
+import { causeOfCalls, causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
+import { causeOfUpdates } from '../attribution/updates';
 import { type FailingLoop, failingLoops } from '../history/failures';
-import { type LoopEvidence, loopEvidence } from '../history/loops';
+import { type Loop, type LoopEvidence, loopEvidence } from '../history/loops';
 import { type Cause, resourceKey } from '../model/finding';
 import { sampleIn } from '../model/read';
 import { regionResource } from '../model/resources';
@@ -31,7 +32,11 @@ type FailingEvidence = LoopEvidence & {
   otherLoops?: { action: string; errorCode: string; count: number; principal?: string }[];
 };
 
-type Incident = FailingLoop & { names?: string[] };
+type Incident = Pick<FailingLoop, 'resource' | 'action' | 'source' | 'failure'> & {
+  loop: Loop & { estimated?: true };
+  cause: Cause;
+  names?: string[];
+};
 
 const NAMES_TO_MERGE = 5;
 const CORRECT_IT = "Correct what AWS's message names: the same request will not start to work.";
@@ -44,8 +49,14 @@ const RESTS_ON: Partial<Record<Source, Source[]>> = {
   refreshes: ['groups', 'refreshes'],
 };
 
+function callerOf(failing: FailingLoop, context: Context): Cause {
+  if (failing.source === 'events') return causeOfEvents(failing.loop.items);
+  if (failing.source === 'updates') return causeOfUpdates(failing.loop.items, failing.nodegroup, context);
+  return causeOfCalls(failing.loop.items, context.succeeded(failing.resource.id, failing.action));
+}
+
 /** One caller that meets one error under many names is one incident, on the region. */
-function merged(loops: FailingLoop[], context: Context): Incident[] {
+function merged(loops: Incident[], context: Context): Incident[] {
   const alike = groupBy(loops, (failing) => {
     const { cause, failure, source } = failing;
     // A refresh has only a status for a code, so its reason tells errors apart.
@@ -166,7 +177,8 @@ export const failingLoop: Rule<FailingEvidence> = {
   *check(context) {
     const worstFirst = (a: Incident, b: Incident) =>
       Number(isAwsFault(a.failure)) - Number(isAwsFault(b.failure)) || b.loop.count - a.loop.count;
-    const incidents = merged(context.shared(failingLoops).toSorted(worstFirst), context).sort(worstFirst);
+    const loops = context.shared(failingLoops).map((failing) => ({ ...failing, cause: callerOf(failing, context) }));
+    const incidents = merged(loops.sort(worstFirst), context).sort(worstFirst);
     for (const onOne of groupBy(incidents, ({ resource }) => resourceKey(resource)).values())
       yield observe(onOne, context);
   },

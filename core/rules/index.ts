@@ -1,4 +1,5 @@
 import { CHECK_RULES } from '../changes/rule-texts';
+import type { RuleText } from '../model/rule-text';
 import { cannotLaunch } from './cannot-launch';
 import { danglingReference } from './dangling-reference';
 import { failingLoop } from './failing-loop';
@@ -9,7 +10,7 @@ import { nodegroupUpdateLoop } from './nodegroup-update-loop';
 import { noopVersions } from './noop-versions';
 import { publicIp } from './public-ip';
 import { refreshStuck } from './refresh-stuck';
-import type { Rule, RuleText } from './rule';
+import type { Rule } from './rule';
 import { settingsDropped } from './settings-dropped';
 import { staleVersion } from './stale-version';
 import { templateQuota } from './template-quota';

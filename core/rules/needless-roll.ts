@@ -6,6 +6,7 @@ import { withMarks } from '../attribution/marks';
 import { groupRolls, idleRefreshes } from '../history/group-rolls';
 import { findLoop, isFast, type LoopEvidence, loopEvidence, recent, windowMs } from '../history/loops';
 import { nodegroupRolls, type Roll } from '../history/rolls';
+import { versionHistory } from '../history/template-history';
 import type { Verdict } from '../launch/compare';
 import { gainFromMove } from '../launch/move';
 import type { Resource } from '../model/finding';
@@ -44,7 +45,9 @@ const GROUP_SOURCES: Source[] = ['templates', 'versions', 'groups', 'refreshes']
 
 /** How little the roll changed. Undefined when it may have been needed. */
 function weigh(roll: Roll, context: Context) {
-  const gains = roll.moves.map(({ template, from, to }) => gainFromMove(from, to, context.history(template).forEks));
+  const gains = roll.moves.map(({ template, from, to }) =>
+    gainFromMove(from, to, versionHistory(template, context).forEks),
+  );
   if (gains.some(({ kind }) => kind === 'real')) return undefined;
   const fields = uniq(gains.flatMap((gain) => gain.fields));
   return { ...roll, fields, tagsOnly: gains.some(({ kind }) => kind === 'tags') };
@@ -52,7 +55,7 @@ function weigh(roll: Roll, context: Context) {
 
 /** For a step to the next version, what made that no-op. For any other move, what little differs. */
 function explain({ moves: [{ template, from, to }], fields }: Roll & { fields: string[] }, context: Context) {
-  const noop = context.history(template).noops.find(({ before, version }) => before === from && version === to);
+  const noop = versionHistory(template, context).noops.find(({ before, version }) => before === from && version === to);
   if (noop) return repairNoops([noop], causeOfVersions([to], template, context), template, context);
   return fields.length > 0 && `The versions differ only in ${list(fields)}.`;
 }
@@ -87,7 +90,7 @@ function* observe(
       templateId: template.id,
       fromVersion: from.number,
       toVersion: to.number,
-      verdict: context.history(template).compare(from, to).verdict,
+      verdict: versionHistory(template, context).compare(from, to).verdict,
       inferred,
       fields,
     },

@@ -1,9 +1,10 @@
 import { awsSays, diagnose } from '../advice/failures';
 import { command, scanAgain } from '../advice/steps';
 import { causeOfEvents } from '../attribution/culprit';
+import { causeOfUpdates } from '../attribution/updates';
 import { isFailingInLoop } from '../history/failures';
 import { recent, windowMs } from '../history/loops';
-import { causeOfUpdates, neighbours } from '../history/updates';
+import { neighbours } from '../history/updates';
 import type { Nodegroup, Update } from '../model/inventory';
 import { hasHealth, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';

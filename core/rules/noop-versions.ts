@@ -1,6 +1,7 @@
 import { type Fix, scanAgain } from '../advice/steps';
 import { fixNoopLoop, pruneNoops, repairNoops } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
+import { versionHistory } from '../history/template-history';
 import { noopLoop } from '../history/version-loops';
 import type { Step } from '../history/versions';
 import type { Cause } from '../model/finding';
@@ -48,7 +49,7 @@ export const noopVersions: Rule<NoopEvidence> = {
 
   *check(context) {
     for (const template of context.ownTemplates) {
-      const history = context.history(template);
+      const history = versionHistory(template, context);
       const { noops } = history;
       if (!isSome(noops)) continue;
       const versions = noops.map(({ version }) => version);

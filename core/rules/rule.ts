@@ -1,8 +1,9 @@
 import { toolFix } from '../advice/by-tool';
 import type { Problem } from '../advice/problem';
 import type { Fix } from '../advice/steps';
-import type { Cause, Evidence, Finding, RuleId } from '../model/finding';
+import type { Cause, Evidence, Finding } from '../model/finding';
 import type { Reread } from '../model/read';
+import type { RuleText } from '../model/rule-text';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
 
@@ -23,21 +24,6 @@ export interface Observation<E extends Evidence = Evidence>
   fullAt?: number;
 }
 
-/** What the manual and `ltaudit rules` say of a rule. */
-export interface RuleText {
-  id: RuleId;
-  /** For the manual: the kinds of resource, and the severities. */
-  on: string;
-  severities: string;
-  summary: string;
-  means: string;
-  matters: string;
-  /** AWS CLI commands that show it. */
-  confirm: string[];
-  /** The fix for any tool. */
-  fix: string;
-}
-
 export interface Rule<E extends Evidence = Evidence> extends RuleText {
   /** The rule runs when, of each inner list, at least one input was given. */
   needs: Source[][];
@@ -50,4 +36,5 @@ export interface Rule<E extends Evidence = Evidence> extends RuleText {
 /** The culprit's own fix where it has one. */
 export const fixFor = ({ tool }: Cause, problem: Problem, general: string): string => toolFix(tool, problem) ?? general;
 
-export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');
+export { sentences } from '../util/text';
+export type { RuleText };

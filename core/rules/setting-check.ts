@@ -3,7 +3,7 @@ import { bringOwnTemplate, type CopyEvidence, copyEvidence } from '../advice/cop
 import { deriveVersion, securedMembers, setDefault } from '../advice/new-version';
 import { type Advice, scanAgain } from '../advice/steps';
 import { causeOfVersions } from '../attribution/culprit';
-import { isRancherTemplate } from '../history/template-history';
+import { isRancherTemplate, versionHistory } from '../history/template-history';
 import { RISKY_SETTINGS, type RiskySetting } from '../launch/risky-settings';
 import type { Version } from '../launch/version';
 import { atLeast, type Cause } from '../model/finding';
@@ -90,7 +90,7 @@ function observe(
   if (!newest) return undefined;
   const { version, users } = newest;
   const origin = introducedBy(template, version, hasSetting);
-  const isCertain = origin.number === 1 || context.history(template).numbered(origin.number - 1) !== undefined;
+  const isCertain = origin.number === 1 || versionHistory(template, context).numbered(origin.number - 1) !== undefined;
   const cause = causeOfVersions([origin], template, context);
   const ended = endedBy(setting, version, template, context);
   const onlyDefaultLags = ended !== undefined && users.length === 0;

@@ -3,7 +3,7 @@ import { deriveVersion, setDefault } from '../advice/new-version';
 import { type Advice, type Fix, scanAgain } from '../advice/steps';
 import { causeOfVersions } from '../attribution/culprit';
 import { windowMs } from '../history/loops';
-import { isRancherTemplate } from '../history/template-history';
+import { isRancherTemplate, versionHistory } from '../history/template-history';
 import type { Step } from '../history/versions';
 import { canonical, type LaunchData } from '../launch/canonical';
 import type { Version } from '../launch/version';
@@ -74,7 +74,7 @@ function advise(step: Step, cause: Cause, template: Template, context: Context):
 function observe(inUse: VersionInUse, template: Template, context: Context): Observation<DroppedEvidence> | undefined {
   const { version, users } = inUse;
   if (version.at < context.now - windowMs(context)) return undefined;
-  const step = context.history(template).edits.findLast((edit) => edit.version === version);
+  const step = versionHistory(template, context).edits.findLast((edit) => edit.version === version);
   const fields = step && droppedSettings(step);
   if (!fields) return undefined;
   const cause = causeOfVersions([version], template, context);

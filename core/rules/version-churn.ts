@@ -2,6 +2,7 @@ import { verifyAdvice } from '../advice/steps';
 import { FETCH_AT_BOOT, pruneOldest, repairChurn, unlessPruned } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
 import { isFast, type LoopEvidence, loopEvidence } from '../history/loops';
+import { versionHistory } from '../history/template-history';
 import { flappingLoop, noopLoop, paceOfChanges } from '../history/version-loops';
 import { templateResource } from '../model/resources';
 import { formatNumber, list } from '../util/text';
@@ -28,7 +29,7 @@ export const versionChurn: Rule<ChurnEvidence> = {
       if (!pace || !isFast(pace.perDay, context)) continue;
       if (context.runs('version-loop') && noopLoop(template, context)) continue;
       if (context.runs('version-flapping') && flappingLoop(template, context)) continue;
-      const history = context.history(template);
+      const history = versionHistory(template, context);
       const edits = history.edits.filter(({ version }) => version.at > pace.first);
       const fields = history.fields(edits);
       const versions = edits.map(({ version }) => version);

@@ -4,7 +4,7 @@ import { verifyAdvice } from '../advice/steps';
 import { pauseAdvice, pruneOldest, unlessPruned } from '../advice/writes';
 import { causeOfVersions, describeCause, UNKNOWN } from '../attribution/culprit';
 import { type LoopEvidence, loopEvidence, loopSeverity, windowMs } from '../history/loops';
-import { isRancherTemplate } from '../history/template-history';
+import { isRancherTemplate, versionHistory } from '../history/template-history';
 import { flappingLoop } from '../history/version-loops';
 import { machineHash } from '../launch/compare';
 import type { Version } from '../launch/version';
@@ -50,7 +50,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
   const loop = flappingLoop(template, context);
   if (!loop) return undefined;
   const resource = templateResource(template);
-  const fields = context.history(template).fields(loop.steps);
+  const fields = versionHistory(template, context).fields(loop.steps);
   const versions = uniq(loop.steps.flatMap(({ before, version }) => [before, version]));
   const writers = traceWriters(versions, template, context);
   // Of writers that fight, the one that manages the template is the one to start with.
@@ -79,7 +79,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
 }
 
 function observeUndoing(template: Template, context: Context): Observation<FlappingEvidence> | undefined {
-  const history = context.history(template);
+  const history = versionHistory(template, context);
   const undoing = isRancherTemplate(template) ? undefined : history.newestUndoing(context.now - windowMs(context));
   if (!undoing) return undefined;
   const [{ version }, { version: undone }] = [undoing.step, undoing.undone];

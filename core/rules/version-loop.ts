@@ -1,6 +1,7 @@
 import { fixNoopLoop } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
 import { type LoopEvidence, loopEvidence, loopSeverity } from '../history/loops';
+import { versionHistory } from '../history/template-history';
 import { type NoopLoop, noopLoop } from '../history/version-loops';
 import { templateResource } from '../model/resources';
 import { cadence, count, duration } from '../util/text';
@@ -49,7 +50,7 @@ export const versionLoop: Rule<VersionLoopEvidence> = {
           atLeast: loop.isUndercounted || undefined,
           pruned: loop.pruned,
           latestVersion: template.versions.at(-1)?.number,
-          fields: context.history(template).fields(loop.steps),
+          fields: versionHistory(template, context).fields(loop.steps),
         },
         cause: causeOfVersions(loop.versions, template, context),
         fix: fixNoopLoop(loop, template, context),

@@ -4,6 +4,7 @@ import { pauseAdvice, pruneNoops, pruneOldest, repairChurn, repairNoops } from '
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
 import { storedGrowth } from '../history/growth';
 import { judgeQuota, type QuotaEvidence } from '../history/quota';
+import { versionHistory } from '../history/template-history';
 import { flappingLoop } from '../history/version-loops';
 import type { Cause, Resource } from '../model/finding';
 import type { Nodegroup, Template } from '../model/inventory';
@@ -50,7 +51,7 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
   if (!context.ownTemplates.includes(template))
     return { cause, fix: { repair: 'An AWS service owns this template, so ask AWS Support to clear it.', verify } };
 
-  const history = context.history(template);
+  const history = versionHistory(template, context);
   const { noops, edits } = history;
   const cleanUp = (noops.length >= template.versions.length / 2 ? pruneNoops : pruneOldest)(template, context);
   if (!isGrowing) {

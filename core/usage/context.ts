@@ -1,7 +1,5 @@
 import { uniq } from 'es-toolkit';
-import type { Present } from '../history/loops';
-import { buildHistory } from '../history/template-history';
-import type { History } from '../history/versions';
+import { versionHistory } from '../history/template-history';
 import type { Version } from '../launch/version';
 import type { Resource } from '../model/finding';
 import { type RuleId, resourceKey } from '../model/finding';
@@ -11,10 +9,11 @@ import * as resources from '../model/resources';
 import type { Settings } from '../model/settings';
 import type { Source } from '../model/sources';
 import { groupBy } from '../util/collections';
+import { versionNumbered } from './stored-versions';
 import { type Use, type User, usersIn } from './users';
 
 /** An inventory with the links between its parts, as every rule sees it. */
-export class Context implements Present {
+export class Context {
   readonly now: number;
   readonly thresholds: Settings['thresholds'];
   readonly quotas: Settings['quotas'];
@@ -34,7 +33,6 @@ export class Context implements Present {
   private readonly usesByTemplate: Map<Template | undefined, Use[]>;
   private readonly successes: Map<string, { event: TrailEvent }[]>;
   private readonly calls = new Map<string, TrailEvent[]>();
-  private readonly histories = new Map<Template, History>();
   private readonly results = new Map<unknown, unknown>();
 
   constructor(
@@ -91,10 +89,8 @@ export class Context implements Present {
     return this.results.get(analyse) as T;
   }
 
-  history(template: Template): History {
-    const history = this.histories.get(template) ?? buildHistory(template, this);
-    this.histories.set(template, history);
-    return history;
+  history(template: Template) {
+    return versionHistory(template, this);
   }
 
   /** The number that `$Latest`, `$Default` or a number stands for now. */
@@ -106,7 +102,7 @@ export class Context implements Present {
   }
 
   resolve(template: Template, version: string): Version | undefined {
-    return this.history(template).numbered(this.numberOf(template, version));
+    return versionNumbered(template.versions, this.numberOf(template, version));
   }
 
   /** The same, but `$Latest` is not taken for the newest of some saved versions, which may not be all. */

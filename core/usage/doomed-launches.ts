@@ -1,8 +1,8 @@
 /** Launches that have not failed yet, but will: the version names something that is gone, or has no image. */
 
-import { groupsUnder, launchSuspension } from '../history/failed-launches';
 import type { SecurityGroup } from '../model/inventory';
 import type { Context } from './context';
+import { groupsUnder, launchSuspension } from './groups';
 import { type Need, type PlannedLaunch, plannedLaunches } from './launch-needs';
 
 export interface Unmet extends Need {

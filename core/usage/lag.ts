@@ -4,9 +4,9 @@ import { isTagField } from '../launch/move';
 import { RISKY_SETTINGS } from '../launch/risky-settings';
 import type { Version } from '../launch/version';
 import type { Group, Reference, Template } from '../model/inventory';
-import { holdsSecret } from '../queries/prunable';
 import { groupBy } from '../util/collections';
 import type { Context } from './context';
+import { holdsSecret } from './stored-versions';
 
 interface Stored {
   template: Template;

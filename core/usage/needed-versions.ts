@@ -1,7 +1,6 @@
 /** The versions of a template that something still needs, and what could need one without having been read. */
 
 import { uniq } from 'es-toolkit';
-import { updatedTemplate } from '../history/updates';
 import type { Resource } from '../model/finding';
 import { isUnderway, type Template } from '../model/inventory';
 import { hasFailed, lacksSome, type Read } from '../model/read';
@@ -10,6 +9,7 @@ import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { MINUTE } from '../util/time';
 import type { Context } from './context';
+import { updatedTemplate } from './groups';
 import { USER_SOURCES } from './users';
 
 export interface RunningVersion {

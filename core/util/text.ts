@@ -46,3 +46,6 @@ export function ranges(numbers: readonly number[]): string[] {
   const ends = numbers.filter((number, index) => numbers[index + 1] !== number + 1);
   return starts.map((start, index) => (start === ends[index] ? `${start}` : `${start}-${ends[index]}`));
 }
+
+/** Joins sentences, leaving out those that do not apply. */
+export const sentences = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(' ');

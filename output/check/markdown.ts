@@ -1,9 +1,8 @@
 /** A pull request comment or a job summary. */
 import type { CheckReport } from '../../core/changes/report';
 import type { ListedFinding } from '../../core/model/report';
-import { sentences } from '../../core/rules/rule';
 import type { Some } from '../../core/util/collections';
-import { clip, count, formatNumber, toSafeLine } from '../../core/util/text';
+import { clip, count, formatNumber, sentences, toSafeLine } from '../../core/util/text';
 import { jointFix } from '../alerts/grouping';
 import { byDeclaration, place, summary, toFix } from './summary';
 

@@ -1,6 +1,7 @@
 /** A template's history as data: each real change, and each run of versions that change nothing. */
 
 import { causeOfVersions } from '../../core/attribution/culprit';
+import { versionHistory } from '../../core/history/template-history';
 import type { Difference } from '../../core/launch/diff';
 import type { Version } from '../../core/launch/version';
 import type { Cause } from '../../core/model/finding';
@@ -34,7 +35,7 @@ export interface Entry {
 }
 
 function allEntries(template: Template, context: Context): Entry[] {
-  const history = context.history(template);
+  const history = versionHistory(template, context);
   const span = (versions: Some<Version>) => ({
     from: versions[0].number,
     to: last(versions).number,
@@ -64,7 +65,7 @@ function allEntries(template: Template, context: Context): Entry[] {
 }
 
 export function templateHistory(template: Template, context: Context, selection: Selection = {}) {
-  const { noops, changes } = context.history(template);
+  const { noops, changes } = versionHistory(template, context);
   return {
     resource: templateResource(template),
     storedVersions: template.versions.length,

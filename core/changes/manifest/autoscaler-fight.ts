@@ -1,5 +1,5 @@
 import { toolFix } from '../../advice/by-tool';
-import { sentences } from '../../rules/rule';
+import { sentences } from '../../util/text';
 import type { Certainty, Field } from '../field';
 import { type Remark, scalarText } from '../model';
 import { annotation, initialSetting, isNamespaced, type Manifest, remarkAt } from './manifest';

@@ -1,5 +1,5 @@
 import { toolFix } from '../../advice/by-tool';
-import { sentences } from '../../rules/rule';
+import { sentences } from '../../util/text';
 import { isAlias, type Remark } from '../model';
 import { isControlledNodegroup, type Manifest, remarkAt } from './manifest';
 

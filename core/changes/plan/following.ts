@@ -1,7 +1,6 @@
 /** `nodegroup-update-loop` and `stale-version`: ways of naming a version that do not do what they seem to. */
 import { toolFix } from '../../advice/by-tool';
-import { sentences } from '../../rules/rule';
-import { list } from '../../util/text';
+import { list, sentences } from '../../util/text';
 import { isAlias, type Remark } from '../model';
 import type { Compare } from './comparison';
 import { getsNewVersion } from './moves';

@@ -2,8 +2,7 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { hasParameterImage } from '../../launch/move';
-import { sentences } from '../../rules/rule';
-import { count, list } from '../../util/text';
+import { count, list, sentences } from '../../util/text';
 import type { Remark, Wording } from '../model';
 import { plannedRoll } from '../rule-texts';
 import { type Compare, type Comparison, explainSameMachine, isWithin } from './comparison';

@@ -2,9 +2,8 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { RISKY_SETTINGS } from '../../launch/risky-settings';
-import { sentences } from '../../rules/rule';
 import { groupBy } from '../../util/collections';
-import { list } from '../../util/text';
+import { list, sentences } from '../../util/text';
 import type { Remark } from '../model';
 import { isWithin } from './comparison';
 import { newSecrets } from './new-secrets';

@@ -1,6 +1,6 @@
 /** `noop-versions`, `version-loop` and `version-churn`: versions that a plan writes for nothing. */
 import { toolFix } from '../../advice/by-tool';
-import { sentences } from '../../rules/rule';
+import { sentences } from '../../util/text';
 import { dotted, type Remark } from '../model';
 import { type Compare, explainSameMachine } from './comparison';
 import type { PlannedTemplate } from './plan';

@@ -1,0 +1,26 @@
+/** What the rules found in one account and region. */
+import type { Finding, Target } from './finding';
+import type { Reread } from './read';
+import type { Report } from './report';
+import type { Source } from './sources';
+import type { Timeline } from './timeline';
+
+/** A finding, with what its life cycle and the HTML report need to know. */
+export interface Sighting {
+  finding: Finding;
+  timeline?: Timeline;
+  /** The input that shows it. While part of that input is unread, a missing finding may still be there. */
+  restsOn: Source[];
+  /** For something that happened once: when it leaves the window. No all-clear is sent for that. */
+  agesOutAt?: number;
+}
+
+export interface Evaluation extends Pick<Report, 'gaps' | 'skipped' | 'notes'> {
+  target: Target;
+  now: number;
+  /** Worst first. */
+  sightings: Sighting[];
+  unread: string[];
+  /** By finding id: what must be read afresh before it alerts. */
+  rereads: Map<string, Reread[]>;
+}
