@@ -6,7 +6,7 @@ import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { list } from '../util/text';
-import { command, type Part } from './steps';
+import { type Advice, command } from './steps';
 
 /** The members of launch data that these commands write. */
 interface Members {
@@ -33,7 +33,7 @@ export function deriveVersion(
   source: Version,
   members: LaunchData | undefined,
   context: Context,
-): Part[] {
+): Advice[] {
   const { BlockDeviceMappings }: Members = source.launch.data;
   const snapshots = (BlockDeviceMappings ?? []).flatMap(({ Ebs }) => Ebs?.SnapshotId || []);
   const data = members && JSON.stringify({ ...(snapshots.length > 0 && { BlockDeviceMappings }), ...members });

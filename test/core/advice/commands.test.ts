@@ -1,10 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import fc from 'fast-check';
+import { withAccess } from '../../../core/advice/steps';
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
 import { demoAccount } from '../../support/demo-account';
 import { findingsOf } from '../../support/judge';
 import {
+  ACCOUNT,
   AGENTS,
   account,
   base64,
@@ -111,4 +113,29 @@ test('whatever the names, each command has the same words as for a plain name', 
     }),
     { numRuns: 40, seed: 1 },
   );
+});
+
+describe('the account that a command acts on', () => {
+  const ROLE = `arn:aws:iam::${ACCOUNT}:role/audit`;
+  const printedFor = async (access) => (await findingsOf(troubled('web'))).map((found) => withAccess(found, access));
+
+  test('every step with a command names it', async () => {
+    const steps = (await printedFor({})).flatMap((found) => found.steps).filter(({ commands }) => commands);
+    expect(steps.length).toBeGreaterThan(10);
+    expect(steps.filter(({ text }) => !text.endsWith(`(in account ${ACCOUNT}):`))).toEqual([]);
+  });
+
+  test('every command carries the profile, in the steps and in the one-line fix', async () => {
+    for (const finding of await printedFor({ profile: 'staging eu' }))
+      for (const command of commandsIn([finding])) {
+        expect(command).toMatch(/ --profile 'staging eu'$/);
+        expect(finding.fix).toContain(`\`${command}\``);
+      }
+  });
+
+  test("with a role, the AWS CLI does not get the profile, which is another account's", async () => {
+    const commands = commandsIn(await printedFor({ profile: 'hub', roleArn: ROLE }));
+    const endings = commands.map((command) => `${command.split(' ')[0]}${command.split(REGION).at(-1)}`);
+    expect(new Set(endings)).toEqual(new Set(['aws', `ltaudit --profile hub --role-arn ${ROLE}`]));
+  });
 });
