@@ -118,26 +118,41 @@ export class Accounts {
     return `${formatNumber(this.done)} done`;
   }
 
-  /** Runs `work` in so many accounts at once, and only once where two profiles or roles lead to the same place. */
+  /** With --region, every login to an account reads the same regions. Without it, each reads its own default region. */
+  private scopeOf(account: string, region: string): string {
+    return this.options.region ? account : `${account} ${region}`;
+  }
+
+  /** Runs `work` in `atOnce` accounts at a time. Of several profiles or roles that lead to one place, the first is used. */
   async read<T>(atOnce: number, work: (login: Login, name?: string) => Promise<T[]>, signal?: AbortSignal) {
-    const entered = new Set<string>();
+    const claimed = new Set<string>();
+    const logins: { id?: string; login: Promise<Login> }[] = [];
     const outcomes = await pLimit(atOnce).map(this.accounts, async (account) => {
       let login: Login | undefined;
       try {
-        if (signal?.aborted) throw new ReadError('The reading was stopped before its turn.', 'out-of-time');
-        login = await account.logIn();
-        const place = `${login.account} ${login.region}`;
-        if (entered.has(place)) return {};
-        entered.add(place);
+        if (signal?.aborted)
+          throw new ReadError('The command was stopped before it got to this account.', 'out-of-time');
+        const rivals = logins.filter(({ id }) => !id || !account.id || id === account.id);
+        const attempt = account.logIn();
+        logins.push({ id: account.id, login: attempt });
+        login = await attempt;
+        const scope = this.scopeOf(login.account, login.region);
+        for (const rival of await Promise.allSettled(rivals.map((earlier) => earlier.login)))
+          if (rival.status === 'fulfilled' && this.scopeOf(rival.value.account, rival.value.region) === scope)
+            return {};
+        claimed.add(scope);
         return { results: await work(login, this.options.org && account.name) };
       } catch (error) {
         if (!this.areSeveral) throw error;
-        return { missed: await this.missedIn(account, login, error) };
+        return { missed: await this.missedIn(account, login, error), loggedIn: login !== undefined };
       } finally {
         this.done += 1;
       }
     });
-    const failures = outcomes.flatMap((outcome) => outcome.missed ?? []);
+    // A login that failed is no gap where another login read the same place.
+    const failures = outcomes.flatMap(({ missed = [], loggedIn }) =>
+      missed.filter(({ coverage }) => loggedIn || !claimed.has(this.scopeOf(coverage.account, coverage.region))),
+    );
     if (!this.options.org && outcomes.every((outcome) => outcome.missed))
       throw new UserError([...new Set(failures.map(({ gap }) => gap.message))].join('\n'));
     return { results: outcomes.flatMap(({ results = [] }) => results), missed: failures };

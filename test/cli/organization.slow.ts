@@ -1,8 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FindingStore } from '../../adapters/store/findings';
+import { fileWith } from '../adapters/saved/folder';
 import { described, TABLE } from '../support/deployment';
 import { callsTo, risky, tableIn } from '../support/live';
 import { ACCOUNT, account, REGION } from '../support/records';
-import { FAST, parsed, refused, serving } from './run';
+import { FAST, parsed, profiles, refused, serving } from './run';
 import { ago, scanOf, tracked } from './stored';
 
 const [FRESH, STALE, BARE, LOCKED, CLOSED] = [2, 3, 4, 5, 6].map((digit) => String(digit).repeat(12));
@@ -136,4 +138,47 @@ test('says from where an organization can be listed', async () => {
   expect(await aws.run(['findings', ...ORG])).toEqual(refused('ListAccounts was denied.* management account'));
   Object.assign(aws, { intercept: undefined, organization: undefined });
   expect(await aws.run(['scan', ...ORG])).toEqual(refused('is in no organization'));
+});
+
+describe('an account that several profiles or roles lead to', () => {
+  const profile = (name: string, region: string) => `${profiles({ [name]: FRESH })}region = ${region}\n`;
+  const env = {
+    AWS_CONFIG_FILE: fileWith(profile('one', REGION) + profile('two', ABROAD), 'config'),
+    AWS_REGION: undefined,
+  };
+  const scan = async (...args) => parsed(await aws.run(['scan', ...args, ...FAST, '--format', 'json'], env));
+
+  test('is scanned once in each region, whichever regions the profiles have', async () => {
+    const alone = await scan('--profile', 'one', '--region', 'all');
+    const listings = callsTo(aws, 'DescribeLaunchTemplates').length;
+    const both = await scan('--profile', 'one', 'two', '--region', 'all');
+    expect(both.findings.map(({ id }) => id)).toEqual(alone.findings.map(({ id }) => id));
+    expect(both.targets).toEqual(alone.targets);
+    expect(callsTo(aws, 'DescribeLaunchTemplates')).toHaveLength(2 * listings);
+  });
+
+  test("is scanned in each profile's own region when none is named", async () => {
+    expect(states(await scan('--profile', 'one', 'two'))).toEqual([
+      `${FRESH} ${ABROAD} scanned`,
+      `${FRESH} ${REGION} scanned`,
+    ]);
+  });
+
+  test('is read through the first that was named, even if that one logs in last', async () => {
+    aws.intercept = ({ action, region }) =>
+      action === 'GetCallerIdentity' && region === REGION ? sleep(200) : undefined;
+    await scan('--profile', 'one', 'two', '--region', 'all');
+    expect(callsTo(aws, 'DescribeRegions').map(({ region }) => region)).toEqual([REGION]);
+  });
+
+  test('is no gap when one role is denied and another works', async () => {
+    aws.intercept = ({ params }) => (params.RoleArn?.endsWith('/a') ? 'denied' : undefined);
+    const report = await scan(
+      '--profile',
+      'one',
+      '--role-arn',
+      ...['a', 'b'].map((n) => `arn:aws:iam::${STALE}:role/${n}`),
+    );
+    expect([report.code, states(report)]).toEqual([0, [`${STALE} ${REGION} scanned`]]);
+  });
 });
