@@ -7,7 +7,7 @@ import type { Selector } from '../core/tracking/mutes';
 import { UserError } from '../core/util/errors';
 import { formatNumber, toSafeLine } from '../core/util/text';
 import { logIn } from './login';
-import { type AccountOptions, once, regionCode, regionOption, rulePattern, withCredentials } from './options';
+import { type AccountOptions, regionCode, regionOption, rulePattern, withCredentials } from './options';
 import { findTable, stackOption, type TableOptions, tableOption, usingTable } from './stack';
 
 export interface SelectorOptions extends AccountOptions, TableOptions {
@@ -25,13 +25,9 @@ const pattern = atMost(LONGEST.pattern);
 
 export const withSelector = (command: Command): Command =>
   withCredentials(command)
-    .option(
-      '--rule <id>',
-      'findings of this rule; a pattern works too',
-      once((value) => rulePattern(pattern(value))),
-    )
-    .option('--resource <glob>', 'findings on resources whose name or id matches', once(pattern))
-    .option('--in-region <region>', 'findings in this region only', once(regionCode))
+    .option('--rule <id>', 'findings of this rule; a pattern works too', (value) => rulePattern(pattern(value)))
+    .option('--resource <glob>', 'findings on resources whose name or id matches', pattern)
+    .option('--in-region <region>', 'findings in this region only', regionCode)
     .addOption(regionOption('the region that holds the deployment'))
     .addOption(stackOption())
     .addOption(tableOption());

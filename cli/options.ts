@@ -7,7 +7,6 @@ import type { Settings } from '../core/model/settings';
 import { globMatcher } from '../core/tracking/mutes';
 import { suggest } from '../core/util/suggest';
 import { DAY, HOUR, MINUTE, parseTime } from '../core/util/time';
-import { say } from './terminal';
 
 export interface AccountOptions {
   region?: string;
@@ -25,27 +24,8 @@ export const several =
   <T>(parse: (value: string) => T, separator = /\s*,\s*/) =>
   (value: string, earlier: T[] = []): T[] => {
     const parts = value.split(separator).filter(Boolean);
-    // An unset shell variable must not stand for everything, or for nothing.
     if (parts.length === 0) throw new InvalidArgumentError('It is empty.');
     return uniq([...earlier, ...parts.map((part) => parse(part.trim()))]);
-  };
-
-/** For an option that takes one value, where a second would silently drop the first. */
-export const once =
-  (parse: (value: string) => string = String) =>
-  (value: string, earlier?: string): string => {
-    if (value.trim() === '') throw new InvalidArgumentError('It is empty.');
-    if (earlier !== undefined && earlier !== value) throw new InvalidArgumentError('This command takes only one.');
-    return parse(value);
-  };
-
-/** For an option that scripts override by giving it again. The last value wins, but not in silence. */
-const lastWins =
-  (parse: (value: string) => string = String) =>
-  (value: string, earlier?: string): string => {
-    const parsed = parse(value);
-    if (earlier && earlier !== parsed) say(`This command reads one account and region, so ${earlier} is left out.`);
-    return parsed;
   };
 
 const shaped = (pattern: RegExp, wanted: string) => (value: string) => {
@@ -61,9 +41,7 @@ export const roleArn = shaped(
 );
 /** A role's name may hold a comma. */
 export const roleArns = several(roleArn, /\s*,\s*(?=arn:|$)/);
-export const roleName = once(
-  shaped(/^[\w+=,.@-]+(\/[\w+=,.@-]+)*$/, "a role's name such as ltaudit-reader, not its ARN"),
-);
+export const roleName = shaped(/^[\w+=,.@-]+(\/[\w+=,.@-]+)*$/, "a role's name such as ltaudit-reader, not its ARN");
 export const regionsOrAll = several((value) => (value === 'all' ? value : regionCode(value)));
 export const topicArn = shaped(
   /^arn:[\w-]+:sns:[\w-]+:\d{12}:\S+$/,
@@ -83,29 +61,47 @@ export function instant(value: string): number {
   return time;
 }
 
-const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY };
+const UNITS: [RegExp, number][] = [
+  [/^min(ute)?s?$/i, MINUTE],
+  [/^(h|hours?|hrs?)$/i, HOUR],
+  [/^(d|days?)$/i, DAY],
+  [/^(w|weeks?)$/i, 7 * DAY],
+];
 
-/** A time that may be given as a span from now. For saved input, "now" is when that was read. */
+/** A duration such as 90min, 12h, 7d or 2w. Duration libraries guess at `6m` and at a bare number, so none is used. */
+function parseDuration(value: string): number | undefined {
+  const [, amount, unit = ''] = value.trim().match(/^(\d+(?:\.\d+)?) ?([a-z]+)$/i) ?? [];
+  if (/^m$/i.test(unit))
+    throw new InvalidArgumentError(
+      `That could mean minutes or months. Write ${amount}min for minutes, or ${Math.round(Number(amount) * 30)}d for months.`,
+    );
+  const [, length] = UNITS.find(([spelling]) => spelling.test(unit)) ?? [];
+  return length && Number(amount) * length;
+}
+
+/** A time that may be given as a duration from now. For saved input, "now" is when that was read. */
 export type RelativeTime = (now: number) => number;
 
-/** A time, or a span such as 90m, 12h, 7d or 2w, which counts backwards when `direction` is -1. */
-function instantOrSpan(value: string, direction: 1 | -1): RelativeTime {
-  const [, amount, unit = ''] = value.match(/^(\d+(?:\.\d+)?) ?(m|h|d|w)(?:in(?:ute)?|our|ay|eek)?s?$/) ?? [];
-  if (amount) return (now) => now + direction * Number(amount) * (UNITS[unit] ?? 0);
+/** A time, or a duration, which counts backwards when `direction` is -1. */
+function instantOrDuration(value: string, direction: 1 | -1): RelativeTime {
+  const duration = parseDuration(value);
+  if (duration !== undefined) return (now) => now + direction * duration;
   const time = parseTime(value);
   if (time === undefined)
-    throw new InvalidArgumentError('Give an age such as 12h or 7d, a date, or a time with its zone.');
+    throw new InvalidArgumentError(
+      'Give a duration such as 90min, 12h, 7d or 2w, a date such as 2026-12-01, or a time with its zone.',
+    );
   return () => time;
 }
 
 /** A time, or how long ago. */
-export const pastTime = (value: string): RelativeTime => instantOrSpan(value, -1);
+export const pastTime = (value: string): RelativeTime => instantOrDuration(value, -1);
 
 export const instantOrAge = (value: string): number => pastTime(value)(Date.now());
 
 /** A time to come, or how long from now. */
 export function futureInstant(value: string): number {
-  const time = instantOrSpan(value, 1)(Date.now());
+  const time = instantOrDuration(value, 1)(Date.now());
   if (time <= Date.now()) throw new InvalidArgumentError('That is in the past. A date alone means its start, in UTC.');
   if (time > Date.now() + 100 * 365 * DAY) throw new InvalidArgumentError('That is over 100 years away.');
   return time;
@@ -127,7 +123,7 @@ export const severityOption = (flags: string, description: string) =>
 export const failOnOption = () =>
   severityOption('--fail-on <severity>', 'exit with 1 for an open finding of at least this severity');
 export const regionOption = (description = 'the region to read') =>
-  new Option('--region <region>', description).argParser(lastWins(regionCode));
+  new Option('--region <region>', description).argParser(regionCode);
 export const fromOption = () =>
   new Option(
     '--from <path...>',
@@ -139,8 +135,8 @@ export const textOrJsonOption = () =>
 export const withCredentials = (command: Command): Command =>
   command
     .optionsGroup('Account and settings:')
-    .option('--profile <name>', 'the AWS profile to use', lastWins())
-    .option('--role-arn <arn>', 'a role to assume first', lastWins(roleArn))
+    .option('--profile <name>', 'the AWS profile to use')
+    .option('--role-arn <arn>', 'a role to assume first', roleArn)
     .optionsGroup('Options:');
 
 export const withSettings = (command: Command): Command =>

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { errorMessage, thrown, UserError } from '../core/util/errors';
 import { version } from '../package.json';
+import { refuseAmbiguousOptions } from './ambiguity';
 import { EXIT, type Finish } from './exit';
 import { print, say } from './terminal';
 
@@ -46,6 +47,7 @@ export async function main(argv: string[]): Promise<number> {
     .exitOverride();
   const named = COMMANDS.get(argv[2] ?? '');
   for (const load of named ? [named] : COMMANDS.values()) (await load())(program, finish);
+  program.commands.forEach(refuseAmbiguousOptions);
   try {
     await program.parseAsync(argv);
     return code;

@@ -12,7 +12,8 @@ import { type Login, notFromAws, ReadError, using } from './login';
 
 export const stackOption = () =>
   new Option('--stack <name>', 'the stack that holds ltaudit, where that cannot be found or there are several');
-export const tableOption = () => new Option('--table <name>', "the table, in place of the deployment's");
+export const tableOption = () =>
+  new Option('--table <name>', "the table, in place of the deployment's").conflicts('stack');
 
 const parameterSchema = z.object({
   format: z.literal(1),

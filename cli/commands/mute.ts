@@ -18,7 +18,7 @@ import {
   selectorFrom,
   withSelector,
 } from '../muting';
-import { futureInstant, once, textOrJsonOption } from '../options';
+import { futureInstant, textOrJsonOption } from '../options';
 import { emit, json, say, wrapped } from '../terminal';
 
 interface Options extends SelectorOptions {
@@ -150,7 +150,7 @@ export function addMute(program: Command): void {
   withSelector(program.command('mute'))
     .description('stop the alerts of some findings, with no deploy')
     .argument('[finding...]', 'ids of findings, in place of --rule and --resource')
-    .option('--reason <text>', 'why, which is kept with who and when', once(atMost(LONGEST.reason)))
+    .option('--reason <text>', 'why, which is kept with who and when', atMost(LONGEST.reason))
     .option('--until <time>', 'when it ends: a date, a time, or a span such as 7d (default: never)', futureInstant)
     .addOption(
       new Option('--list', 'list the stored mutes').conflicts(['rule', 'resource', 'inRegion', 'reason', 'until']),

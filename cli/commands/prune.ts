@@ -81,7 +81,6 @@ async function prune(name: string, options: Options): Promise<number> {
   const going = new Set(numbers);
   const warnings = withSecrets ? secretWarnings(template, going) : [];
 
-  // Someone who types 6m may mean months.
   if (choice.writtenBefore !== undefined)
     say(`Only versions from before ${formatTime(choice.writtenBefore)} are offered.`);
   if (numbers.length === 0) say(nothingToDelete(template, choice));

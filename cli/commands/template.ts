@@ -48,7 +48,7 @@ export function addTemplate(program: Command): void {
     .requiredOption('--output <dir>', 'the folder for template.json and the zips')
     .option('--config <file>', 'the settings (default: ltaudit.config.json, if it is there)')
     .action(({ output, config }: { output: string; config?: string }) => {
-      if (output === '-' || output === '') throw new UserError('--output takes a folder, since there are three files.');
+      if (output === '-') throw new UserError('--output takes a folder, since there are three files.');
       const settings = loadSettings(config);
       refuseOtherShapes(settings);
       for (const warning of suspectMutes(settings.mute)) say(`Warning: ${warning}`);

@@ -11,7 +11,7 @@ import { HOUR, iso } from '../../core/util/time';
 import { muteCommand, type News } from '../../output/alerts/news';
 import { EXIT, type Finish } from '../exit';
 import { type Login, logIn, using } from '../login';
-import { type AccountOptions, once, regionOption, topicArn, withCredentials } from '../options';
+import { type AccountOptions, regionOption, topicArn, withCredentials } from '../options';
 import { type Deployment, findDeployment, stackOption } from '../stack';
 import { emit, say } from '../terminal';
 
@@ -94,7 +94,10 @@ async function tryEventBus(nameOrArn: string, news: News, { connection }: Login)
 
 async function testAlert(options: Options): Promise<number> {
   const { topic, stack, owner } = options;
-  const login = await logIn({ ...options, region: topic?.split(':')[3] ?? options.region });
+  const region = topic?.split(':')[3] ?? options.region;
+  if (options.region && options.region !== region)
+    throw new UserError(`The topic is in ${region}, but --region is ${options.region}. Leave out --region.`);
+  const login = await logIn({ ...options, region });
   const deployment: Deployment<'topic'> = topic
     ? { topic, stack: stack ?? DEFAULT_STACK }
     : await findDeployment('topic', stack, login);
@@ -117,7 +120,7 @@ export function addTestAlert(program: Command, finish: Finish): void {
     .addOption(regionOption('the region that holds the deployment'))
     .addOption(stackOption())
     .option('--topic <arn>', "the topic, in place of the deployment's", topicArn)
-    .option('--event-bus <name-or-arn>', "the event bus, in place of the deployment's", once())
-    .option('--owner <team>', "the sample's owner, to try a rule that routes by it", once())
+    .option('--event-bus <name-or-arn>', "the event bus, in place of the deployment's")
+    .option('--owner <team>', "the sample's owner, to try a rule that routes by it")
     .action(async (options: Options) => finish(await testAlert(options)));
 }

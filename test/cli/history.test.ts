@@ -151,7 +151,7 @@ describe('a long history', () => {
       ['299', '300'],
     ],
     [
-      ['--since', '2m'],
+      ['--since', '2min'],
       ['298', '299', '300'],
     ],
     [
@@ -176,6 +176,6 @@ describe('a long history', () => {
       updates: every(HOUR, 60).map((at, index) => versionUpdate(at, 'workers', index)),
     });
     expect(await saved(rolled, 'prod/apps')).toContain('(10 earlier entries');
-    expect(await saved(rolled, 'prod/apps', '--since', '90m')).toContain('(58 earlier entries');
+    expect(await saved(rolled, 'prod/apps', '--since', '90min')).toContain('(58 earlier entries');
   });
 });

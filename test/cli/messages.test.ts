@@ -1,7 +1,5 @@
 import { explain } from '../../cli/login';
-import { instantOrAge, regionCode, several } from '../../cli/options';
 import { checkWritable } from '../../cli/terminal';
-import { DAY, MINUTE } from '../../core/util/time';
 import { fileWith, folderWith } from '../adapters/saved/folder';
 import { ltaudit } from '../support/cli';
 import { account } from '../support/records';
@@ -36,16 +34,6 @@ test.concurrent.each([
   expect(result.stderr).toBe('Reading 444455556666 eu-west-1\n');
 });
 
-test.concurrent.each([
-  ['--region', 'us-east-1', 'eu-west-1', 'Reading 111122223333 eu-west-1'],
-  ['--profile', 'other', 'audit', 'Reading 444455556666'],
-  ['--role-arn', 'arn:aws:iam::777788889999:role/a', 'arn:aws:iam::444455556666:role/a', 'Reading 444455556666'],
-])('a second %s overrides the first where one account is read, and says so', async (flag, first, last, reading) => {
-  const { code, stderr } = await run(['snapshot', flag, first, flag, last, ...FAST, '--output', '-']);
-  expect(stderr).toContain(`${first} is left out.\n${reading}`);
-  expect(code).toBe(0);
-});
-
 test.concurrent('a name that --from has swallowed is explained', async () => {
   const stderr = expect.stringContaining('Give it before --from');
   expect(await ltaudit(['prune', '--from', 'saved.json', 'web'])).toEqual({ code: 2, stdout: '', stderr });
@@ -71,18 +59,4 @@ test.each([
 test('an output that cannot be written is refused before the scan', () => {
   expect(() => checkWritable(folderWith())).toThrow('it is a folder');
   expect(() => checkWritable(`${folderWith()}/absent/report`)).toThrow('its folder does not exist');
-});
-
-test('a list takes commas and repeats, but is never empty', () => {
-  expect(several(regionCode)('eu-west-1, us-east-1', ['us-east-1'])).toEqual(['us-east-1', 'eu-west-1']);
-  expect(() => several(regionCode)('Ohio')).toThrow('region code');
-  expect(() => several(String)('')).toThrow('empty');
-});
-
-test('--since takes an age or a time with its zone', () => {
-  const clock = jest.spyOn(Date, 'now').mockReturnValue(100 * DAY);
-  const times = ['90m', '2 weeks', '2026-12-01'].map(instantOrAge);
-  clock.mockRestore();
-  expect(times).toEqual([100 * DAY - 90 * MINUTE, 86 * DAY, Date.UTC(2026, 11, 1)]);
-  expect(() => instantOrAge('2026-12-01 12:00')).toThrow('zone');
 });

@@ -72,7 +72,7 @@ test('what cannot be meant is refused, and nothing is written', async () => {
     ['every finding', ['--in-region', REGION, ...REASON]],
     ['Say which', REASON],
     ['needs a --reason', ['--resource', 'workers']],
-    ['It is empty', ['--resource', '', '--rule', 'public-ip', ...REASON]],
+    ['empty value', ['--resource', '', '--rule', 'public-ip', ...REASON]],
     ['takes only one', ['--resource', 'a', '--resource', 'b', ...REASON]],
     ['in the past', ['--resource', 'a', '--until', '2020-01-01', ...REASON]],
     ['over 100 years', ['--resource', 'a', '--until', '99999999999w', ...REASON]],

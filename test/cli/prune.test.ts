@@ -200,7 +200,7 @@ describe('ltaudit prune --from', () => {
   });
 
   test('names the real changes, and the time that an age stands for', async () => {
-    expect((await prune(['--older-than', '6m'])).stderr).toMatch(
+    expect((await prune(['--older-than', '6min'])).stderr).toMatch(
       /before 2026-12-01 11:54 UTC.*of versions 2-3 and 5-9/s,
     );
   });
