@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { maskDeep, maskSecrets } from '../secrets/mask';
 import { canonical } from './canonical';
 import { type Difference, diff } from './diff';
 import { hashFreeText } from './free-text';
@@ -29,9 +30,15 @@ export function compareContent(before: Content, after: Content, forEks: boolean)
   return machineHash(before, forEks) === machineHash(after, forEks) ? 'equivalent' : 'changed';
 }
 
+/** Masking comes after comparing, so that one credential replacing another still shows as a difference. */
+function masked({ field, before, after }: Difference): Difference {
+  const tagKey = /\.Tags\[(.*)\]\.Value$/s.exec(field)?.[1];
+  return { field: maskSecrets(field), before: maskDeep(before, tagKey), after: maskDeep(after, tagKey) };
+}
+
 /**
  * What really changed or, between equivalent versions, what is only spelled differently. User data and unknown fields
- * get no values.
+ * get no values, and credentials are masked.
  */
 export function differences(before: Content, after: Content, forEks: boolean): Difference[] {
   const isChange = compareContent(before, after, forEks) === 'changed';
@@ -43,7 +50,7 @@ export function differences(before: Content, after: Content, forEks: boolean): D
   const userData = (content: Content) => (isChange ? userDataHash(content.userData) : content.userData?.exact);
   const unknown = uniq([...(before.unknown ?? []), ...(after.unknown ?? [])]);
   const known = [
-    ...(before.launch.exact === after.launch.exact ? [] : diff(form(before), form(after))),
+    ...(before.launch.exact === after.launch.exact ? [] : diff(form(before), form(after)).map(masked)),
     ...(userData(before) === userData(after) ? [] : [{ field: 'UserData' }]),
   ];
   return [...known.filter(({ field }) => !unknown.includes(field)), ...unknown.map((field) => ({ field }))];

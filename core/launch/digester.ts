@@ -50,7 +50,7 @@ export class Digester {
     return { launch: launch ?? this.launches.add(rest, isHashed), userData: this.describeUserData(text) };
   }
 
-  /** The text tells more than a snapshot does, so it also corrects the versions that a snapshot brought. */
+  /** The text gives more than a snapshot does, so it also corrects the versions that a snapshot brought. */
   private describeUserData(text: string): UserData {
     const exact = exactHash(text);
     const known = this.userData.get(exact);

@@ -1,11 +1,18 @@
+import { maskForComparing } from '../secrets/mask';
 import { hashBytes } from '../util/hash';
 import type { LaunchData } from './canonical';
 
 /** Free text, in which people sometimes put a secret: tag values and interface descriptions. */
 const FREE_TEXT = new Set(['Value', 'Description']);
 
-/** A copy of the data with a hash in place of each free text. */
-export const hashFreeText = (data: LaunchData): LaunchData =>
-  JSON.parse(JSON.stringify(data), (name, value: unknown) =>
-    FREE_TEXT.has(name) && typeof value === 'string' && value !== '' ? hashBytes(value) : value,
-  );
+const rewrite = (data: LaunchData, freeText: (text: string) => string): LaunchData =>
+  JSON.parse(JSON.stringify(data), (name, value: unknown) => {
+    if (typeof value !== 'string' || value === '') return value;
+    return FREE_TEXT.has(name) ? freeText(value) : maskForComparing(value);
+  });
+
+/** A copy of the data that is safe to store: free text is hashed, and a credential in any other field is masked. */
+export const hashFreeText = (data: LaunchData): LaunchData => rewrite(data, hashBytes);
+
+/** The same for data whose free text has been hashed already. */
+export const maskLaunchData = (data: LaunchData): LaunchData => rewrite(data, (hash) => hash);

@@ -5,9 +5,10 @@
 import { stringify } from 'safe-stable-stringify';
 import { byText, isRecord } from '../util/collections';
 import { hashBytes } from '../util/hash';
+import { Recent } from '../util/recent';
 import { canonical, type LaunchData } from './canonical';
 import { differsForEks } from './fields';
-import { hashFreeText } from './free-text';
+import { hashFreeText, maskLaunchData } from './free-text';
 import type { Launch } from './version';
 
 /** One top-level member, with the JSON that it adds to each of the launch data's hashes. */
@@ -19,25 +20,10 @@ interface Member {
   forEks: string;
 }
 
-/** Neighbours are what share values, so a short memory finds nearly all that a long one would. */
-const MOST_RECENT = 1000;
-
-class Recent<T> {
-  private readonly values = new Map<string, T>();
-
-  constructor(private readonly most = MOST_RECENT) {}
-
-  get(key: string, make: () => T): T {
-    const known = this.values.get(key);
-    if (known !== undefined) return known;
-    const value = make();
-    if (this.values.size >= this.most) this.values.clear();
-    this.values.set(key, value);
-    return value;
-  }
-}
-
-/** Makes the `Launch` of launch data. Its parts are shared with others, and must not be changed. */
+/**
+ * Makes the `Launch` of launch data. Its parts are shared with others, and must not be changed. Neighbouring versions are
+ * the ones that share values, so remembering the recent ones finds nearly all that remembering everything would.
+ */
 export class LaunchPool {
   private readonly launches: Recent<Launch>;
   private readonly members = new Recent<Member>();
@@ -45,7 +31,7 @@ export class LaunchPool {
 
   constructor(private readonly keepText: boolean) {
     // With text, every launch stays within reach, since raw output may yet bring the text of a snapshot's.
-    this.launches = new Recent(keepText ? Number.POSITIVE_INFINITY : MOST_RECENT);
+    this.launches = new Recent(keepText ? Number.POSITIVE_INFINITY : undefined);
   }
 
   /** `isHashed`: the data's free text has been hashed already, as in a snapshot. */
@@ -74,7 +60,7 @@ export class LaunchPool {
     // Parsing also copies the strings, which would otherwise keep a whole response alive.
     const written: LaunchData = JSON.parse(json);
     // Hashes are always made without the text, so that they are the same whether or not it is kept.
-    const hashed = isHashed ? written : hashFreeText(written);
+    const hashed = isHashed ? maskLaunchData(written) : hashFreeText(written);
     const plain = jsonUnlessEmpty(canonical(hashed));
     return {
       name,

@@ -1,6 +1,6 @@
 import type { Secret } from '../../launch/user-data/digest';
-import { readText } from '../../launch/user-data/read-text';
 import { unpack } from '../../launch/user-data/unpack';
+import { readText } from '../../secrets/read-text';
 import type { PlannedTemplate, UserDataText } from './plan';
 
 /** Each secret with the text of its line, so that one which only moved is known again. */

@@ -1,16 +1,17 @@
+import { isGzip } from '../../secrets/gzip';
+import { LIBRARY_VERSION } from '../../secrets/library';
+import { MAX_SECRETS } from '../../secrets/limits';
+import { credential } from '../../secrets/match';
+import { readText } from '../../secrets/read-text';
+import { search } from '../../secrets/search';
 import { hashBytes } from '../../util/hash';
-import { MAX_SECRETS } from './caps';
-import { isGzip } from './gzip';
-import { readText } from './read-text';
-import { LIBRARY_VERSION } from './secrets/library';
-import { search } from './secrets/search';
 import { type OpenPiece, type Unpacked, unpack } from './unpack';
 
 /**
  * Raise the number with any change to what is hashed or found, so that remembered digests are made again. A snapshot's
- * cannot be, so `exact` and `hash` must keep their values: tell more apart with a new member, as `packed` does.
+ * cannot be, so `exact` and `hash` must keep their values: make any new distinction in a new member, as `packed` does.
  */
-export const USER_DATA_SCHEME = `user-data-3+secretlint-${LIBRARY_VERSION}`;
+export const USER_DATA_SCHEME = `user-data-4+secretlint-${LIBRARY_VERSION}`;
 
 /** Where a credential is. It holds no text from the user data. */
 export interface Secret {
@@ -31,6 +32,8 @@ export interface UserDataDigest {
   secrets: Secret[];
   /** False when some of it could not be opened, so that it may hold more secrets. */
   searched: boolean;
+  /** One for each of `secrets`, to notice when a credential is replaced or added. No output or snapshot holds them. */
+  fingerprints?: string[];
 }
 
 /** Several times as fast on long text as `hashValue`, whose sorting of keys is not needed here. */
@@ -43,8 +46,7 @@ export function digestUserData(base64: string, exact = exactHash(base64)): UserD
   try {
     const unpacked = unpack(base64);
     const hash = unpacked.faithful ? hashJson(unpacked.pieces.map(comparedForm)) : exact;
-    const { secrets, searched } = findSecrets(unpacked);
-    return { exact, hash, packed, secrets, searched };
+    return { exact, hash, packed, ...findSecrets(unpacked) };
   } catch {
     // The error is dropped because its message could quote the user data.
     return { exact, hash: exact, packed, secrets: [], searched: false };
@@ -59,27 +61,42 @@ function comparedForm(piece: OpenPiece): unknown {
   return [piece.content.toString('latin1'), trailingLines];
 }
 
-function findSecrets({ pieces, unread, unzipper }: Unpacked): Pick<UserDataDigest, 'secrets' | 'searched'> {
+function findSecrets({
+  pieces,
+  unread,
+  unzipper,
+}: Unpacked): Pick<UserDataDigest, 'secrets' | 'searched' | 'fingerprints'> {
   const secrets: Secret[] = [];
+  const fingerprints: string[] = [];
   let searched = unread === undefined;
   let documentLine = 1;
   for (const piece of pieces) {
     if (piece.role === 'boundary') continue;
     const text = piece.role === 'body' ? readText(piece.content, unzipper) : piece.text;
     const { matches, complete } = search(text ?? '', { unzipper, masking: false });
-    if (text === undefined || !complete) searched = false;
+    // Text with NULs is binary, or UTF-16 with no byte-order mark, and no pattern can match in it.
+    if (text === undefined || text.includes('\0') || !complete) searched = false;
 
     const part = piece.role === 'body' ? piece.part : undefined;
     let line = part ? 1 : documentLine;
     let counted = 0;
-    for (const { kind, start } of matches.filter((match) => match.reported)) {
+    for (const match of matches.filter(({ reported }) => reported)) {
+      const { kind, start } = match;
       line += countLineBreaks(text?.slice(counted, start) ?? '');
       counted = start;
-      if (secrets.length < MAX_SECRETS) secrets.push(part ? { kind, line, part } : { kind, line });
+      if (secrets.length === MAX_SECRETS) continue;
+      secrets.push(part ? { kind, line, part } : { kind, line });
+      fingerprints.push(fingerprint(credential(match, text ?? '')));
     }
     if (pieces.length > 1) documentLine += countLineBreaks(piece.text);
   }
-  return { secrets, searched };
+  return { secrets, searched, ...(secrets.length > 0 && { fingerprints }) };
 }
+
+/**
+ * Only 18 bits of a hash. That tells a template's few credentials apart, but so many passwords share each fingerprint
+ * that it does not confirm a guess. Quotes and spacing are left out, so that a reformatted script holds the same one.
+ */
+const fingerprint = (secret: string): string => hashBytes(secret.replace(/[\s"';]/g, '')).slice(0, 3);
 
 const countLineBreaks = (text: string): number => text.split('\n').length - 1;

@@ -1,6 +1,7 @@
-import type { Unzipper } from './gzip';
-import { readText } from './read-text';
-import { search } from './secrets/search';
+import type { Unzipper } from '../../secrets/gzip';
+import { replaceMatches } from '../../secrets/mask';
+import { readText } from '../../secrets/read-text';
+import { search } from '../../secrets/search';
 import { type OpenPiece, unpack } from './unpack';
 
 /**
@@ -19,21 +20,11 @@ function show(piece: OpenPiece, unzipper: Unzipper): string {
   const text = readText(bytes, unzipper);
   if (text === undefined) return `[not shown: ${bytes.length} packed bytes that could not be opened]\n`;
   if (isBinary(text)) return `[not shown: ${bytes.length} bytes of binary data]\n`;
-  return escapeControls(mask(text, unzipper));
+  return escapeControls(replaceMatches(text, search(text, { unzipper, masking: true }).matches));
 }
 
 /** A script may have a few accents in another encoding, which decode to U+FFFD. */
 const isBinary = (text: string): boolean => text.includes('\0') || text.split('\ufffd').length - 1 > text.length / 10;
-
-function mask(text: string, unzipper: Unzipper): string {
-  let masked = '';
-  let shownUpTo = 0;
-  for (const { kind, start, end } of search(text, { unzipper, masking: true }).matches) {
-    if (start >= shownUpTo) masked += `${text.slice(shownUpTo, start)}[masked ${kind}]`;
-    shownUpTo = Math.max(shownUpTo, end);
-  }
-  return masked + text.slice(shownUpTo);
-}
 
 /** The text goes to a terminal, where an escape sequence or a bare CR could hide a line. */
 const escapeControls = (text: string): string =>

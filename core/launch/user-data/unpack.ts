@@ -1,5 +1,5 @@
-import { MAX_UNPACKED_BYTES } from './caps';
-import { isGzip, Unzipper } from './gzip';
+import { isGzip, Unzipper } from '../../secrets/gzip';
+import { MAX_UNPACKED_BYTES } from '../../secrets/limits';
 import { type Body, type Piece, splitDocument } from './mime';
 
 /** A body comes with its `content`, freed of its transfer encoding. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { userDataHash } from '../../../../core/launch/compare';
-import { MAX_DEPTH, MAX_PARTS, MAX_UNPACKED_BYTES } from '../../../../core/launch/user-data/caps';
 import { digestUserData } from '../../../../core/launch/user-data/digest';
+import { MAX_DEPTH, MAX_PARTS, MAX_UNPACKED_BYTES } from '../../../../core/secrets/limits';
 import { BOOT_SCRIPTS, base64, base64Part, gzip, multipart, part } from './samples';
 
 type Data = string | Buffer;

@@ -1,5 +1,5 @@
-import { MAX_UNPACKED_BYTES } from '../../../../core/launch/user-data/caps';
 import { maskedText } from '../../../../core/launch/user-data/mask';
+import { MAX_UNPACKED_BYTES } from '../../../../core/secrets/limits';
 import { BOOT_SCRIPTS, base64, base64Part, gzip, JOIN_TOKEN, multipart, noise, part, pem } from './samples';
 
 const masked = (data: string | Buffer) => maskedText(base64(data));

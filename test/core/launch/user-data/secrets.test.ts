@@ -1,8 +1,8 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are shell scripts
 import fc from 'fast-check';
-import { MAX_DEPTH, MAX_SECRETS } from '../../../../core/launch/user-data/caps';
 import { digestUserData } from '../../../../core/launch/user-data/digest';
 import { maskedText } from '../../../../core/launch/user-data/mask';
+import { MAX_DEPTH, MAX_SECRETS } from '../../../../core/secrets/limits';
 import { BOOT_SCRIPTS, base64, base64Part, gzip, multipart, noise, PASSWORD, part, pem, wrap } from './samples';
 
 const digest = (data: string | Buffer) => digestUserData(base64(data));
@@ -158,6 +158,14 @@ const HIDING_PLACES: [string, (text: string) => string | Buffer, { line: number;
   ['an epilogue', (text) => multipart('b', part('ls')) + text, { line: 10 }],
   ['a blob', (text) => script(`echo ${base64(text)} | base64 -d | sh`), { line: 2 }],
   ['a here-document', (text) => `base64 -d <<EOF\n${wrap(base64(gzip(text)))}\nEOF\n`, { line: 2 }],
+  ['big-endian UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(), { line: 2 }],
+  ['big-endian UTF-16, gzipped', (text) => gzip(Buffer.from(`\ufeff${text}`, 'utf16le').swap16()), { line: 2 }],
+  ['a short -enc', (text) => `pwsh -nop -enc ${base64(Buffer.from(text, 'utf16le'))}`, { line: 1 }],
+  [
+    'a command in a variable',
+    (text) => `$c = "${base64(Buffer.from(text, 'utf16le'))}"\npowershell.exe -EncodedCommand $c`,
+    { line: 1 },
+  ],
   ['an encoded command', (text) => `powershell -EncodedCommand ${base64(Buffer.from(text, 'utf16le'))}`, { line: 1 }],
   [
     'write_files',
@@ -181,12 +189,22 @@ test.each(HIDING_PLACES)('a secret in %s is found, and is in no output', (_, hid
   ),
 );
 
+test('a fingerprint follows the credential, wherever it stands and however it is packed', () => {
+  const [one, other] = [`DB_PASSWORD=${PASSWORD}`, `DB_PASSWORD=${noise(16, 'other')}`];
+  const { fingerprints } = digest(script(one));
+  expect(fingerprints).toHaveLength(1);
+  for (const same of [`ls\nls\nexport DB_PASSWORD="${PASSWORD}"`, gzip(one), `echo ${base64(script(one))}`])
+    expect(digest(same).fingerprints).toEqual(fingerprints);
+  expect(digest(script(other)).fingerprints).not.toEqual(fingerprints);
+});
+
 test('the list of secrets has a cap', () => {
   expect(digest(`PASSWORD=${PASSWORD}\n`.repeat(MAX_SECRETS + 1)).secrets).toHaveLength(MAX_SECRETS);
 });
 
 test.each<[string, string | Buffer]>([
   ['damaged gzip', gzip(script('ls')).subarray(0, -3)],
+  ['UTF-16 with no byte-order mark', Buffer.from(script('ls'), 'utf16le')],
   ['a zip archive', Buffer.from('PK\x03\x04 and so on')],
   ['a damaged blob', script(base64(gzip(script('ls')).subarray(0, -3)))],
   ['blobs nested too deeply', Array.from({ length: MAX_DEPTH + 1 }).reduce<string>(base64, `PASSWORD=${PASSWORD}`)],

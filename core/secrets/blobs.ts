@@ -1,4 +1,4 @@
-import { matchAt } from '../match-at';
+import { matchAt } from '../util/match-at';
 
 export interface Blob {
   start: number;

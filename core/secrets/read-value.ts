@@ -1,4 +1,4 @@
-import { matchAt } from '../match-at';
+import { matchAt } from '../util/match-at';
 import { isPassword, startsWithReference } from './values';
 
 export interface Value {
@@ -10,8 +10,8 @@ export interface Value {
 }
 
 const QUOTED = /"((?:[^"\\]|\\.){0,8192})"|'([^']{0,8192})'|\\"([^"\n]{0,8192})\\"/sy;
-/** After a closing quote: the shell word goes on, as in `'it'\''s'`. */
-const GOES_ON = /\\'|"'"|\w/y;
+/** After a closing quote: the shell word continues, as in `'it'\''s'`. */
+const WORD_CONTINUES = /\\'|"'"|\w/y;
 const YAML_BLOCK = /[|>][+-]?\r?\n([ \t]+)\S.*(?:\r?\n\1.*)*/y;
 const WORD = /\S*/y;
 const LINE = /.*/y;
@@ -32,7 +32,7 @@ export function readValue(text: string, start: number, isSetting: boolean): Valu
   }
 
   const quoted = matchAt(QUOTED, text, start);
-  if (quoted && !matchAt(GOES_ON, text, start + quoted[0].length)) {
+  if (quoted && !matchAt(WORD_CONTINUES, text, start + quoted[0].length)) {
     const inner = quoted[1] ?? quoted[2] ?? quoted[3] ?? '';
     const quote = quoted[2] === undefined ? '"' : "'";
     if (!inner || FLAG.test(inner) || (startsWithReference(inner) && !isPassword(inner, quote))) return undefined;

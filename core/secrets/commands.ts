@@ -6,6 +6,7 @@ interface Pattern {
   /** Its `value` group is the credential. To stay linear, a repeat is bounded unless it ends the match. */
   pattern: RegExp;
   isReal: (value: string, quote: string) => boolean;
+  isUnmistakable?: boolean;
 }
 
 const ARGUMENT = String.raw`(?<quote>["']?)(?<value>(?<=")[^"\n]+|(?<=')[^'\n]+|[^\s"';|&<>-][^\s"';|&<>]*)`;
@@ -24,6 +25,7 @@ const pattern = (kind: string, isReal: Pattern['isReal'], source: string, flags 
 });
 const password = (source: string, flags = '') => pattern('password', isPassword, source, flags);
 const maskOnly = (kind: string, source: string) => pattern(kind, () => false, source);
+const knownForm = (kind: string, source: string) => ({ ...maskOnly(kind, source), isUnmistakable: true });
 
 const PATTERNS: Pattern[] = [
   pattern('password in a URL', isPassword, String.raw`://[^\s:/@"']{0,128}:(?<value>[^\s/"']{1,2048})@`),
@@ -50,9 +52,9 @@ const PATTERNS: Pattern[] = [
 /** Never reported, so a scan does not spend time on them. */
 const MASK_ONLY: Pattern[] = [
   maskOnly('password', String.raw`(?:[Pp]assword|PASSWORD|[Tt]oken|secret):\r?\n[ \t]{1,40}(?<value>[^\s:]+)(?!\S)`),
-  maskOnly('join token', String.raw`\b(?<value>[a-z\d]{6}\.[a-z\d]{16}|K10[a-f\d]{64}::[^\s"']+|SWMTKN-[\w-]+)(?!\w)`),
-  maskOnly('token', String.raw`(?<![\w-])(?<value>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
-  maskOnly(
+  knownForm('join token', String.raw`\b(?<value>[a-z\d]{6}\.[a-z\d]{16}|K10[a-f\d]{64}::[^\s"']+|SWMTKN-[\w-]+)(?!\w)`),
+  knownForm('token', String.raw`(?<![\w-])(?<value>eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
+  knownForm(
     'token',
     String.raw`(?:[?&](?:X-Amz-Signature|Signature|sig)=|://(?=[\w-]{20,256}[@:][^\d]))(?<value>[\w%+=-]+)`,
   ),
@@ -67,13 +69,13 @@ const CHPASSWD_LIST =
 /** Credentials that are known by the command or the syntax around them. */
 export function commandMatches(text: string, masking: boolean): Match[] {
   const matches: Match[] = [];
-  for (const { kind, pattern, isReal } of masking ? [...PATTERNS, ...MASK_ONLY] : PATTERNS) {
+  for (const { kind, pattern, isReal, isUnmistakable } of masking ? [...PATTERNS, ...MASK_ONLY] : PATTERNS) {
     pattern.lastIndex = 0;
     for (let found = pattern.exec(text); found; found = pattern.exec(text)) {
       const { value = '', quote = '' } = found.groups ?? {};
       const [start = 0, end = 0] = found.indices?.groups?.value ?? [];
       const reported = isReal(value, quote);
-      if (reported || !startsWithReference(value)) matches.push({ kind, start, end, reported });
+      if (reported || !startsWithReference(value)) matches.push({ kind, start, end, reported, isUnmistakable });
     }
   }
   return text.includes('chpasswd') ? matches.concat(chpasswdListMatches(text)) : matches;

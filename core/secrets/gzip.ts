@@ -1,5 +1,5 @@
 import { type Gunzip, gunzipSync } from 'node:zlib';
-import { MAX_UNPACKED_BYTES } from './caps';
+import { MAX_UNPACKED_BYTES } from './limits';
 
 export const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
 

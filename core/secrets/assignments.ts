@@ -16,9 +16,13 @@ const JOIN_TOKEN_NAME = /(?:k3s|rke2|k0s|kubeadm|bootstrap|join|discovery|swarm)
 const PLAIN_TOKEN_NAME = /^-*(?:(?:agent|node|cluster|server|worker)[_-]?)?token$|^-*cluster[_-]secret$/i;
 const JOINS_CLUSTER = /k3s|rke2|k0s|kubeadm|microk8s|JoinConfiguration|bootstrapToken|swarm join/i;
 
-/** A name with a telling word in it, up to where its value starts: shell, YAML, TOML, JSON, PowerShell and flags. */
-const ASSIGNMENT =
-  /(?:pass|pw|secret|token|key|auth|cred|psk)[\w.-]{0,12}?(?<close>\\?["']\]?)?(?<operator>[ \t]{0,40}(?:=>|:=|=(?!=)|:-?)[ \t]{0,40}|[ \t]{1,40}(?:\\\r?\n[ \t]{0,40})?)/gi;
+export const CREDENTIAL_WORD = /pass|pw|secret|token|key|auth|cred|psk/i;
+
+/** A name with such a word in it, up to where its value starts: shell, YAML, TOML, JSON, PowerShell and flags. */
+const ASSIGNMENT = new RegExp(
+  String.raw`(?:${CREDENTIAL_WORD.source})[\w.-]{0,12}?(?<close>\\?["']\]?)?(?<operator>[ \t]{0,40}(?:=>|:=|=(?!=)|:-?)[ \t]{0,40}|[ \t]{1,40}(?:\\\r?\n[ \t]{0,40})?)`,
+  'gi',
+);
 const CMDLET = /^[A-Z][a-z]+-[A-Z][A-Za-z]+$/;
 /** A variable used like this holds a secret's name, whatever it is called. */
 const SECRET_ID = /(?:--secret-id|-SecretId|--name)[ =]["']?\$\{?(\w+)/g;

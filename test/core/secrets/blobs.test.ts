@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { findBlobs } from '../../../../core/launch/user-data/secrets/blobs';
+import { findBlobs } from '../../../core/secrets/blobs';
 
 test('every run of 16 base64 characters or more is a blob, wherever it stands', () => {
   const piece = fc.oneof(

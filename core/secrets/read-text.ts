@@ -1,3 +1,4 @@
+import { decodeText } from '../util/bytes';
 import { isGzip, type Unzipper } from './gzip';
 
 /** zip, xz, bzip2 and zstd, in hexadecimal. */
@@ -9,9 +10,5 @@ export function readText(bytes: Buffer, unzipper: Unzipper): string | undefined 
   if (!opened?.whole) return undefined;
   const { content } = opened;
   if (isGzip(content) || OTHER_ARCHIVE.test(content.toString('hex', 0, 4))) return undefined;
-  return content.toString(isUtf16(content) ? 'utf16le' : 'utf8');
+  return decodeText(content);
 }
-
-/** PowerShell writes files with a byte-order mark, and takes `-EncodedCommand` without one. */
-const isUtf16 = (bytes: Buffer): boolean =>
-  (bytes[0] === 0xff && bytes[1] === 0xfe) || [0, 2, 4, 6].every((index) => bytes[index] && bytes[index + 1] === 0);
