@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { readDeclarations } from '../../adapters/check';
 import { loadSettings } from '../../adapters/config/file';
-import { readDeclarations } from '../../adapters/formats';
 import { type CheckReport, checkDeclarations } from '../../core/changes/report';
 import type { Severity } from '../../core/model/finding';
 import { UserError } from '../../core/util/errors';

@@ -1,13 +1,13 @@
 /** Finds a planned resource in the `.tf` files of its root module, and of the local modules that this calls. */
 
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Location, Path } from '../../../core/changes/model';
 import { byText } from '../../../core/util/collections';
-import { decodeText } from '../../files/json-text';
 import { MAX_TEXT_BYTES } from '../../files/limits';
-import { displayPath } from '../../files/walk';
+import { displayPath } from '../../files/paths';
+import { readFileText } from '../../files/read';
 import { asText } from '../values';
 import type { Change } from './change';
 import type { Configuration } from './configuration';
@@ -47,9 +47,8 @@ interface Placed {
 /** Only files that may declare a template, a group or a module call are parsed. */
 function blocksIn(path: string): [string, Placed][] {
   try {
-    const stats = statSync(path);
-    if (path.endsWith('.json') || !stats.isFile() || stats.size > MAX_TEXT_BYTES) return [];
-    const text = decodeText(readFileSync(path));
+    if (path.endsWith('.json') || !statSync(path).isFile()) return [];
+    const text = readFileText(path, MAX_TEXT_BYTES);
     if (!/\b(module|aws_launch_template|aws_eks_node_group|aws_autoscaling_group)"?\s/.test(text)) return [];
     const file = displayPath(path);
     return [...outline(text)].map(([heading, block]) => [heading, { file, block }]);

@@ -1,9 +1,9 @@
 /** Which root modules declare templates or groups that no plan speaks for. */
 import { dirname, resolve } from 'node:path';
-import { asList, asMembers, at } from '../values';
-import { RESOURCE_TYPES } from './change';
-import type { Configuration } from './configuration';
-import { localFolder, sourceFiles } from './sources';
+import { RESOURCE_TYPES } from '../formats/terraform/change';
+import type { Configuration } from '../formats/terraform/configuration';
+import { localFolder, sourceFiles } from '../formats/terraform/sources';
+import { asList, asMembers, at } from '../formats/values';
 
 const TYPES = [...RESOURCE_TYPES.keys()].join('|');
 const DECLARATION = new RegExp(`^[ \\t]*resource[ \\t]+"?(${TYPES})"?[ \\t]+"?([\\w-]+)`, 'gm');

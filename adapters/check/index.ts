@@ -2,14 +2,15 @@
 import { dirname } from 'node:path';
 import type { Location } from '../../core/changes/model';
 import type { Declarations } from '../../core/changes/report';
-import { thrown, UserError } from '../../core/util/errors';
-import { isWorthReading, readText } from '../files/file-text';
-import { Unreadable, WrongKind } from '../files/limits';
-import { describeFailure, displayPath, type Input, listInputs } from '../files/walk';
+import { UserError } from '../../core/util/errors';
+import { MAX_PLAN_BYTES, WrongKind, whyUnreadable } from '../files/limits';
+import { displayPath } from '../files/paths';
+import { nameOf, readText } from '../files/read';
+import { readPlan } from '../formats/terraform/plan';
+import { isTerraformSource, rootFor, Sources } from '../formats/terraform/sources';
+import { isWorthReading, listInputs } from './inputs';
 import { MAKE_A_PLAN, recognize } from './recognize';
-import { Coverage } from './terraform/coverage';
-import { readPlan } from './terraform/plan';
-import { isTerraformSource, rootFor, Sources } from './terraform/sources';
+import { Coverage } from './roots';
 
 export interface ReadOptions {
   /** The root module of the plans. */
@@ -22,7 +23,11 @@ export interface ReadOptions {
 
 const RENDER_IT = 'it is template text. Check what it renders, as in `helm template CHART | ltaudit check -`.';
 
-const spoken = (file: string): string => (file === '-' ? 'standard input' : file);
+interface Input {
+  path: string;
+  isNamed: boolean;
+  error?: unknown;
+}
 
 class Reader {
   readonly found: Declarations = { files: 0, plans: [], manifests: [], providers: [], gaps: [], foreign: new Set() };
@@ -39,12 +44,11 @@ class Reader {
   async read(input: Input): Promise<void> {
     const file = displayPath(input.path);
     try {
-      if (input.failure) throw new Unreadable(input.failure);
+      if (input.error) throw input.error;
       await this.readFile(input, file);
     } catch (error) {
-      if (!(error instanceof Unreadable) && !thrown(error).code) throw error;
-      const cause = error instanceof Unreadable ? error.message : describeFailure(error);
-      if (input.isNamed) throw new UserError(`Cannot check ${spoken(file)}: ${cause}`);
+      const cause = whyUnreadable(error);
+      if (input.isNamed) throw new UserError(`Cannot check ${nameOf(file)}: ${cause}`);
       if (!(error instanceof WrongKind)) this.gap({ file }, `${file} was not read: ${cause}`);
     }
   }
@@ -53,24 +57,24 @@ class Reader {
     const { found, options } = this;
     if (isTerraformSource(path)) {
       if (isNamed) throw new WrongKind(`it is Terraform source, which does not show what would change. ${MAKE_A_PLAN}`);
-      return this.coverage.addSource(path, await readText(path, options.stdin));
+      return this.coverage.addSource(path, await readText(path, MAX_PLAN_BYTES, options.stdin));
     }
     if (!isNamed && !isWorthReading(path)) return;
-    const content = recognize(file, await readText(path, options.stdin), isNamed);
-    if (content.kind === 'template') return this.gap({ file }, `${spoken(file)} was not read: ${RENDER_IT}`);
+    const content = recognize(file, await readText(path, MAX_PLAN_BYTES, options.stdin), isNamed);
+    if (content.kind === 'template') return this.gap({ file }, `${nameOf(file)} was not read: ${RENDER_IT}`);
     if (content.kind === 'plan') {
       const root = options.root ?? rootFor(path, isNamed);
       const { plan, configuration, deferred } = readPlan(file, content.document, root, this.sources);
       found.plans.push(plan);
       this.coverage.addPlan(path === '-' ? [root] : [root, dirname(path)], configuration);
       if (deferred)
-        this.gap({ file }, `${spoken(file)} defers some templates or groups to a later plan. Check that one too.`);
+        this.gap({ file }, `${nameOf(file)} defers some templates or groups to a later plan. Check that one too.`);
     } else if (content.kind === 'manifests') {
       for (const manifest of content.file.manifests) found.manifests.push(manifest);
       for (const provider of content.file.providers) found.providers.push(provider);
       for (const kind of content.file.foreign) found.foreign.add(kind);
       for (const { line, message } of content.file.unread)
-        this.gap({ file, line }, `Part of ${spoken(file)} was not read. ${message}`);
+        this.gap({ file, line }, `Part of ${nameOf(file)} was not read. ${message}`);
     }
     found.files += 1;
   }
@@ -79,7 +83,10 @@ class Reader {
 export async function readDeclarations(paths: readonly string[], options: ReadOptions): Promise<Declarations> {
   const reader = new Reader(options);
   for (const input of listInputs(paths, options.exclude ?? []))
-    await reader.read({ ...input, isNamed: input.isNamed && (!options.skipUnrelated || input.path === '-') });
+    await reader.read({
+      ...input,
+      isNamed: !input.foundIn && (!options.skipUnrelated || input.path === '-' || !!input.error),
+    });
   for (const path of reader.coverage.unplanned()) {
     const message = `The .tf files in ${displayPath(dirname(path))} declare templates or groups, and no plan of them was given. ${MAKE_A_PLAN} Or accept this with --exclude.`;
     reader.gap({ file: displayPath(path) }, message);

@@ -2,13 +2,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { isRecord } from '../../core/util/collections';
 import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
-import { MAX_TEXT_BYTES, tooLarge, Unreadable, WrongKind } from '../files/limits';
-import { readCloudFormation } from './cloudformation';
-import { holdsKind, mayHoldResources } from './kinds';
-import { readKubernetes } from './kubernetes';
-import { ManifestFile } from './manifest-file';
-import { asMembers, type Members } from './values';
-import { TemplateText } from './yaml';
+import { MAX_TEXT_BYTES, TooLarge, Unreadable, WrongKind } from '../files/limits';
+import { readCloudFormation } from '../formats/cloudformation';
+import { readKubernetes } from '../formats/kubernetes';
+import { ManifestFile } from '../formats/manifest-file';
+import { holdsKind, mayHoldResources } from '../formats/spotting';
+import { asMembers, type Members } from '../formats/values';
+import { TemplateText } from '../formats/yaml';
 
 type Recognized =
   | { kind: 'plan'; document: Members }
@@ -108,7 +108,7 @@ export function recognize(name: string, text: string, isNamed: boolean): Recogni
   const plan = terraformDocument(text);
   if (plan) return { kind: 'plan', document: plan };
   if (!isNamed && !mayHoldResources(text) && !holdsKind(text)) return { kind: 'other' };
-  if (text.length > MAX_TEXT_BYTES) throw tooLarge(MAX_TEXT_BYTES);
+  if (text.length > MAX_TEXT_BYTES) throw new TooLarge(MAX_TEXT_BYTES);
   if (isNamed) refuseOtherText(name, text);
   try {
     const lines = text.replace(/\r\n?/g, '\n');
