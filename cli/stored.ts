@@ -9,7 +9,7 @@ import { globMatcher } from '../core/tracking/mutes';
 import { byText } from '../core/util/collections';
 import { list } from '../core/util/text';
 import { iso } from '../core/util/time';
-import { jointRemarks, type Missed, type Place } from './coverage';
+import type { Missed, Place } from './coverage';
 import { isWanted, storedCoverage } from './stored-coverage';
 
 /** One deployment's table, and where that is. */
@@ -65,19 +65,21 @@ export function storedReport(contents: Contents[], missed: Missed[], filters: Fi
   const { scans, coverage, gaps: uncovered } = storedCoverage(contents, missed, filters, now);
   const gaps = [...uncovered, ...scans.flatMap((scan) => scan.gaps)];
   const findings = findingsIn(contents, filters);
-  const { notes, ...remarks } = jointRemarks(
-    scans.map((scan) => ({ ...scan, unread: scan.unread ?? [OLDER_SCANNER] })),
-  );
   return {
     schemaVersion: 1,
     asOf: iso(now),
-    targets: scans.map(({ account, region }) => ({ account, region })),
+    targets: scans.map(({ account, region, notes, skipped, unread = [OLDER_SCANNER] }) => ({
+      account,
+      region,
+      notes,
+      skipped,
+      unread,
+    })),
     coverage,
     complete: gaps.length === 0,
     gaps,
-    ...remarks,
+    skipped: [],
     notes: uniq([
-      ...notes,
       ...strayNotes(contents.flatMap(({ strays = [] }) => strays)),
       ...(filters.owner && findings.length === 0 ? ownerNotes(contents, filters) : []),
     ]),

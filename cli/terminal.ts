@@ -11,49 +11,30 @@ import {
 } from 'node:fs';
 import { dirname } from 'node:path';
 import { styleText } from 'node:util';
-import wrapAnsi from 'wrap-ansi';
 import type { Gap } from '../core/model/report';
 import { errorMessage, thrown, UserError } from '../core/util/errors';
 import { toSafeLine } from '../core/util/text';
+import { breakLines, type Paint } from '../output/text';
+import { describeGap } from '../output/view/wording';
 
-const WIDTH = 80;
-
-/** Lines break at spaces, but not within a short `command`, so that it can be copied. */
-function folded(text: string, width: number, hard: boolean): string {
-  const tied = text.replace(/`[^`]*`/g, (code) => (code.length < width - 8 ? code.replaceAll(' ', '\u00a0') : code));
-  return wrapAnsi(tied, width, { hard }).replaceAll('\u00a0', ' ');
-}
+export { json, wrapped } from '../output/text';
 
 /**
  * Progress and messages go to standard error, so that standard output holds only the result.
- * A log gets whole lines, to be searched, and an indented line is to be pasted.
+ * Lines are wrapped only on a terminal, so that a log can be searched. An indented line is a command, and stays whole.
  */
 export function say(message: string): void {
   const lines = message.split('\n').map(toSafeLine);
-  const fit = (line: string) => (process.stderr.isTTY && !line.startsWith(' ') ? folded(line, WIDTH, false) : line);
+  const fit = (line: string) => (process.stderr.isTTY && !line.startsWith(' ') ? breakLines(line) : line);
   process.stderr.write(`${lines.map(fit).join('\n')}\n`);
 }
-
-/** Among several accounts or regions, a gap says whose it is. */
-export const describeGap = ({ message, account, region }: Gap, showTarget: boolean): string =>
-  showTarget && account && region && !message.includes(`${account} ${region}`)
-    ? `${account} ${region}: ${message}`
-    : message;
 
 export function sayGaps(gaps: readonly Gap[], showTarget = false): void {
   for (const gap of gaps) say(`Gap: ${toSafeLine(describeGap(gap, showTarget))}`);
 }
 
-/** Users' text within 80 columns. The first line starts with `label`, and the rest line up under its end. */
-export function wrapped(text: string, label = ''): string {
-  const lines = folded(toSafeLine(text), WIDTH - label.length, true).split('\n');
-  return lines.map((line, index) => (index === 0 ? label : ' '.repeat(label.length)) + line).join('\n');
-}
-
 /** `--output -` means standard output. */
 export const isFile = (output: string | undefined): output is string => Boolean(output) && output !== '-';
-
-export type Paint = (style: Parameters<typeof styleText>[0], text: string) => string;
 
 /** Colour for a terminal that has it, and never for a file or a pipe. */
 export const paintFor = (output?: string): Paint =>
@@ -88,7 +69,7 @@ function writeWhole(descriptor: number, text: string): void {
   }
 }
 
-/** Node's own stream would not notice that a file took only a part, and reports a device's refusal too late. */
+/** Writes to files and devices directly, because Node's own stream misses a partial write and reports errors too late. */
 export function print(text: string): void {
   const { fd, isTTY } = process.stdout;
   try {
@@ -117,13 +98,3 @@ export function emit(text: string, file?: string): void {
   if (isFile(file)) save(content, file);
   else print(content);
 }
-
-/** Writes the characters that steer a terminal or reorder text as `\u001b`. Tabs and line breaks stay. */
-export const escapeControls = (text: string): string =>
-  text.replace(
-    /(?![\t\r\n])[\p{Cc}\p{Bidi_Control}]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-
-/** JSON by itself escapes only the first 32 control characters. */
-export const json = (value: unknown): string => escapeControls(JSON.stringify(value, undefined, 2));

@@ -1,4 +1,4 @@
-import type { FormatOptions } from '../output/formats';
+import type { FormatOptions } from './print-report';
 import { isFile, say } from './terminal';
 
 /** For notes that the person at the terminal must see. Only a table that is printed there shows them already. */

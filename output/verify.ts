@@ -1,4 +1,3 @@
-import { json, wrapped } from '../cli/terminal';
 import type { Look } from '../cli/verify/judge';
 import { tenths } from '../core/history/loops';
 import { type Resource, resourceKey } from '../core/model/finding';
@@ -6,6 +5,7 @@ import { type Judged, type State, worstState } from '../core/queries/silence';
 import { duration, formatTime, list } from '../core/util/text';
 import { DAY, iso, MINUTE } from '../core/util/time';
 import { RESOURCE_NOUNS } from './alerts/grouping';
+import { json, wrapped } from './text';
 
 /** `unknown`: nothing that was read goes on, but too little was read. */
 export function overallState({ troubles, gaps, isBlind }: Look): State | 'unknown' {

@@ -6,9 +6,9 @@ import type { Tracked } from '../../core/tracking/life-cycle';
 import { errorMessage } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
 import { DAY } from '../../core/util/time';
+import { toAsffFinding } from '../../output/formats/asff';
 import { type Connection, connect, gapReason } from '../aws/client';
 import { listed } from '../store/findings';
-import { toAsffFinding } from './asff';
 
 const BATCH_SIZE = 100;
 /** Security Hub drops a finding that has not been updated for 90 days. */

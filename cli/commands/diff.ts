@@ -9,10 +9,11 @@ import { UserError } from '../../core/util/errors';
 import { count, list, ranges, toSafeLine } from '../../core/util/text';
 import { SECOND } from '../../core/util/time';
 import { describeDifference } from '../../output/history/fields';
+import { json, wrapped } from '../../output/text';
 import { exitForGaps, type Finish } from '../exit';
 import { fromOption, regionOption, textOrJsonOption, withReading } from '../options';
 import { readSubject, type SubjectOptions, templateNamed } from '../subject';
-import { emit, json, sayGaps, wrapped } from '../terminal';
+import { emit, sayGaps } from '../terminal';
 
 interface Options extends SubjectOptions {
   format: 'table' | 'json';

@@ -6,6 +6,7 @@ import { nodegroupHistory, nodegroupHistoryText } from '../../output/history/nod
 import { PAGE, type Selection } from '../../output/history/selection';
 import { templateHistory } from '../../output/history/template';
 import { templateHistoryText } from '../../output/history/template-text';
+import { json } from '../../output/text';
 import { exitForGaps, type Finish } from '../exit';
 import {
   fromOption,
@@ -17,7 +18,7 @@ import {
   withReading,
 } from '../options';
 import { isNodegroupName, readSubject, type SubjectOptions, subjectNamed } from '../subject';
-import { emit, json, sayGaps } from '../terminal';
+import { emit, sayGaps } from '../terminal';
 
 interface Options extends SubjectOptions {
   format: 'table' | 'json';

@@ -4,8 +4,9 @@ import { RULE_TEXTS } from '../../core/rules';
 import type { Rule, RuleText } from '../../core/rules/rule';
 import { UserError } from '../../core/util/errors';
 import { suggest } from '../../core/util/suggest';
+import { json, wrapped } from '../../output/text';
 import { textOrJsonOption } from '../options';
-import { emit, json, wrapped } from '../terminal';
+import { emit } from '../terminal';
 
 const ID_WIDTH = Math.max(...RULE_IDS.map((id) => id.length)) + 2;
 

@@ -2,16 +2,17 @@ import { type Command, Option } from 'commander';
 import { audit } from '../../adapters/aws/audit';
 import { type Evaluation, evaluate } from '../../core/evaluate';
 import { asOf } from '../../core/model/as-of';
-import { type Severity, worstFirst } from '../../core/model/finding';
+import type { Severity } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import type { Coverage, Report } from '../../core/model/report';
 import type { Settings } from '../../core/model/settings';
 import { isMuteNote } from '../../core/tracking/mute-notes';
 import { UserError } from '../../core/util/errors';
 import { iso } from '../../core/util/time';
-import { type FormatOptions, formatOption, outputOption, printReport } from '../../output/formats';
+import { viewOf } from '../../output/view';
+import { describeRemarks } from '../../output/view/wording';
 import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
-import { byTarget, jointRemarks, type Missed, stateFor } from '../coverage';
+import { byTarget, type Missed, stateFor } from '../coverage';
 import { exitFor, type Finish } from '../exit';
 import { chosenRegions, inRegion, type Login } from '../login';
 import {
@@ -25,6 +26,7 @@ import {
   several,
   withSettings,
 } from '../options';
+import { type FormatOptions, formatOption, outputOption, printReport } from '../print-report';
 import { LiveReading, readFrom } from '../reading';
 import { checkWritable } from '../terminal';
 import { warnUnlessShown } from '../warnings';
@@ -45,14 +47,13 @@ function toReport(evaluations: Evaluation[], missed: Missed[] = [], coverage?: C
   return {
     schemaVersion: 1,
     asOf: iso(evaluations.length > 0 ? Math.max(...evaluations.map(({ now }) => now)) : Date.now()),
-    targets: evaluations.map(({ target }) => target),
+    targets: evaluations.map(({ target, notes, skipped, unread }) => ({ ...target, notes, skipped, unread })),
     coverage,
     complete: gaps.length === 0,
     gaps,
-    ...jointRemarks(evaluations.map((evaluation) => ({ ...evaluation, ...evaluation.target }))),
-    findings: sightings
-      .map(({ finding, timeline }) => ({ ...finding, status: 'open' as const, timeline }))
-      .sort(worstFirst),
+    skipped: [],
+    notes: [],
+    findings: sightings.map(({ finding, timeline }) => ({ ...finding, status: 'open' as const, timeline })),
   };
 }
 
@@ -129,7 +130,7 @@ export function addScan(program: Command, finish: Finish): void {
       checkWritable(options.output);
       const report = await scan(options);
       printReport(report, options);
-      warnUnlessShown(report.notes.filter(isMuteNote), options);
+      warnUnlessShown(describeRemarks(viewOf(report)).notes.filter(isMuteNote), options);
       finish(exitFor(report, options.failOn));
     });
 }

@@ -1,4 +1,4 @@
-/** The public document of findings, with what could not be read. */
+/** The result of a scan, a query or a check: the findings, and what could not be read. */
 import type { Finding, RuleId, Target } from './finding';
 import type { Source } from './sources';
 import type { Timeline } from './timeline';
@@ -9,8 +9,10 @@ export interface ListedFinding extends Finding {
   firstSeen?: string;
   lastSeen?: string;
   resolvedAt?: string;
-  /** Why it was closed, if that was not because the trouble ended: "its region is no longer audited". */
+  /** Why it was closed, if not because the problem ended: "its region is no longer audited". */
   resolution?: string;
+  /** A sentence that says why the last scan could not confirm this stored finding. */
+  unconfirmed?: string;
   /** What the HTML report draws; the other formats leave it out. */
   timeline?: Timeline;
 }
@@ -39,31 +41,38 @@ export interface Gap extends Partial<Target> {
   rule?: RuleId;
 }
 
-/** Whether an account and region is being audited. Every state but `scanned` is a gap too. */
+/** Whether an account and region is being audited. Every state but `scanned` and `partial` is also a gap. */
 export interface Coverage extends Target {
   state: 'scanned' | 'stale' | 'not-deployed' | 'denied' | 'failed';
   scannedAt?: string;
+  /** With `partial`: what the scan could not read, left out or had turned off. */
+  missing?: string[];
   /** The account's name in the organization. */
   accountName?: string;
 }
 
-/** The document that `--format json` prints, and that every other format is drawn from. */
-export interface Report {
+/** What a reader should know besides the findings and the gaps. */
+export interface Remarks {
+  /** Rules that did not run, because their input was not given or they are turned off. */
+  skipped: { rule: RuleId; reason: string }[];
+  /** Input that was not given or was left out, by name. It is not a gap, but nothing is known about it. */
+  unread?: string[];
+  /** Anything else, such as that a long history was sampled. */
+  notes: string[];
+}
+
+/** What every format is made from, through `viewOf`. Its own remarks are about the report as a whole. */
+export interface Report extends Remarks {
   schemaVersion: 1;
   /** The "now" that the findings were judged at. */
   asOf: string;
-  targets: Target[];
+  /** Each account and region that was read, with the remarks of its scan. */
+  targets: (Target & Partial<Remarks>)[];
   /** Each account and region that was asked about. */
   coverage?: Coverage[];
   /** The options that narrowed the list, as they were typed, such as `--severity high`. */
   filters?: string[];
   complete: boolean;
   gaps: Gap[];
-  /** Rules that did not run, because their input was not given or they are turned off. */
-  skipped: { rule: RuleId; reason: string }[];
-  /** Input that was not given or was left out, by name. It is no gap, but nothing is known of it. */
-  unread?: string[];
-  /** What a reader should know that is no gap, such as a sampled history. */
-  notes: string[];
   findings: ListedFinding[];
 }

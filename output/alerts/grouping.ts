@@ -1,22 +1,8 @@
 import { uniq } from 'es-toolkit';
-import {
-  FIX_STEPS,
-  type Finding,
-  type FixStep,
-  type Resource,
-  resourceKey,
-  worstFirst,
-} from '../../core/model/finding';
+import { FIX_STEPS, type Finding, type FixStep, resourceKey, worstFirst } from '../../core/model/finding';
 import { groupBy, type Some } from '../../core/util/collections';
 
-export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
-  'launch-template': 'launch template',
-  nodegroup: 'node group',
-  'auto-scaling-group': 'Auto Scaling group',
-  'compute-environment': 'Batch compute environment',
-  fleet: 'fleet',
-  region: 'region',
-};
+export { RESOURCE_NOUNS, STEP_NAMES } from '../view/wording';
 
 /** Findings by resource: the worst resource first, and within it the worst finding first. */
 export const byResource = <T extends Finding>(findings: readonly T[]): Some<T>[] => [
@@ -30,13 +16,6 @@ const splitSentences = (text: string): string[] => text.split(/(?<=\.)\s+(?=[A-Z
 /** The fixes of several findings as one text, with each sentence that they share said once. */
 export const jointFix = (findings: readonly Finding[]): string =>
   uniq(findings.flatMap(({ fix }) => splitSentences(fix))).join(' ');
-
-export const STEP_NAMES: Record<FixStep['step'], string> = {
-  stop: 'Stop it',
-  repair: 'Repair',
-  'clean-up': 'Clean up',
-  verify: 'Verify',
-};
 
 /** Steps of one kind, with nothing said twice. Texts run together, but each keeps its own commands right after it. */
 function withoutRepeats(steps: FixStep[]): FixStep[] {

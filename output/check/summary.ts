@@ -5,11 +5,12 @@ import type { ListedFinding } from '../../core/model/report';
 import { sentences } from '../../core/rules/rule';
 import { groupBy, type Some } from '../../core/util/collections';
 import { count } from '../../core/util/text';
-import { tally } from '../formats/table';
+import { tally } from '../view/verdict';
+import { describeTally } from '../view/wording';
 
 export const summary = ({ findings, checked, complete }: CheckReport): string =>
   sentences(
-    `${tally(findings)}.`,
+    `${describeTally(tally(findings))}.`,
     `Checked ${count(checked.resources, 'resource')} in ${count(checked.files, 'file')}.`,
     !complete && 'Not everything could be read, so there may be more.',
   );

@@ -1,4 +1,3 @@
-import { type Paint, wrapped } from '../../cli/terminal';
 import type { CheckReport } from '../../core/changes/report';
 import type { ListedFinding } from '../../core/model/report';
 import { sentences } from '../../core/rules/rule';
@@ -6,6 +5,8 @@ import type { Some } from '../../core/util/collections';
 import { toSafeLine } from '../../core/util/text';
 import { remarksText } from '../formats/remarks';
 import { findingText, fixLines } from '../formats/table';
+import { type Paint, wrapped } from '../text';
+import { viewOf } from '../view';
 import { byDeclaration, place, summary, toFix } from './summary';
 
 function heading(finding: ListedFinding): string {
@@ -22,13 +23,14 @@ const withLines = (findings: Some<ListedFinding>): ListedFinding[] =>
   });
 
 export function toCheckTable(report: CheckReport, paint: Paint): string {
+  const view = viewOf(report);
   // Wrapping is slow, and a large repository has the same finding on many resources.
   const bodies = new Map<string, string>();
   function body(findings: ListedFinding[]): string {
     const key = JSON.stringify(findings, ['severity', 'rule', 'title', 'fix', 'muteReason']);
     const text =
       bodies.get(key) ??
-      [...findings.map((finding) => findingText(finding, report, paint)), ...fixLines(toFix(findings))].join('\n');
+      [...findings.map((finding) => findingText(finding, view, paint)), ...fixLines(toFix(findings))].join('\n');
     bodies.set(key, text);
     return text;
   }
@@ -37,5 +39,5 @@ export function toCheckTable(report: CheckReport, paint: Paint): string {
   const resources = byDeclaration(report.findings).map(
     (findings) => `${paint('bold', heading(findings[0]))}\n${body(withLines(findings))}`,
   );
-  return [...resources, remarksText(report, false, paint), wrapped(summary(report))].filter(Boolean).join('\n\n');
+  return [...resources, remarksText(view, paint), wrapped(summary(report))].filter(Boolean).join('\n\n');
 }

@@ -1,18 +1,20 @@
-/** The table's opening: which accounts are being audited and which are not, in a few lines however many there are. */
+/** The start of the table: which accounts are being audited and which are not, in a few lines however many there are. */
 
 import { uniq } from 'es-toolkit';
-import { type Paint, wrapped } from '../../cli/terminal';
 import type { Coverage } from '../../core/model/report';
 import { groupBy, type Some } from '../../core/util/collections';
 import { count, duration, formatNumber, list } from '../../core/util/text';
-import { known } from './facts';
+import { type Paint, wrapped } from '../text';
+import type { View } from '../view';
+import { known } from '../view/wording';
 
 /** In the order in which they are listed. */
-const STATE_NAMES: Record<Coverage['state'], string> = {
+const STATE_NAMES: Record<Coverage['state'] | 'partial', string> = {
   stale: 'stale',
   failed: 'failed',
   denied: 'denied',
   'not-deployed': 'not deployed',
+  partial: 'in part',
   scanned: 'scanned',
 };
 
@@ -25,7 +27,7 @@ const byAccount = (coverage: readonly Coverage[]): Some<Coverage>[] => [
   ...groupBy(coverage, ({ account }) => account).values(),
 ];
 
-/** "last scanned 5 minutes ago", going by the region that has waited longest. */
+/** "last scanned 5 minutes ago", for the region that was scanned longest ago. */
 function lastScan(coverage: readonly Coverage[], now: number): string | undefined {
   const times = coverage.flatMap(({ scannedAt }) => (scannedAt ? Date.parse(scannedAt) : []));
   if (times.length === 0) return undefined;
@@ -40,10 +42,13 @@ function accountLine(regions: Some<Coverage>, now: number): string {
     3,
   );
   const place = [account, accountName && `(${accountName})`, codes].filter(Boolean).join(' ');
-  return [place, lastScan(regions, now)].filter(Boolean).join(', ');
+  const missing = uniq(regions.flatMap((row) => row.missing ?? []));
+  return [place, lastScan(regions, now), missing.length > 0 && `without ${list(missing, 3)}`]
+    .filter(Boolean)
+    .join(', ');
 }
 
-/** However many accounts have a gap, each is named. Those that are scanned need only be counted. */
+/** Every account that was not scanned is named, however many there are. The scanned ones are only counted. */
 function stateLines(coverage: Some<Coverage>, now: number): string[] {
   const accounts = byAccount(coverage);
   if (accounts.length <= MOST_LINES) return accounts.map((regions) => accountLine(regions, now));
@@ -55,7 +60,8 @@ function stateLines(coverage: Some<Coverage>, now: number): string[] {
     : [`${summary}:`, accounts.map(([{ account }]) => account).join(' ')];
 }
 
-export function coverageText(coverage: readonly Coverage[], now: number, paint: Paint): string {
+export function coverageText({ coverage = [], asOf }: View, paint: Paint): string {
+  const now = Date.parse(asOf);
   const accounts = byAccount(coverage);
   const [first] = accounts;
   if (!first) return '';
@@ -68,7 +74,7 @@ export function coverageText(coverage: readonly Coverage[], now: number, paint: 
     const text = stateLines(alike, now)
       .map((line, index) => wrapped(line, label(index === 0 ? name : '')))
       .join('\n');
-    return state === 'scanned' ? text : text.replace(name, paint('red', name));
+    return state === 'scanned' ? text : text.replace(name, paint(state === 'partial' ? 'yellow' : 'red', name));
   });
   return [`Coverage: ${formatNumber(audited)} of ${count(accounts.length, 'account')} scanned.`, ...states].join('\n');
 }

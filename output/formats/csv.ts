@@ -1,22 +1,23 @@
 import { stringify } from 'csv-stringify/sync';
-import { escapeControls } from '../../cli/terminal';
 import { consoleLink } from '../../core/model/links';
-import type { ListedFinding, Report } from '../../core/model/report';
+import type { ListedFinding } from '../../core/model/report';
 import { toSafeLine } from '../../core/util/text';
 import { DAY } from '../../core/util/time';
-import { jointSteps, STEP_NAMES } from '../alerts/grouping';
-import { accountName, age, known } from './facts';
+import { escapeControls } from '../text';
+import { age, type View } from '../view';
+import { jointSteps } from '../view/steps';
+import { known, STEP_NAMES } from '../view/wording';
 
-type Cell = (finding: ListedFinding, report: Report) => string | undefined;
+type Cell = (finding: ListedFinding, view: View) => string | undefined;
 
-const ageInDays: Cell = (finding, report) => {
-  const span = age(finding, report);
+const ageInDays: Cell = (finding, view) => {
+  const span = age(finding, view);
   return span === undefined ? undefined : (span / DAY).toFixed(1);
 };
 
 const stepLines: Cell = (finding) =>
   jointSteps([finding])
-    .flatMap(({ step, text, commands = [] }) => [`${STEP_NAMES[step]}: ${text}`, ...commands])
+    .flatMap(({ step, text, commands }) => [`${STEP_NAMES[step]}: ${text}`, ...commands])
     .join('\n');
 
 /** A new column goes at the end, since programs may read them by position. */
@@ -46,28 +47,28 @@ const COLUMNS: Record<string, Cell> = {
   evidence: ({ evidence }) => JSON.stringify(evidence),
   id: ({ id }) => id,
   owner: ({ owner }) => owner,
-  accountName,
+  accountName: ({ account }, { accountNames }) => accountNames[account],
   ageDays: ageInDays,
   steps: stepLines,
   resolution: ({ resolution }) => resolution,
 };
 
-const rows = (report: Report, clean: (text: string) => string): string[][] => [
+const rows = (view: View, clean: (text: string) => string): string[][] => [
   Object.keys(COLUMNS),
-  ...report.findings.map((finding) => Object.values(COLUMNS).map((cell) => clean(cell(finding, report) ?? ''))),
+  ...view.findings.map((finding) => Object.values(COLUMNS).map((cell) => clean(cell(finding, view) ?? ''))),
 ];
 
-/** One line a finding, so that no name can pass for a row of its own or overwrite the one that it is in. */
-export const toScreenCsv = (report: Report): string =>
+/** For a terminal: each finding stays on one line, so that a name cannot fake a row or overwrite its own. */
+export const toScreenCsv = (view: View): string =>
   stringify(
-    rows(report, (text) => toSafeLine(escapeControls(text))),
+    rows(view, (text) => toSafeLine(escapeControls(text))),
     { escape_formulas: true },
   );
 
-/** A header, then a row for each finding. Through `cat` or a pipe, a file reaches a terminal too. */
-export function toCsv(report: Report): string {
-  return stringify(rows(report, escapeControls), {
-    // Without the mark, Excel reads the file in the machine's own code page.
+/** A header, then a row for each finding. Control characters are escaped, since a file may be shown with `cat`. */
+export function toCsv(view: View): string {
+  return stringify(rows(view, escapeControls), {
+    // Without a byte order mark, Excel reads the file in the machine's own code page.
     bom: true,
     escape_formulas: true,
     record_delimiter: 'windows',

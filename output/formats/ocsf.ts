@@ -1,9 +1,10 @@
-import { json } from '../../cli/terminal';
 import { type Resource, rank } from '../../core/model/finding';
 import { consoleLink, partitionName } from '../../core/model/links';
-import type { ListedFinding, Report } from '../../core/model/report';
+import type { ListedFinding } from '../../core/model/report';
 import { version } from '../../package.json';
-import { accountName, known } from './facts';
+import { json } from '../text';
+import type { View } from '../view';
+import { known } from '../view/wording';
 
 const OCSF_VERSION = '1.8.0';
 const DETECTION_FINDING = 2004;
@@ -29,9 +30,8 @@ function activityAndStatus(finding: ListedFinding): [keyof typeof ACTIVITIES, ke
   return [finding.firstSeen && finding.lastSeen && finding.lastSeen !== finding.firstSeen ? 'Update' : 'Create', 'New'];
 }
 
-function toDetectionFinding(finding: ListedFinding, report: Report) {
+function toDetectionFinding(finding: ListedFinding, { asOf, accountNames }: View) {
   const { resource, rule, cause, owner } = finding;
-  const { asOf } = report;
   const [activity, status] = activityAndStatus(finding);
   const account = known(finding.account);
   const region = known(finding.region);
@@ -60,7 +60,7 @@ function toDetectionFinding(finding: ListedFinding, report: Report) {
     cloud: {
       provider: 'AWS',
       region,
-      account: account && { uid: account, name: accountName(finding, report), type_id: 10, type: 'AWS Account' },
+      account: account && { uid: account, name: accountNames[account], type_id: 10, type: 'AWS Account' },
     },
     finding_info: {
       uid: finding.id,
@@ -92,7 +92,4 @@ function toDetectionFinding(finding: ListedFinding, report: Report) {
 }
 
 /** A JSON array of Detection Findings in the Open Cybersecurity Schema Framework, with its cloud profile. */
-export function toOcsf(report: Report): string {
-  const events = report.findings.map((finding) => toDetectionFinding(finding, report));
-  return `${json(events)}\n`;
-}
+export const toOcsf = (view: View): string => json(view.findings.map((finding) => toDetectionFinding(finding, view)));

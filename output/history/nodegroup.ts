@@ -1,5 +1,4 @@
 import { uniq } from 'es-toolkit';
-import { wrapped } from '../../cli/terminal';
 import { causeOfCalls, describeCause } from '../../core/attribution/culprit';
 import { historyLength, requestKey, updateAction } from '../../core/history/updates';
 import { type Difference, diff } from '../../core/launch/diff';
@@ -11,6 +10,7 @@ import type { Context } from '../../core/usage/context';
 import { isSome, last, type Some } from '../../core/util/collections';
 import { cadence, count, formatNumber, formatTime } from '../../core/util/text';
 import { iso } from '../../core/util/time';
+import { wrapped } from '../text';
 import { describeDifference } from './fields';
 import { paceOf, runsBy } from './runs';
 import { omittedLines, PAGE, type Selection, select } from './selection';

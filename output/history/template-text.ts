@@ -1,11 +1,11 @@
 /** A template's history for a person, on a page or two however long it is. */
 
 import { uniq } from 'es-toolkit';
-import { wrapped } from '../../cli/terminal';
 import { describeCause } from '../../core/attribution/culprit';
 import { last, type Some } from '../../core/util/collections';
 import { cadence, count, formatTime, list } from '../../core/util/text';
 import { RESOURCE_NOUNS } from '../alerts/grouping';
+import { wrapped } from '../text';
 import { describeDifference } from './fields';
 import { paceOf } from './runs';
 import { omittedLines, PAGE, type Selection } from './selection';

@@ -1,8 +1,8 @@
 /** `npm run demo`: the real bundled functions against a made-up account on loopback. With `--keep`, that stays up. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { wrapped } from '../../cli/terminal';
 import { MINUTE } from '../../core/util/time';
+import { wrapped } from '../../output/text';
 import { startAws } from '../support/aws';
 import { builtLtaudit } from '../support/cli';
 import { demoAccount } from '../support/demo-account';

@@ -3,6 +3,7 @@
 import { RULE_TEXTS } from '../../core/rules';
 import { DAY, HOUR, MINUTE } from '../../core/util/time';
 import { toTable } from '../../output/formats/table';
+import { viewOf } from '../../output/view';
 import { ltaudit } from '../support/cli';
 import {
   AGENTS,
@@ -213,7 +214,7 @@ async function example(rule: string): Promise<string> {
     throw new Error(`The example for ${rule} gives ${findings.length} findings of it. ${stderr}`);
   const unplaced = findings.map(({ location, ...finding }) => finding);
   // The first paragraph is the finding, and the rest is about the scan.
-  return toTable({ ...report, coverage: [], findings: unplaced }, (_, text) => text).split('\n\n')[0];
+  return toTable(viewOf({ ...report, coverage: [], findings: unplaced }), (_, text) => text).split('\n\n')[0];
 }
 
 export async function ruleExamples() {

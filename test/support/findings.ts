@@ -1,5 +1,6 @@
 import { findingId } from '../../core/model/finding';
 import type { ListedFinding, Report } from '../../core/model/report';
+import { viewOf } from '../../output/view';
 
 /** An open `version-loop` finding. Its id follows the account, region, rule and resource that are given. */
 export function finding(overrides: Partial<ListedFinding> = {}): ListedFinding {
@@ -31,3 +32,5 @@ export const report = (findings: ListedFinding[] = [], overrides: Partial<Report
   findings,
   ...overrides,
 });
+
+export const view = (...args: Parameters<typeof report>) => viewOf(report(...args));

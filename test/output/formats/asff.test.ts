@@ -4,12 +4,11 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { BatchImportFindingsCommand, SecurityHubClient } from '@aws-sdk/client-securityhub';
 import fc from 'fast-check';
-import { toAsffFinding } from '../../../adapters/alerts/asff';
 import { type Resource, RULE_IDS } from '../../../core/model/finding';
 import type { ListedFinding } from '../../../core/model/report';
 import { UserError } from '../../../core/util/errors';
-import { toAsff } from '../../../output/formats/asff';
-import { finding, report } from '../../support/findings';
+import { toAsff, toAsffFinding } from '../../../output/formats/asff';
+import { finding, view } from '../../support/findings';
 import { hostileFinding, hostileText } from './hostile';
 
 const NOW = '2026-12-01T12:00:00Z';
@@ -74,7 +73,7 @@ test("pins a region's finding on the account", () => {
 });
 
 test.each([{ account: 'unknown' }, { region: 'unknown' }])('says what to add to the input for %j', (overrides) => {
-  const exporting = () => toAsff(report([finding(overrides)]));
+  const exporting = () => toAsff(view([finding(overrides)]));
   expect(exporting).toThrow(UserError);
   expect(exporting).toThrow('Add `Account` and `Region` keys to the input');
 });
@@ -112,7 +111,7 @@ test('keeps ids apart when names differ only in what has to be cut or replaced',
 test('every key of the export survives the real Security Hub client', async () => {
   const stored = { since: FIRST, firstSeen: FIRST, lastSeen: NOW, outlook: 'Full in 6 days.', muteReason: 'known' };
   const findings = [finding({ ...stored, muted: true }), ...fc.sample(hostileFinding, 20)];
-  const exported = JSON.parse(toAsff(report(findings)));
+  const exported = JSON.parse(toAsff(view(findings)));
   let received: unknown;
   const server = createServer(async (request, response) => {
     received = await json(request);

@@ -2,11 +2,11 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import type { ListedFinding } from '../../../core/model/report';
 import { toCsv, toScreenCsv } from '../../../output/formats/csv';
-import { finding, report } from '../../support/findings';
+import { finding, view } from '../../support/findings';
 import { hostileFinding } from './hostile';
 
 const rowsOf = (...findings: ListedFinding[]) =>
-  parse<Record<string, string>>(toCsv(report(findings)), {
+  parse<Record<string, string>>(toCsv(view(findings)), {
     bom: true,
     columns: true,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -15,7 +15,7 @@ const rowsOf = (...findings: ListedFinding[]) =>
 const named = (name: string) => finding({ resource: { type: 'auto-scaling-group', id: name, name } });
 
 test('prints the header even without findings', () => {
-  expect(toCsv(report())).toBe(
+  expect(toCsv(view())).toBe(
     '\ufeffseverity,status,rule,account,region,resourceType,resourceName,resourceId,resourceArn,title,since,tool,' +
       'principal,causeInferred,outlook,fix,muted,muteReason,firstSeen,lastSeen,resolvedAt,link,evidence,id,' +
       'owner,accountName,ageDays,steps,resolution\r\n',
@@ -45,11 +45,11 @@ test.each(['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1'])('keeps the name %j a
 });
 
 test('quotes a semicolon, at which some spreadsheets start a new cell', () => {
-  expect(toCsv(report([named('a;=1')]))).toContain(',"a;=1",');
+  expect(toCsv(view([named('a;=1')]))).toContain(',"a;=1",');
 });
 
 test('marks the file as UTF-8 for Excel', () => {
-  const bytes = Buffer.from(toCsv(report([named('größe-節点')])));
+  const bytes = Buffer.from(toCsv(view([named('größe-節点')])));
   expect([...bytes.subarray(0, 3)]).toEqual([0xef, 0xbb, 0xbf]);
   expect(bytes.toString()).toContain('größe-節点');
 });
@@ -76,7 +76,7 @@ test("gives the owner, the account's name, the age and the steps", () => {
   ];
   const stored = finding({ owner: 'payments', firstSeen: '2026-11-29T00:00:00Z', steps });
   const coverage = [{ account: stored.account, region: stored.region, state: 'scanned', accountName: 'prod' }];
-  expect(parse(toCsv(report([stored], { coverage })), { bom: true, columns: true })).toMatchObject([
+  expect(parse(toCsv(view([stored], { coverage })), { bom: true, columns: true })).toMatchObject([
     {
       owner: 'payments',
       accountName: 'prod',
@@ -88,7 +88,7 @@ test("gives the owner, the account's name, the age and the steps", () => {
 
 describe('a name that would steer a terminal', () => {
   const steering = named('a\x1b[2J\x9b31m\u202e\r\nhigh,open,forged\r');
-  const hostile = report([{ ...steering, evidence: { name: steering.resource.name } }]);
+  const hostile = view([{ ...steering, evidence: { name: steering.resource.name } }]);
 
   test('is spelled out in a file, where the evidence still reads back exactly', () => {
     expect(toCsv(hostile).replace(/[\r\n]/g, '')).toMatch(/^\ufeff[ -~]+$/);

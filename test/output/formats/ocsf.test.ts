@@ -1,18 +1,18 @@
 import fc from 'fast-check';
 import type { ListedFinding } from '../../../core/model/report';
 import { toOcsf } from '../../../output/formats/ocsf';
-import { finding, report } from '../../support/findings';
+import { finding, view } from '../../support/findings';
 import { hostileFinding } from './hostile';
 import { detectionFinding } from './ocsf-schema';
 
-const eventOf = (overrides: Partial<ListedFinding> = {}) => JSON.parse(toOcsf(report([finding(overrides)])))[0];
+const eventOf = (overrides: Partial<ListedFinding> = {}) => JSON.parse(toOcsf(view([finding(overrides)])))[0];
 
 const FIRST = '2026-11-20T00:00:00Z';
 const LAST = '2026-11-29T00:00:00Z';
 const RESOLVED = '2026-11-30T00:00:00Z';
 
 test('is an empty array without findings', () => {
-  expect(JSON.parse(toOcsf(report()))).toEqual([]);
+  expect(JSON.parse(toOcsf(view()))).toEqual([]);
 });
 
 test('says why a finding was closed without being repaired', () => {
@@ -28,7 +28,7 @@ test('has what a Detection Finding with the cloud profile requires', () => {
     activity_id: 1,
     type_uid: 200401,
     severity_id: 4,
-    time: Date.parse(report().asOf),
+    time: Date.parse(view().asOf),
     metadata: { version: '1.8.0', profiles: ['cloud'], product: { name: 'ltaudit' } },
     cloud: { provider: 'AWS', region: 'us-east-2', account: { uid: '111122223333', type_id: 10 } },
     finding_info: { uid: finding().id, analytic: { name: 'version-loop', type_id: 1 } },
@@ -99,7 +99,7 @@ test('carries any text unchanged, and no null', () => {
 test("names the owner and the account, and keeps the fix's steps", () => {
   const steps = [{ step: 'repair', text: 'Mend it.' }];
   const coverage = [{ account: finding().account, region: 'eu-west-1', state: 'scanned', accountName: 'prod' }];
-  const [event] = JSON.parse(toOcsf(report([finding({ owner: 'payments', steps })], { coverage })));
+  const [event] = JSON.parse(toOcsf(view([finding({ owner: 'payments', steps })], { coverage })));
   expect(detectionFinding.parse(event)).toMatchObject({
     cloud: { account: { name: 'prod' } },
     resources: [{ owner: { name: 'payments' } }],

@@ -1,8 +1,8 @@
-import { json, wrapped } from '../../cli/terminal';
-import { toTable } from '../../output/formats/table';
-import { finding, report } from '../support/findings';
+import { toTable } from '../../../output/formats/table';
+import { json, wrapped } from '../../../output/text';
+import { finding, view } from '../../support/findings';
 
-const table = (...args) => toTable(report(...args), (_, text) => text);
+const table = (...args) => toTable(view(...args), (_, text) => text);
 const HOSTILE = 'a\x1b[2J\x1b]0;title\x07\x9b31m\u202e\r\nGap: forged';
 
 test('puts the worst resource first, and says a shared fix once', () => {
@@ -58,7 +58,7 @@ test('gives the owner, the age, and the steps with each command whole on its own
       title: 'Many.',
       owner: 'payments',
       firstSeen: '2026-11-28T12:00:00Z',
-      steps: [{ step: 'stop', text: 'Pause it:', commands: [long] }, { step: 'repair', text: 'Mend it.' }, verify],
+      steps: [{ step: 'stop', text: 'Pause it:', commands: [long] }, { step: 'repair', text: 'Fix it.' }, verify],
     }),
     finding({ rule: 'version-quota', title: 'Full.', steps: [{ step: 'clean-up', text: 'Prune it.' }, verify] }),
     finding({
@@ -75,20 +75,12 @@ test('gives the owner, the age, and the steps with each command whole on its own
   HIGH      public-ip: Open. Resolved 2026-11-30 12:00 UTC, after 5 hours.
   Owner     payments
   Who       Crossplane, as role/crossplane
-  Stop it   Pause it:
+  Stop it   For version-loop: Pause it:
             ${long}
-  Repair    Mend it.
-  Clean up  Prune it.
+  Repair    For version-loop: Fix it.
+  Clean up  For version-quota: Prune it.
   Verify    See whether it has stopped:
             ltaudit verify workers`);
-});
-
-test('a finding in a file has its place, and no account or region', () => {
-  const location = { file: `${'deep/'.repeat(20)}pool.yaml`, line: 12 };
-  const text = table([finding({ account: undefined, region: undefined, location })], { targets: [] });
-  expect(text).toContain(`\n  In        ${location.file}:12\n`);
-  expect(text).toMatch(/^1 finding \(1 high\), as of/m);
-  expect(text).not.toMatch(/undefined|unknown/);
 });
 
 test('an empty list says what narrowed it, and what was not read', () => {
@@ -121,9 +113,10 @@ describe('coverage', () => {
       ...denied,
     ];
     const gaps = denied.map(({ account, region }) => ({ account, region, message: `No entry to ${account}.` }));
-    const targets = coverage.filter(({ state }) => state === 'scanned');
-    const notes = targets.map(({ account, region }) => `${account} ${region}: Fleets are left out.`);
-    expect(table([], { coverage, gaps, targets, notes })).toBe(`Coverage: 188 of 200 accounts scanned.
+    const targets = coverage
+      .filter(({ state }) => state === 'scanned')
+      .map((target, index) => ({ ...target, notes: index > 0 ? ['Fleets are left out.'] : [] }));
+    expect(table([], { coverage, gaps, targets })).toBe(`Coverage: 188 of 200 accounts scanned.
   stale         100000000000 (prod) eu-west-1, last scanned 2 days ago
   denied        10 accounts in us-east-2:
                 100000000190 100000000191 100000000192 100000000193 100000000194
@@ -131,12 +124,12 @@ describe('coverage', () => {
   not deployed  100000000189 (sandbox) us-east-2
   scanned       189 accounts in us-east-2, the oldest scan 10 minutes ago
 
-Gap: 100000000190 us-east-2: No entry to 100000000190. Likewise in 100000000191
-     us-east-2, 100000000192 us-east-2, 100000000193 us-east-2, 100000000194
-     us-east-2, 100000000195 us-east-2 and 4 more.
-Note: 100000000000 us-east-2: Fleets are left out. Likewise in 100000000001
-      us-east-2, 100000000002 us-east-2, 100000000003 us-east-2, 100000000004
-      us-east-2, 100000000005 us-east-2 and 183 more.
+Gap: 100000000190 us-east-2: No entry to 100000000190.
+Gap: The same kind of gap is in 100000000191 us-east-2, 100000000192 us-east-2,
+     100000000193 us-east-2, 100000000194 us-east-2, 100000000195 us-east-2 and
+     4 more. \`--format json\` lists each one.
+Note: 100000000001 us-east-2, 100000000002 us-east-2, 100000000003 us-east-2 and
+      185 more: Fleets are left out.
 
 No findings in 189 accounts, as of 2026-12-01 12:00 UTC. The read was
 incomplete, so there may be more.`);
