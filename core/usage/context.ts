@@ -2,8 +2,9 @@ import { uniq } from 'es-toolkit';
 import { versionHistory } from '../history/template-history';
 import type { Version } from '../launch/version';
 import type { Resource } from '../model/finding';
-import { type RuleId, resourceKey } from '../model/finding';
+import { findingId, type RuleId, resourceKey } from '../model/finding';
 import type { Group, Inventory, Nodegroup, Tags, Template, TrailEvent } from '../model/inventory';
+import { muter } from '../model/mutes';
 import { hasFailed, type Read } from '../model/read';
 import * as resources from '../model/resources';
 import type { Settings } from '../model/settings';
@@ -11,6 +12,8 @@ import type { Source } from '../model/sources';
 import { groupBy } from '../util/collections';
 import { versionNumbered } from './stored-versions';
 import { type Use, type User, usersIn } from './users';
+
+const mutesInForce = ({ settings, now }: Context) => muter(settings.mute, now);
 
 /** An inventory with the links between its parts, as every rule sees it. */
 export class Context {
@@ -172,6 +175,13 @@ export class Context {
   /** A rule defers to another only when that one runs. */
   runs(rule: RuleId): boolean {
     return !this.settings.disabledRules.includes(rule);
+  }
+
+  /** Whether a finding of this rule on this resource would be shown: the rule runs, and no mute matches. */
+  reports(rule: RuleId, resource: Resource): boolean {
+    const { target } = this.inventory;
+    const finding = { id: findingId(target, rule, resource), rule, resource, ...target };
+    return this.runs(rule) && !this.shared(mutesInForce)(finding, this.tags(resource));
   }
 
   failedToRead(...sources: Source[]): boolean {
