@@ -1,13 +1,14 @@
 /** The accounts that `scan` and `findings` cover: one, several profiles or roles, or a whole organization. */
 import type { Command } from 'commander';
 import pLimit from 'p-limit';
+import { ReadError } from '../adapters/aws/explain';
+import { assumeRole, defaultRegion, type Login, type LoginOptions, logIn } from '../adapters/aws/login';
+import { activeAccounts } from '../adapters/aws/organization';
 import { partitionName } from '../core/model/links';
 import { UserError } from '../core/util/errors';
 import { count, formatNumber } from '../core/util/text';
 import { type Missed, missed } from './coverage';
-import { assumeRole, defaultRegion, type Login, logIn, ReadError } from './login';
-import { type AccountOptions, roleArns, roleName, several } from './options';
-import { activeAccounts } from './organization';
+import { roleArns, roleName, several } from './options';
 
 export interface AccountsOptions {
   /** Region codes, or `all`. */
@@ -46,7 +47,7 @@ const fallbackRegion = ({ region = [] }: AccountsOptions) => (region.includes('a
 function namedAccounts(options: AccountsOptions): Account[] {
   const { profile: profiles = [], roleArn: roles = [] } = options;
   const base = profiles.length === 1 ? profiles[0] : undefined;
-  const named: AccountOptions[] = [
+  const named: LoginOptions[] = [
     ...(base ? [] : profiles).map((profile) => ({ profile })),
     ...roles.map((roleArn) => ({ profile: base, roleArn })),
   ];

@@ -1,16 +1,16 @@
 /** What `mute` and `unmute` share: the options that select findings, and the deployment's table. */
 import { type Command, InvalidArgumentError } from 'commander';
+import { type LoginOptions, logIn } from '../adapters/aws/login';
+import { findTable, type TableOptions, usingTable } from '../adapters/store/deployment';
 import { findingsWith, lastScans } from '../adapters/store/findings';
 import { LONGEST, loadMutes } from '../adapters/store/mutes';
 import type { Table } from '../adapters/store/table';
 import type { Selector } from '../core/tracking/mutes';
 import { UserError } from '../core/util/errors';
 import { formatNumber, toSafeLine } from '../core/util/text';
-import { logIn } from './login';
-import { type AccountOptions, regionCode, regionOption, rulePattern, withCredentials } from './options';
-import { findTable, stackOption, type TableOptions, tableOption, usingTable } from './stack';
+import { regionCode, regionOption, rulePattern, stackOption, tableOption, withCredentials } from './options';
 
-export interface SelectorOptions extends AccountOptions, TableOptions {
+export interface SelectorOptions extends LoginOptions, TableOptions {
   rule?: string;
   resource?: string;
   inRegion?: string;

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { uniq } from 'es-toolkit';
+import type { LoginOptions } from '../adapters/aws/login';
 import { loadSettings } from '../adapters/config/file';
 import { RULE_IDS, SEVERITIES } from '../core/model/finding';
 import { REGION_CODE } from '../core/model/links';
@@ -8,13 +9,7 @@ import { globMatcher } from '../core/tracking/mutes';
 import { suggest } from '../core/util/suggest';
 import { DAY, HOUR, MINUTE, parseTime } from '../core/util/time';
 
-export interface AccountOptions {
-  region?: string;
-  profile?: string;
-  roleArn?: string;
-}
-
-export interface ReadOptions extends AccountOptions {
+export interface ReadOptions extends LoginOptions {
   config?: string;
   maxRate?: number;
 }
@@ -129,6 +124,10 @@ export const fromOption = () =>
     '--from <path...>',
     'read saved AWS CLI output in place of AWS: files, folders, or - for standard input',
   ).conflicts(['profile', 'roleArn']);
+export const stackOption = () =>
+  new Option('--stack <name>', 'the stack that holds ltaudit, where that cannot be found or there are several');
+export const tableOption = () =>
+  new Option('--table <name>', "the table, in place of the deployment's").conflicts('stack');
 export const textOrJsonOption = () =>
   new Option('--format <format>', 'how to print it').choices(['table', 'json']).default('table');
 

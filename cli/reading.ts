@@ -1,6 +1,7 @@
 /** Reading for a person: with progress on a terminal, and a Ctrl-C that keeps what has been read. */
 
 import { setMaxListeners } from 'node:events';
+import type { Login } from '../adapters/aws/login';
 import { folderStore } from '../adapters/aws/memory/folder-store';
 import { Memory, type MemoryStore } from '../adapters/aws/memory/memory';
 import { type Focus, Scan } from '../adapters/aws/scan';
@@ -11,7 +12,6 @@ import type { Inventory } from '../core/model/inventory';
 import type { Settings } from '../core/model/settings';
 import { errorMessage, UserError } from '../core/util/errors';
 import { count, duration } from '../core/util/text';
-import type { Login } from './login';
 import { showProgress } from './progress';
 import { say } from './terminal';
 

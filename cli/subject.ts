@@ -1,12 +1,12 @@
 /** Finds the one template or group that a command is about, in AWS or in saved input. */
 
 import { LiveAccount } from '../adapters/aws/account';
+import { logIn } from '../adapters/aws/login';
 import type { Inventory, Nodegroup, Template } from '../core/model/inventory';
 import { Context } from '../core/usage/context';
 import { UserError } from '../core/util/errors';
 import { suggest } from '../core/util/suggest';
 import { formatTime } from '../core/util/text';
-import { logIn } from './login';
 import { type ReadOptions, settingsFrom } from './options';
 import { type Reading, readFrom, readRegion } from './reading';
 import { say } from './terminal';

@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
+import { chosenRegions, inRegion, type Login } from '../../adapters/aws/login';
 import { CONFIG_FILE, loadSettings } from '../../adapters/config/file';
+import { findTable, type TableOptions, usingTable } from '../../adapters/store/deployment';
 import { findingsWith, lastScans } from '../../adapters/store/findings';
 import type { Severity } from '../../core/model/finding';
 import type { Report } from '../../core/model/report';
@@ -10,7 +12,6 @@ import { type FormatOptions, formatOption, outputOption, printReport } from '../
 import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
 import { type Missed, missed, targetName } from '../coverage';
 import { exitFor, type Finish } from '../exit';
-import { chosenRegions, inRegion, type Login } from '../login';
 import {
   accountId,
   failOnOption,
@@ -20,9 +21,10 @@ import {
   rulePattern,
   several,
   severityOption,
+  stackOption,
+  tableOption,
 } from '../options';
 import { showProgress } from '../progress';
-import { findTable, stackOption, type TableOptions, tableOption, usingTable } from '../stack';
 import { type Contents, type Filters, storedReport } from '../stored';
 import { checkWritable } from '../terminal';
 import { warnUnlessShown } from '../warnings';

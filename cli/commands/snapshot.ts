@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { capture } from '../../adapters/aws/audit';
+import { logIn } from '../../adapters/aws/login';
 import { toSnapshot } from '../../adapters/saved/snapshot';
 import { exitForGaps, type Finish } from '../exit';
-import { logIn } from '../login';
 import { type ReadOptions, regionOption, settingsFrom, withReading } from '../options';
 import { readRegion } from '../reading';
 import { checkWritable, emit, say, sayGaps } from '../terminal';

@@ -4,18 +4,19 @@ import type { Command } from 'commander';
 import { connectEventBus, sendEvents } from '../../adapters/alerts/event-bus';
 import { homeOptions, publish } from '../../adapters/alerts/topic';
 import { errorName } from '../../adapters/aws/client';
+import { using } from '../../adapters/aws/explain';
+import { type Login, type LoginOptions, logIn } from '../../adapters/aws/login';
+import { type Deployment, findDeployment } from '../../adapters/store/deployment';
 import { DEFAULT_STACK } from '../../adapters/store/names';
 import { findingId, type Resource, type Target } from '../../core/model/finding';
 import { errorMessage, UserError } from '../../core/util/errors';
 import { HOUR, iso } from '../../core/util/time';
 import { muteCommand, type News } from '../../output/alerts/news';
 import { EXIT, type Finish } from '../exit';
-import { type Login, logIn, using } from '../login';
-import { type AccountOptions, regionOption, topicArn, withCredentials } from '../options';
-import { type Deployment, findDeployment, stackOption } from '../stack';
+import { regionOption, stackOption, topicArn, withCredentials } from '../options';
 import { emit, say } from '../terminal';
 
-interface Options extends AccountOptions {
+interface Options extends LoginOptions {
   stack?: string;
   topic?: string;
   eventBus?: string;

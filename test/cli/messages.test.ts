@@ -1,4 +1,4 @@
-import { explain } from '../../cli/login';
+import { explain } from '../../adapters/aws/explain';
 import { checkWritable } from '../../cli/terminal';
 import { fileWith, folderWith } from '../adapters/saved/folder';
 import { ltaudit } from '../support/cli';

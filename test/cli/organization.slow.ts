@@ -137,7 +137,7 @@ test('says from where an organization can be listed', async () => {
   aws.intercept = ({ service }) => (service === 'organizations' ? 'denied' : undefined);
   expect(await aws.run(['findings', ...ORG])).toEqual(refused('ListAccounts was denied.* management account'));
   Object.assign(aws, { intercept: undefined, organization: undefined });
-  expect(await aws.run(['scan', ...ORG])).toEqual(refused('is in no organization'));
+  expect(await aws.run(['scan', ...ORG])).toEqual(refused('is not in an organization'));
 });
 
 describe('an account that several profiles or roles lead to', () => {

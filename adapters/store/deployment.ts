@@ -2,18 +2,13 @@
 import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { GetParameterCommand, type Parameter, paginateGetParametersByPath, SSMClient } from '@aws-sdk/client-ssm';
-import { Option } from 'commander';
 import * as z from 'zod';
-import { errorName } from '../adapters/aws/client';
-import { DEFAULT_STACK, DEPLOYMENT_PARAMETER } from '../adapters/store/names';
-import { Table } from '../adapters/store/table';
-import { errorMessage, UserError } from '../core/util/errors';
-import { type Login, notFromAws, ReadError, using } from './login';
-
-export const stackOption = () =>
-  new Option('--stack <name>', 'the stack that holds ltaudit, where that cannot be found or there are several');
-export const tableOption = () =>
-  new Option('--table <name>', "the table, in place of the deployment's").conflicts('stack');
+import { errorMessage, UserError } from '../../core/util/errors';
+import { errorName } from '../aws/client';
+import { notFromAws, ReadError, using } from '../aws/explain';
+import type { Login } from '../aws/login';
+import { DEFAULT_STACK, DEPLOYMENT_PARAMETER } from './names';
+import { Table } from './table';
 
 const parameterSchema = z.object({
   format: z.literal(1),

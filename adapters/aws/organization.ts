@@ -1,8 +1,9 @@
 import { type Account, OrganizationsClient, paginateListAccounts } from '@aws-sdk/client-organizations';
-import { errorName, gapReason } from '../adapters/aws/client';
-import { byText } from '../core/util/collections';
-import { UserError } from '../core/util/errors';
-import { type Login, notFromAws, using } from './login';
+import { byText } from '../../core/util/collections';
+import { UserError } from '../../core/util/errors';
+import { errorName, gapReason } from './client';
+import { notFromAws, using } from './explain';
+import type { Login } from './login';
 
 interface Member {
   id: string;
@@ -22,10 +23,10 @@ export async function activeAccounts({ account, connection }: Login): Promise<Me
   const accounts = await using(OrganizationsClient, connection, ACTION, (client) =>
     listAccounts(client).catch((error: unknown) => {
       if (errorName(error) === 'AWSOrganizationsNotInUseException')
-        throw new UserError(`The account ${account} is in no organization. Leave out --org.`);
+        throw new UserError(`The account ${account} is not in an organization. Leave out --org.`);
       if (gapReason(error) !== 'denied') throw error;
       throw new UserError(
-        `${ACTION} was denied in ${account}. --org needs it, in the management account or a delegated administrator.`,
+        `${ACTION} was denied in ${account}. --org needs that permission, and credentials for the management account or a delegated administrator.`,
       );
     }),
   );
