@@ -65,7 +65,6 @@ export async function openMutes(options: SelectorOptions) {
     ...stored,
     login,
     now,
-    scans,
     /** Those that the deployment audits. Empty when that is not known. */
     regions: regions ?? scans.map(({ region }) => region),
     open: open.records.map(({ finding }) => finding),

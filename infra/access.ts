@@ -1,5 +1,5 @@
 /** The policies for people and their tools. The stack attaches them to nobody. */
-import { Stack, Validations } from 'aws-cdk-lib';
+import { Validations } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import { ManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
@@ -15,7 +15,6 @@ function addReadingPolicy(scope: Construct, id: string, description: string, tab
     description,
     statements: [
       queryTable(table.tableArn),
-      new PolicyStatement({ actions: ['cloudformation:DescribeStacks'], resources: [Stack.of(scope).stackId] }),
       findDeployments(scope),
       ...useKeyThrough(scope, 'dynamodb', table.encryptionKey),
     ],

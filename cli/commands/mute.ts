@@ -97,18 +97,12 @@ function checkId(id: string, opened: OpenedMutes): void {
   throw new UserError(`There is no finding with the id ${id}. \`ltaudit findings --format json\` gives the ids.`);
 }
 
-function warnings(selector: Selector | undefined, { open, scans }: OpenedMutes): string[] {
-  const resources = open.map(({ resource }) => resource);
-  const isIdle = selector && matchedBy(selector, open).length === 0;
-  const hint =
-    selector?.resource && matchedBy({ resource: selector.resource }, open).length === 0
-      ? nearMiss(selector.resource, resources)
-      : '';
-  const isOldFunction = scans.length > 0 && scans.every(({ periodMinutes }) => periodMinutes === undefined);
-  return [
-    ...(isIdle ? [`It matches no open finding, and stays for any that come.${hint}`] : []),
-    ...(isOldFunction ? ['The last scan was by an ltaudit that ignores stored mutes. Deploy this version.'] : []),
-  ];
+function unmatchedWarning(selector: Selector, { open }: OpenedMutes): string | undefined {
+  if (matchedBy(selector, open).length > 0) return undefined;
+  const { resource } = selector;
+  const resources = open.map((finding) => finding.resource);
+  const hint = resource && matchedBy({ resource }, open).length === 0 ? nearMiss(resource, resources) : '';
+  return `This mute matches no open finding. It is stored, and applies to any that match later.${hint}`;
 }
 
 function undoCommand(mutes: StoredMute[], { login }: OpenedMutes, options: Options): string {
@@ -142,7 +136,8 @@ async function mute(ids: string[], options: Options): Promise<void> {
     for (const each of added) await saveMute(table, each);
   });
   print(added, opened, options);
-  for (const warning of warnings(selector, opened)) say(`Warning: ${warning}`);
+  const warning = selector && unmatchedWarning(selector, opened);
+  if (warning) say(`Warning: ${warning}`);
   say(`It takes effect at the next scan. To undo it:\n  ${undoCommand(added, opened, options)}`);
 }
 

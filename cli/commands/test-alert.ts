@@ -56,7 +56,11 @@ const unconfirmedWarning = ({ Protocol, Endpoint }: Subscription): string =>
     : `A subscription by ${Protocol} has not been confirmed, and gets nothing.`;
 
 /** Gives whether anyone is known to get what the topic carries. */
-async function tryTopic({ topic: arn, stack }: Deployment<'topic'>, news: News, login: Login): Promise<boolean> {
+async function tryTopic(
+  { topic: arn, stack }: Pick<Deployment, 'topic' | 'stack'>,
+  news: News,
+  login: Login,
+): Promise<boolean> {
   const target = { account: login.account, region: login.region };
   await using(SNSClient, login.connection, 'sns:Publish', (sns) =>
     publish({ sns, arn, stack }, { target, now: Date.now(), news: [news], gaps: [], test: true }),
@@ -99,7 +103,7 @@ async function testAlert(options: Options): Promise<number> {
   if (options.region && options.region !== region)
     throw new UserError(`The topic is in ${region}, but --region is ${options.region}. Leave out --region.`);
   const login = await logIn({ ...options, region });
-  const deployment: Deployment<'topic'> = topic
+  const deployment: Pick<Deployment, 'topic' | 'stack' | 'eventBus'> = topic
     ? { topic, stack: stack ?? DEFAULT_STACK }
     : await findDeployment('topic', stack, login);
   const eventBus = options.eventBus ?? deployment.eventBus;

@@ -1,7 +1,6 @@
 import { CfnOutput, type CfnResource, Stack, Validations } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
-import { AccountPrincipal, PolicyDocument, PolicyStatement, Role } from 'aws-cdk-lib/aws-iam';
-import { DEFAULT_STACK } from '../../adapters/store/names';
+import { AccountPrincipal, PolicyDocument, Role } from 'aws-cdk-lib/aws-iam';
 import { queryTable } from '../access';
 import { findDeployments } from '../discovery';
 import type { Parameters } from './parameters';
@@ -11,17 +10,12 @@ export function addReaderRole(stack: Stack, parameters: Parameters, table: ITabl
   // CloudFormation names a table STACK-LOGICALID-RANDOM, and only this template has that logical id.
   const resourceName = `*-${Stack.of(table).getLogicalId(table.node.defaultChild as CfnResource)}-*`;
   const tables = stack.formatArn({ service: 'dynamodb', region: '*', resource: 'table', resourceName });
-  // The CLI looks for this stack where there is no parameter. A denial would leave "not deployed" in doubt.
-  const findAppStack = new PolicyStatement({
-    actions: ['cloudformation:DescribeStacks'],
-    resources: [stack.formatArn({ service: 'cloudformation', region: '*', resource: `stack/${DEFAULT_STACK}/*` })],
-  });
   const role = new Role(stack, 'ReaderRole', {
     roleName: parameters.ReaderRoleName,
     description: 'Reads the findings of ltaudit in every region',
     assumedBy: new AccountPrincipal(parameters.ReaderAccount),
     inlinePolicies: {
-      ReadFindings: new PolicyDocument({ statements: [queryTable(tables), findDeployments(stack, '*'), findAppStack] }),
+      ReadFindings: new PolicyDocument({ statements: [queryTable(tables), findDeployments(stack, '*')] }),
     },
   });
   Validations.of(role).acknowledge({

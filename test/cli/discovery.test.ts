@@ -1,5 +1,5 @@
 import { FindingStore } from '../../adapters/store/findings';
-import { described, STACKS, TABLE } from '../support/deployment';
+import { described, TABLE } from '../support/deployment';
 import { TARGET, tableIn } from '../support/live';
 import { account, REGION } from '../support/records';
 import { parsed, refused, serving } from './run';
@@ -14,8 +14,8 @@ beforeAll(async () => {
   await new FindingStore(tableIn(aws), TARGET, 400).save([tracked('web')], scanOf(REGION));
 });
 
-function findings({ parameters, stacks = {}, denied, args = [] }) {
-  Object.assign(aws, { parameters: () => parameters, stacks });
+function findings({ parameters, denied, args = [] }) {
+  aws.parameters = () => parameters;
   aws.intercept = ({ service }) => (service === denied ? 'denied' : undefined);
   return aws.run(['findings', '--format', 'json', ...args]);
 }
@@ -23,14 +23,12 @@ function findings({ parameters, stacks = {}, denied, args = [] }) {
 const many = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`${FIXED}/${index}`, other(`S${index}`)]));
 
 test.each([
-  ['its fixed parameter, without CloudFormation', { parameters: { [FIXED]: described() }, denied: 'cloudformation' }],
+  ['its fixed parameter', { parameters: { [FIXED]: described() } }],
   ['a parameter beneath that', { parameters: { [`${FIXED}/Platform-Audit`]: described() } }],
   [
     '--stack among several',
     { parameters: { [FIXED]: other('A'), ...many, [`${FIXED}/z`]: described() }, args: ['--stack', 'StackSet-1'] },
   ],
-  ['the outputs of a stack that has no parameter', { stacks: STACKS }],
-  ['the outputs, for a caller without SSM', { parameters: { [FIXED]: other('A') }, stacks: STACKS, denied: 'ssm' }],
   ['--table', { denied: 'ssm', args: ['--table', TABLE] }],
 ])('a deployment is found by %s', async (_, setUp) => {
   expect(parsed(await findings(setUp))).toMatchObject({ code: 0, findings: [{ resource: { name: 'web' } }] });
@@ -38,8 +36,8 @@ test.each([
 
 test.each([
   ['There is no deployment of ltaudit in 111122223333 us-east-2. Deploy it, or', {}],
-  ['An older one.* cloudformation:DescribeStacks', { denied: 'cloudformation' }],
-  ['no other could be found: ssm:GetParameter was denied', { denied: 'ssm' }],
+  ['no deployment of ltaudit in stack Other', { parameters: many, args: ['--stack', 'Other'] }],
+  ['ssm:GetParameter was denied', { denied: 'ssm' }],
   ['several deployments .*table-of-S11.* Pass --stack', { parameters: many }],
   ['needs a newer ltaudit', { parameters: { [FIXED]: described({ format: 2 }) } }],
   ['was edited', { parameters: { [FIXED]: 'not JSON' } }],

@@ -6,7 +6,7 @@ const TOPIC = `arn:aws:sns:eu-west-1:${ACCOUNT}:alerts`;
 
 test.concurrent("sends a marked sample through the stack's topic, and names who has not confirmed", async () => {
   const aws = await serving(account());
-  aws.stacks = { Ltaudit: { AuditLtauditTopicArnAB12: TOPIC } };
+  aws.parameters = () => ({ '/ltaudit/deployment': described({ topic: TOPIC }) });
   aws.subscriptions = [
     { Protocol: 'email', Endpoint: 'ready@example.com', SubscriptionArn: `${TOPIC}:1` },
     { Protocol: 'email', Endpoint: 'late@example.com', SubscriptionArn: 'PendingConfirmation' },

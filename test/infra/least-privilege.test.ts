@@ -1,6 +1,6 @@
 import { WORLD } from '../stored/world';
 import { ltaudit } from '../support/cli';
-import { deploy, SLACK_SECRET, STACKS } from '../support/deployment';
+import { deploy, described, SLACK_SECRET } from '../support/deployment';
 import { runAt, serveWithTable } from '../support/live';
 import { NOW, REGION } from '../support/records';
 import { variedAccount } from '../support/varied-account';
@@ -47,7 +47,8 @@ test('the reader and mute policies allow exactly the calls of their commands', a
   const [reader, muter] = policies.map(({ PolicyDocument }) => PolicyDocument.Statement);
   const allowed = (statements) => distinct(statements.flatMap(({ Action }) => Action));
   const aws = await serveWithTable(WORLD);
-  aws.stacks = STACKS;
+  // With its parameter beneath the fixed name, a deployment takes both SSM calls to find.
+  aws.parameters = () => ({ '/ltaudit/deployment/Platform-Audit': described() });
   await runAt(aws, Date.now());
   aws.calls.length = 0;
   // Anyone may ask STS who they are.

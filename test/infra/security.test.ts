@@ -62,7 +62,6 @@ describe('the managed policies', () => {
     const parameter = 'arn:aws:ssm:us-east-2:111122223333:parameter/ltaudit/deployment';
     expect(reader).toEqual([
       { Effect: 'Allow', Action: 'dynamodb:Query', Resource: [table, `${table}/index/by-status`] },
-      { Effect: 'Allow', Action: 'cloudformation:DescribeStacks', Resource: 'the-stack-id' },
       {
         Effect: 'Allow',
         Action: ['ssm:GetParameter', 'ssm:GetParametersByPath'],

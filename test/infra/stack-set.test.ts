@@ -112,11 +112,6 @@ describe('the reader role', () => {
         Action: ['ssm:GetParameter', 'ssm:GetParametersByPath'],
         Resource: [parameter, `${parameter}/*`],
       },
-      {
-        Effect: 'Allow',
-        Action: 'cloudformation:DescribeStacks',
-        Resource: 'arn:aws:cloudformation:*:111122223333:stack/Ltaudit/*',
-      },
     ]);
   });
 

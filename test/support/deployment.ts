@@ -9,7 +9,6 @@ import { ACCOUNT, REGION } from './records';
 export const TABLE = 'ltaudit-findings';
 export const TOPIC = `arn:aws:sns:${REGION}:${ACCOUNT}:ltaudit-alerts`;
 export const SLACK_SECRET = 'ltaudit/slack';
-export const STACKS = { Ltaudit: { LtauditTableName: TABLE, LtauditTopicArn: TOPIC } };
 
 /** The value of a deployment's SSM parameter. */
 export const described = (fields = {}) =>
@@ -44,7 +43,7 @@ export function deploy(aws, config = {}) {
   const asset = mkdtempSync(join(tmpdir(), 'ltaudit-asset-'));
   copyFileSync(join(DIST, 'audit/index.js'), join(asset, 'index.js'));
   writeFileSync(join(asset, 'ltaudit.config.json'), JSON.stringify(config));
-  aws.stacks = STACKS;
+  aws.parameters = () => ({ '/ltaudit/deployment': described({ stack: 'Ltaudit' }) });
   const start = (options = {}) => invoke(join(asset, 'index.js'), aws.endpoint, options);
   return {
     start,

@@ -1,5 +1,4 @@
 import { AutoScaling } from '@aws-sdk/client-auto-scaling';
-import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { CloudTrail } from '@aws-sdk/client-cloudtrail';
 import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { EC2, paginateDescribeLaunchTemplateVersions, ResponseLaunchTemplateData$ } from '@aws-sdk/client-ec2';
@@ -111,16 +110,13 @@ test('an assumed role is in its own account', async () => {
   expect(await client(STS, { credentials }).getCallerIdentity({})).toMatchObject({ Account: '444455556666' });
 });
 
-test('secrets, stacks and Security Hub follow what a test assigns', async () => {
+test('secrets and Security Hub follow what a test assigns', async () => {
   aws = await startAws(account());
   Object.assign(aws, {
     secrets: { hook: 'x' },
-    stacks: { app: { Topic: 'y' } },
     rejectFinding: ({ Id }) => Id === 'b',
   });
   expect(await client(SecretsManager).getSecretValue({ SecretId: 'hook' })).toMatchObject({ SecretString: 'x' });
-  const { Stacks } = await client(CloudFormation).describeStacks({});
-  expect(Stacks[0].Outputs).toEqual([{ OutputKey: 'Topic', OutputValue: 'y' }]);
   const imported = await client(SecurityHub).batchImportFindings({ Findings: [{ Id: 'a' }, { Id: 'b' }] });
   expect(imported.FailedFindings).toMatchObject([{ Id: 'b' }]);
   expect(aws.securityHub).toEqual([{ region: REGION, finding: { Id: 'a' } }]);

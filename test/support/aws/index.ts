@@ -59,7 +59,6 @@ export async function startAws(account, options: Options = {}) {
     securityHub: [],
     rejectFinding: undefined as ((finding) => boolean) | undefined,
     secrets: {} as Record<string, string>,
-    stacks: {} as Record<string, Record<string, string>>,
     events: [],
     rejectEvent: undefined as ((event) => string | undefined) | undefined,
     /** The accounts that ListAccounts gives. */

@@ -3,7 +3,6 @@ import { randomUUID } from 'node:crypto';
 import { REGION } from '../records';
 import { autoscaling } from './autoscaling';
 import { batch } from './batch';
-import { cloudformation } from './cloudformation';
 import { cloudtrail } from './cloudtrail';
 import { dynamodb } from './dynamodb';
 import { ec2 } from './ec2';
@@ -22,7 +21,6 @@ import { callerOf, sts } from './sts';
 const SERVICES = {
   autoscaling,
   batch,
-  cloudformation,
   cloudtrail,
   dynamodb,
   ec2,
