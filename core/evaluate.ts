@@ -80,10 +80,16 @@ function toSightings(observations: Named[], context: Context): Sighting[] {
       ? buildTimeline(resource, seen.find(({ fullAt }) => fullAt)?.fullAt, context)
       : undefined;
     return seen.map((observation): Sighting => {
-      const { restsOn, agesOutAt } = observation;
+      const { restsOn, agesOutAt, parts } = observation;
       const finding = toFinding(observation, owner, context.inventory.target);
       const muteReason = reasonForMuting(finding, context.tags(resource));
-      return { finding: muteReason ? { ...finding, muted: true, muteReason } : finding, timeline, restsOn, agesOutAt };
+      return {
+        finding: muteReason ? { ...finding, muted: true, muteReason } : finding,
+        timeline,
+        restsOn,
+        agesOutAt,
+        parts,
+      };
     });
   });
 }

@@ -1,5 +1,5 @@
 /**
- * Saves a scan's findings and tells each channel its news. What a channel is owed is saved before it is sent and
+ * Saves a scan's findings and sends each channel its alerts. What a channel is owed is saved before it is sent and
  * cleared after, so a failure at any step leaves it for the next run, and for that channel alone.
  */
 import { type EventBus, sendEvents } from '../adapters/alerts/event-bus';
@@ -33,7 +33,7 @@ interface Delivery {
 const allowance = ({ timeLeft }: Delivery, share: number): number =>
   Math.ceil(Math.max(Math.min(timeLeft() * share, MINUTE), 1));
 
-async function tellEventBus({ eventBus, topic }: Channels, findings: Tracked[], delivery: Delivery) {
+async function sendToEventBus({ eventBus, topic }: Channels, findings: Tracked[], delivery: Delivery) {
   const news = owedNews(findings, 'event', homeOptions(topic));
   if (!eventBus || news.length === 0) return { findings, gaps: [] };
   await delivery.store.save(findings);
@@ -43,7 +43,7 @@ async function tellEventBus({ eventBus, topic }: Channels, findings: Tracked[], 
   return { findings: findings.map(mark), gaps };
 }
 
-/** Throws when the topic fails, which raises an alarm. The other channels' failures are gaps, which the topic tells. */
+/** Throws when the topic fails, which raises an alarm. The other channels' failures are gaps, which are reported on the topic. */
 export async function deliver(channels: Channels, advanced: Tracked[], delivery: Delivery) {
   const { topic, securityHub } = channels;
   const { store, scan, now } = delivery;
@@ -51,17 +51,17 @@ export async function deliver(channels: Channels, advanced: Tracked[], delivery:
   const hub = securityHub
     ? await exportFindings({ ...securityHub, region: scan.region }, advanced, now, allowance(delivery, 1 / 4))
     : { findings: advanced, gaps: [] };
-  const { findings, gaps: busGaps } = await tellEventBus(channels, hub.findings, delivery);
+  const { findings, gaps: busGaps } = await sendToEventBus(channels, hub.findings, delivery);
   const gaps = [...scan.gaps, ...hub.gaps, ...busGaps].map((gap): Gap => ({ ...target, ...gap }));
   const lasting = trackGaps(scan.trackedGaps, gaps);
 
-  await store.save(findings, { ...scan, gaps, trackedGaps: lasting.beforeTelling });
+  await store.save(findings, { ...scan, gaps, trackedGaps: lasting.beforeAlert });
   const news = owedNews(findings, 'alert', homeOptions(topic));
   if (news.length + lasting.news.length > 0) {
     await publish(topic, { target, now, news, gaps: lasting.news }, allowance(delivery, 2 / 3));
     await store.save(
       findings.map((tracked) => delivered(tracked, now)),
-      { ...scan, gaps, trackedGaps: lasting.afterTelling },
+      { ...scan, gaps, trackedGaps: lasting.afterAlert },
     );
   }
   return { open: findings.filter(({ status }) => status === 'open').length, told: news.length, gaps };

@@ -13,6 +13,8 @@ export interface Sighting {
   restsOn: Source[];
   /** For something that happened once: when it leaves the window. No all-clear is sent for that. */
   agesOutAt?: number;
+  /** Ids of the separate things that it reports, such as credentials. A new one alerts again. */
+  parts?: string[];
 }
 
 export interface Evaluation extends Pick<Report, 'gaps' | 'skipped' | 'notes'> {

@@ -20,6 +20,8 @@ export interface Observation<E extends Evidence = Evidence>
   rereads?: Reread[];
   /** For something that happened once: when it leaves the window, which is no news. */
   agesOutAt?: number;
+  /** Ids of the separate things that it reports, such as credentials. A new one alerts again. */
+  parts?: string[];
   /** When a quota will be reached. */
   fullAt?: number;
 }

@@ -5,8 +5,10 @@ import { type Fix, scanAgain } from '../advice/steps';
 import { prune } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
 import { isRancherTemplate } from '../history/template-history';
+import type { Version } from '../launch/version';
 import type { Cause } from '../model/finding';
 import type { Template } from '../model/inventory';
+import { hasFailed } from '../model/read';
 import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { securedTemplates, versionsInUse } from '../usage/in-use';
@@ -25,9 +27,21 @@ type SecretEvidence = {
   introducedIn: number;
   introducedAt: string;
   introducedBy?: string;
+  /** The version that brought in the newest credential, where that is not the first. */
+  lastAddedIn?: number;
 };
 
 const MOST_LISTED = 20;
+const MOST_TRACKED = 100;
+
+/** For each different credential, by its fingerprint, the version that brought it in. The oldest comes first. */
+function firstAppearances(holders: Version[]): Map<string, Version> {
+  const appearances = new Map<string, Version>();
+  for (const version of holders)
+    for (const fingerprint of version.userData?.fingerprints ?? [])
+      if (!appearances.has(fingerprint)) appearances.set(fingerprint, version);
+  return appearances;
+}
 
 function advise(template: Template, { tool }: Cause, context: Context): Fix {
   const stop = 'Rotate the credential: deleting the versions does not revoke it.';
@@ -78,10 +92,15 @@ export const userDataSecret: Rule<SecretEvidence> = {
       const cause = causeOfVersions([origin], template, context);
       const what = list(uniq(secrets.map(({ kind, line }) => `${kind} on line ${line}`)), 3);
       const where = `${holders.length > 1 ? 'versions' : 'version'} ${list(ranges(numbers), 3)}`;
+      const credentials = firstAppearances(holders);
+      const newest = [...credentials.values()].findLast((version) => version !== origin);
+      const addition =
+        newest &&
+        ` A different credential was ${whenAndWho(newest, causeOfVersions([newest], template, context))}, in version ${newest.number}.`;
       yield {
         resource: templateResource(template),
         severity: 'high',
-        title: `The user data of ${where} holds a credential (${what}), first ${whenAndWho(origin, cause)}.`,
+        title: `The user data of ${where} holds a credential (${what}), first ${whenAndWho(origin, cause)}.${addition ?? ''}`,
         evidence: {
           count: holders.length,
           versions: numbers.slice(0, MOST_LISTED),
@@ -90,12 +109,15 @@ export const userDataSecret: Rule<SecretEvidence> = {
           introducedIn: origin.number,
           introducedAt: iso(origin.at),
           introducedBy: cause.principal,
+          lastAddedIn: newest?.number,
         },
         cause,
         fix: advise(template, cause, context),
         since: origin.at,
         outlook: 'It stays readable until every version that holds it is deleted.',
         restsOn: ['templates', 'versions'],
+        // After a read that was cut short, the rest of the old credentials would look new.
+        parts: hasFailed(template.read) ? undefined : [...credentials.keys()].slice(-MOST_TRACKED),
       };
     }
   },

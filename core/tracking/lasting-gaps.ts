@@ -2,11 +2,12 @@ import type { Gap } from '../model/report';
 import { groupBy } from '../util/collections';
 import { SCANS_TO_SETTLE } from './marks';
 
-/** A kind of gap from scan to scan. One that passes is no news; one that lasts is told once. */
+/** One kind of gap from scan to scan. A gap that passes sends no alert, and one that lasts sends one. This is stored. */
 export interface TrackedGap {
   key: string;
-  /** Scans in a row that had it or, once it has been told, that did not. */
+  /** Scans in a row that had the gap or, after its alert, that did not. */
   scans: number;
+  /** Its alert has been sent. */
   told?: true;
 }
 
@@ -14,23 +15,23 @@ export interface TrackedGap {
 const gapKind = ({ source, action, rule, reason }: Gap): string =>
   reason === 'out-of-time' ? reason : `${action ?? rule ?? source} ${reason}`;
 
-/** The gaps that are news, and the record to keep: before they are told, and after. */
+/** The gaps to alert about, and the records to store before and after that alert is sent. */
 export function trackGaps(known: readonly TrackedGap[], gaps: readonly Gap[]) {
   const present = groupBy(gaps, gapKind);
-  const told = known
+  const alerted = known
     .filter((gap) => gap.told)
     .map((gap) => ({ ...gap, scans: present.has(gap.key) ? 0 : gap.scans + 1 }))
     .filter(({ scans }) => scans < SCANS_TO_SETTLE);
-  const untold = [...present.keys()]
-    .filter((key) => !told.some((gap) => gap.key === key))
+  const waiting = [...present.keys()]
+    .filter((key) => !alerted.some((gap) => gap.key === key))
     .map((key) => ({ key, scans: (known.find((gap) => gap.key === key)?.scans ?? 0) + 1 }));
   const lasts = ({ scans }: TrackedGap) => scans >= SCANS_TO_SETTLE;
   return {
-    news: untold.filter(lasts).flatMap(({ key }) => present.get(key) ?? []),
-    beforeTelling: [...told, ...untold],
-    afterTelling: [
-      ...told,
-      ...untold.map((gap): TrackedGap => (lasts(gap) ? { key: gap.key, scans: 0, told: true } : gap)),
+    news: waiting.filter(lasts).flatMap(({ key }) => present.get(key) ?? []),
+    beforeAlert: [...alerted, ...waiting],
+    afterAlert: [
+      ...alerted,
+      ...waiting.map((gap): TrackedGap => (lasts(gap) ? { key: gap.key, scans: 0, told: true } : gap)),
     ],
   };
 }

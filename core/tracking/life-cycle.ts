@@ -1,11 +1,11 @@
-/** How a finding opens, closes and becomes news from one scan to the next. Pure: the table only keeps the result. */
+/** How a finding opens, alerts and closes from one scan to the next. Pure: the table only keeps the result. */
 import type { Evaluation, Sighting } from '../evaluate';
 import { atLeast, type Finding, type Resource, rank } from '../model/finding';
 import type { Gap } from '../model/report';
 import type { Settings } from '../model/settings';
 import { SOURCES, type Source } from '../model/sources';
 import { iso } from '../util/time';
-import { type Mark, onceTold, SCANS_TO_SETTLE, whileAlarming, whileCalm } from './marks';
+import { type Alarm, afterAlert, type Mark, SCANS_TO_SETTLE, whileAlarming, whileCalm } from './marks';
 import { mergedFrom, successorsAmong } from './successors';
 
 export interface Tracked extends Sighting {
@@ -16,7 +16,7 @@ export interface Tracked extends Sighting {
   /** When it last opened. */
   openedAt: string;
   resolvedAt?: string;
-  /** Why it was closed, if that was not because the trouble ended. */
+  /** Why it was closed, if that was not because the problem ended. */
   resolution?: string;
   /** Scans in a row that did not see it. */
   cleanScans: number;
@@ -55,19 +55,21 @@ const leftOut = ({ restsOn }: Sighting, { skipSources }: Settings): Source[] =>
 const lostSource = (before: Tracked, settings: Settings): Source | undefined =>
   leftOut(before, settings).find((source) => !before.seenWithout?.includes(source));
 
+const alarmOf = ({ finding, parts }: Sighting): Alarm => ({ severity: finding.severity, parts });
+
 const eachMark = (before: Marks | undefined, { eventBus }: Settings, next: (mark: Mark) => Mark): Marks => ({
   alert: next(before?.alert ?? {}),
   event: eventBus ? next(before?.event ?? {}) : undefined,
 });
 
 /**
- * Something that happened once leaves the window some day, which is no news to whoever has heard of it.
- * A roll cannot be undone, so when it vanishes sooner it was only judged anew.
+ * Something that happened once leaves the 7-day window some day, and that deserves no all-clear. A roll cannot be
+ * undone, so when its finding vanishes sooner, ltaudit has only judged it differently.
  */
-const isEndNews = ({ agesOutAt, finding }: Tracked, mark: Mark, now: number): boolean =>
+const deservesAllClear = ({ agesOutAt, finding }: Tracked, mark: Mark, now: number): boolean =>
   !mark.told || agesOutAt === undefined || (now < agesOutAt && finding.rule !== 'needless-roll');
 
-/** Closes a finding whose trouble may well go on, and so without an "over". */
+/** Closes a finding whose problem may well continue, and so sends no all-clear. */
 export const closeSilently = (before: Tracked, resolution: string, now: number): Tracked => ({
   ...before,
   status: 'resolved',
@@ -95,32 +97,39 @@ function seen(before: Tracked | undefined, sighting: Sighting, { now, gaps }: Ev
   };
   if (muted) return tracked;
   if (atLeast(severity, settings.alertLevel))
-    return { ...tracked, ...eachMark(before, settings, (mark) => whileAlarming(mark, severity, now)) };
+    return { ...tracked, ...eachMark(before, settings, (mark) => whileAlarming(mark, alarmOf(tracked), now)) };
   if (!before || lostSource(before, settings)) return tracked;
   return {
     ...tracked,
-    ...eachMark(before, settings, (mark) => whileCalm(mark, isEndNews(before, mark, now))),
-    // Whether the end is news depends on what alerted, not on the milder thing that is left.
+    ...eachMark(before, settings, (mark) => whileCalm(mark, deservesAllClear(before, mark, now))),
+    // Whether an all-clear is due depends on what alerted, not on the milder thing that is left.
     agesOutAt: (before.alert.told || before.event?.told ? before : sighting).agesOutAt,
   };
 }
 
-function unseen(before: Tracked, heir: Finding | undefined, { now, gaps }: Evaluation, settings: Settings): Tracked {
+function unseen(
+  before: Tracked,
+  successor: Finding | undefined,
+  { now, gaps }: Evaluation,
+  settings: Settings,
+): Tracked {
   if (settings.disabledRules.includes(before.finding.rule)) return closeSilently(before, 'its rule is turned off', now);
   const lost = lostSource(before, settings);
   if (lost) return closeSilently(before, `${SOURCES[lost].noun} are no longer read`, now);
   if (isInDoubt(before, gaps)) return before;
-  const marks = eachMark(before, settings, (mark) => whileCalm(mark, !heir && isEndNews(before, mark, now)));
+  const marks = eachMark(before, settings, (mark) =>
+    whileCalm(mark, !successor && deservesAllClear(before, mark, now)),
+  );
   const calm = { ...before, ...marks, cleanScans: before.cleanScans + 1 };
   if (calm.cleanScans < SCANS_TO_SETTLE) return calm;
-  return heir
-    ? closeSilently(calm, `it goes on as ${heir.rule} on ${heir.resource.name}`, now)
+  return successor
+    ? closeSilently(calm, `it is now reported as ${successor.rule} on ${successor.resource.name}`, now)
     : { ...calm, status: 'resolved', resolvedAt: iso(now) };
 }
 
-/** Loops that were told one by one are no news when they merge, so the merged one goes on from their record. */
-function inherited(finding: Finding, told: Tracked[]): Tracked | undefined {
-  const part = mergedFrom(finding, told);
+/** Loops that alerted one by one must not alert again when they merge, so the merged one takes over their record. */
+function inherited(finding: Finding, alerted: Tracked[]): Tracked | undefined {
+  const part = mergedFrom(finding, alerted);
   return part && { ...part, finding, exported: undefined };
 }
 
@@ -129,19 +138,19 @@ export function advance(known: readonly Tracked[], evaluation: Evaluation, setti
   const before = new Map(known.map((tracked) => [tracked.finding.id, tracked]));
   const present = evaluation.sightings.map(({ finding }) => finding);
   const presentIds = new Set(present.map(({ id }) => id));
-  const successor = successorsAmong(present);
-  const told = known.filter(({ alert }) => alert.told);
-  const recordOf = ({ finding }: Sighting) => before.get(finding.id) ?? inherited(finding, told);
+  const successorOf = successorsAmong(present);
+  const alerted = known.filter(({ alert }) => alert.told);
+  const recordOf = ({ finding }: Sighting) => before.get(finding.id) ?? inherited(finding, alerted);
   return [
     ...evaluation.sightings.map((sighting) => seen(recordOf(sighting), sighting, evaluation, settings)),
     ...known
       .filter(({ finding }) => !presentIds.has(finding.id))
-      .map((gone) => (gone.status === 'open' ? unseen(gone, successor(gone.finding), evaluation, settings) : gone)),
+      .map((gone) => (gone.status === 'open' ? unseen(gone, successorOf(gone.finding), evaluation, settings) : gone)),
   ];
 }
 
 /** The finding once this channel has what it was owed. */
 export function delivered(tracked: Tracked, now: number, channel: Channel = 'alert'): Tracked {
   const mark = tracked[channel];
-  return mark?.owed ? { ...tracked, [channel]: onceTold(mark, tracked.finding.severity, now) } : tracked;
+  return mark?.owed ? { ...tracked, [channel]: afterAlert(mark, alarmOf(tracked), now) } : tracked;
 }

@@ -1,47 +1,85 @@
-/** What a channel has heard of a finding, and what it is owed. Each channel has its own mark, so they fail apart. */
+/**
+ * What a channel (the topic, or the event bus) was last sent about a finding, and what it is owed. Each channel has its
+ * own mark, so one can fail while the other works. Marks are stored, so their keys keep their names.
+ */
+import { uniq } from 'es-toolkit';
 import { atLeast, rank, type Severity } from '../model/finding';
 import { DAY } from '../util/time';
 
 export type Change = 'opened' | 'worse' | 'back' | 'reminder' | 'over';
 
+interface SentAlert {
+  severity: Severity;
+  at: number;
+  /** The finding's `parts` that the alerts so far have covered. */
+  parts?: string[];
+  /** How many alerts were for a new part. */
+  partAlerts?: number;
+}
+
 export interface Mark {
-  /** What the channel has yet to be told. It is saved with the finding, and cleared only after the message is out. */
+  /** The alert that has yet to be sent. It is saved with the finding, and cleared only after the message is out. */
   owed?: Change;
-  /** What it last heard, until it hears that the finding is over. */
-  told?: { severity: Severity; at: number };
-  /** Since when the finding has been milder than it heard. */
+  /** The last alert, until the channel gets the all-clear. */
+  told?: SentAlert;
+  /** Since when the finding has been milder than the last alert said. */
   milderSince?: number;
-  /** Scans in a row that saw the finding below the alert level, or not at all, while the channel thinks it open. */
+  /** Scans in a row, since the last alert, that saw the finding below the alert level or not at all. */
   calmScans?: number;
   wasOver?: true;
 }
 
-/** So many scans must agree before something is over, or a gap is news. It keeps what hovers from alerting each time. */
+/** What makes a finding worth another alert. */
+export interface Alarm {
+  severity: Severity;
+  parts?: string[];
+}
+
+/** So many scans must agree before an all-clear, or an alert about a gap. Else what comes and goes would alert each time. */
 export const SCANS_TO_SETTLE = 3;
 const REMINDER_AFTER = 7 * DAY;
+/** Later ones wait a day each, since a tool may write a new token into every version. */
+const IMMEDIATE_PART_ALERTS = 3;
+const MAX_PARTS_REMEMBERED = 200;
+
+const hasNewPart = (lastAlert: SentAlert, { parts = [] }: Alarm): boolean =>
+  parts.some((part) => lastAlert.parts?.includes(part) === false);
 
 /** The mark after a scan that saw the finding at or above the alert level. */
-export function whileAlarming({ told, milderSince, wasOver }: Mark, severity: Severity, now: number): Mark {
-  if (!told) return { owed: wasOver ? 'back' : 'opened', wasOver };
-  if (rank(severity) > rank(told.severity)) return { told, owed: 'worse' };
+export function whileAlarming(mark: Mark, alarm: Alarm, now: number): Mark {
+  const { milderSince, wasOver } = mark;
+  if (!mark.told) return { owed: wasOver ? 'back' : 'opened', wasOver };
+  const { severity, parts } = alarm;
+  // An alert that was sent before the parts were known covers those that are first seen.
+  const told = parts ? { parts, ...mark.told } : mark.told;
+  const mayAlertForPart = (told.partAlerts ?? 0) < IMMEDIATE_PART_ALERTS || now - told.at >= DAY;
+  if (rank(severity) > rank(told.severity) || (hasNewPart(told, alarm) && mayAlertForPart))
+    return { told, owed: 'worse' };
   if (atLeast(severity, 'high') && now - told.at >= REMINDER_AFTER) return { told, owed: 'reminder' };
   if (severity === told.severity) return { told };
-  // After a milder day, getting worse again is news.
+  // After a milder day, getting worse again is worth an alert.
   return now - (milderSince ?? now) >= DAY
     ? { told: { ...told, severity } }
     : { told, milderSince: milderSince ?? now };
 }
 
-/** The mark after a scan that saw it below that level, or not at all. `isEndNews` is false for an end that is no relief. */
-export function whileCalm(mark: Mark, isEndNews: boolean): Mark {
+/** The mark after a scan that saw the finding below the alert level, or not at all. */
+export function whileCalm(mark: Mark, deservesAllClear: boolean): Mark {
   if (!mark.told && !mark.owed) return mark;
   const calmScans = Math.min((mark.calmScans ?? 0) + 1, SCANS_TO_SETTLE);
   if (calmScans < SCANS_TO_SETTLE) return { ...mark, calmScans };
-  return isEndNews ? { ...mark, calmScans, owed: 'over' } : {};
+  return deservesAllClear ? { ...mark, calmScans, owed: 'over' } : {};
 }
 
-/** The mark once what it was owed is out. */
-export function onceTold(mark: Mark, severity: Severity, now: number): Mark {
-  if (!mark.owed) return mark;
-  return mark.owed === 'over' ? { wasOver: true } : { told: { severity, at: now }, calmScans: mark.calmScans };
+/** The mark once the alert that was owed has been sent. */
+export function afterAlert(mark: Mark, alarm: Alarm, now: number): Mark {
+  const { owed, told, calmScans } = mark;
+  if (!owed) return mark;
+  if (owed === 'over') return { wasOver: true };
+  const sent: SentAlert = { severity: alarm.severity, at: now };
+  if (alarm.parts ?? told?.parts) {
+    sent.parts = uniq([...(alarm.parts ?? []), ...(told?.parts ?? [])]).slice(0, MAX_PARTS_REMEMBERED);
+    sent.partAlerts = told && hasNewPart(told, alarm) ? (told.partAlerts ?? 0) + 1 : 0;
+  }
+  return { told: sent, calmScans };
 }

@@ -7,12 +7,12 @@ import { NOW } from '../../support/records';
 
 const settings = parseSettings({});
 
-/** Each scan is `[hour, severity or nothing, gaps]`. Gives what was owed after each, and the last state. */
+/** Each scan is `[hour, severity or nothing, gaps, parts]`. Gives what was owed after each, and the last state. */
 function follow(scans, { isDelivered = () => true } = {}) {
   let known = [];
-  const owed = scans.map(([hour, severity, gaps = []], index) => {
+  const owed = scans.map(([hour, severity, gaps = [], parts], index) => {
     const now = NOW + hour * HOUR;
-    const sightings = severity ? [{ finding: finding({ severity }), restsOn: ['versions', 'events'] }] : [];
+    const sightings = severity ? [{ finding: finding({ severity }), restsOn: ['versions', 'events'], parts }] : [];
     known = advance(known, { now, sightings, gaps }, settings);
     const change = known[0].alert.owed ?? '';
     if (isDelivered(index)) known = known.map((tracked) => delivered(tracked, now));
@@ -33,6 +33,23 @@ test('a severity that hovers alerts once, and again only after a milder day', ()
     [5 + day, 'high'],
   ]);
   expect(owed).toEqual(['opened', 'worse', '', '', '', '', 'worse']);
+});
+
+describe('a finding with parts, such as credentials', () => {
+  const owed = (...scans) => follow(scans.map(([hour, parts]) => [hour, 'high', [], parts && [...parts]])).owed;
+
+  test('alerts for a new part, and not for one that goes or comes back', () => {
+    expect(owed([0, 'a'], [1, 'a'], [2, 'ab'], [3, 'b'], [4, 'ab'])).toEqual(['opened', '', 'worse', '', '']);
+  });
+
+  test('does not repeat an alert that was sent before its parts were known', () => {
+    expect(owed([0], [1, 'ab'], [2, 'ab'], [3, 'abc'])).toEqual(['opened', '', '', 'worse']);
+  });
+
+  test('alerts daily when every scan has a new one', () => {
+    const scans = [0, 1, 2, 3, 4, 5, 27, 28].map((hour, index) => [hour, 'abcdefgh'.slice(0, index + 1)]);
+    expect(owed(...scans)).toEqual(['opened', 'worse', 'worse', 'worse', '', '', 'worse', '']);
+  });
 });
 
 test('what came and went while SNS was down is still told', () => {
@@ -110,7 +127,7 @@ describe('a finding that another takes over', () => {
   ])('%s closes with no "over", and says where it went', (_, first, heir) => {
     expect(replace(first, heir, heir, heir, heir)).toMatchObject({
       news: ['opened', 'opened', '', '', ''],
-      state: { status: 'resolved', resolution: `it goes on as failing-loop on ${heir.resource.name}` },
+      state: { status: 'resolved', resolution: `it is now reported as failing-loop on ${heir.resource.name}` },
     });
   });
 
