@@ -3,7 +3,9 @@ const { execSync } = require('node:child_process');
 const { rmSync, writeFileSync } = require('node:fs');
 const { build } = require('esbuild');
 const { buildReportPage } = require('./build-report-page');
+const { bundledPackages } = require('./bundled-packages');
 const { notices } = require('./notices');
+const { sbom } = require('./sbom');
 
 const FOR_NODE = {
   bundle: true,
@@ -49,7 +51,9 @@ async function main() {
     buildReportPage(),
   ]);
   writeFileSync('dist/ltaudit.js', LAUNCHER, { mode: 0o755 });
-  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(results.map(({ metafile }) => metafile)));
+  const packages = bundledPackages(results.map(({ metafile }) => metafile));
+  writeFileSync('dist/THIRD-PARTY-NOTICES.txt', notices(packages));
+  writeFileSync('dist/sbom.cdx.json', `${JSON.stringify(sbom(require('../package.json'), packages), null, 2)}\n`);
   // The template is made from the construct, which needs the bundles above.
   execSync('tsx scripts/write-template.ts', { stdio: 'inherit' });
   execSync('tsc --project tsconfig.types.json', { stdio: 'inherit' });

@@ -30,6 +30,7 @@ check_contents() {
   tests=$(find node_modules/ltaudit -name test -o -name '*.test.*')
   [ -z "$tests" ] || fail "the package holds tests: $tests"
   [ -s node_modules/ltaudit/dist/THIRD-PARTY-NOTICES.txt ] || fail 'the package has no third-party notices'
+  grep -q 'pkg:npm/%40aws-sdk/client-ec2@' node_modules/ltaudit/dist/sbom.cdx.json || fail 'the package has no SBOM'
 }
 
 check_cli() {
