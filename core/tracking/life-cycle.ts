@@ -40,7 +40,7 @@ const HISTORY_OF: Partial<Record<Gap['source'], Resource['type']>> = {
 };
 
 /** Whether a gap could be the reason that this finding was not seen as it was. */
-const isInDoubt = ({ finding, restsOn }: Tracked, gaps: Gap[]): boolean =>
+export const isInDoubt = ({ finding, restsOn }: Tracked, gaps: Gap[]): boolean =>
   gaps.some(({ source, rule, resources }) => {
     if (source === 'rule') return rule === finding.rule;
     const isAboutOthers =
