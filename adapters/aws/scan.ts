@@ -6,7 +6,7 @@ import { Digester } from '../../core/launch/digester';
 import type { Target } from '../../core/model/finding';
 import type { TrailEvent } from '../../core/model/inventory';
 import type { Settings } from '../../core/model/settings';
-import type { Source } from '../../core/model/sources';
+import { isSkipped, type Source } from '../../core/model/sources';
 import { MINUTE } from '../../core/util/time';
 import { type AwsClient, type Connection, connect } from './client';
 import { AwsClock } from './clock';
@@ -42,9 +42,6 @@ const SHARES = { ec2: 1, eks: 1, autoscaling: 0.4, cloudtrail: 0.1 };
 export type Service = keyof typeof SHARES;
 /** For any other service, such as Batch. */
 const OTHER_SHARE = 0.2;
-
-/** What is asked for by the names that another source gives. */
-const PARENTS: Partial<Record<Source, Source>> = { updates: 'nodegroups', refreshes: 'groups', activities: 'groups' };
 
 /** At the default rate, the most is enough to read eight templates at their quota again. */
 const reserve = (time: number): number => Math.min(time / 5, 1.5 * MINUTE);
@@ -104,7 +101,7 @@ export class Scan {
 
   /** Whether the `skipSources` setting leaves it out. */
   skips(source: Source): boolean {
-    return this.settings.skipSources.some((skipped) => skipped === source || skipped === PARENTS[source]);
+    return isSkipped(source, this.settings.skipSources);
   }
 
   /** Aborted once the reading has to stop. Calls obey it by themselves; long work between calls must look. */

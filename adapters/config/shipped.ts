@@ -1,7 +1,7 @@
 /** What a deploy makes of the settings, the same for the CDK construct and for `ltaudit template`. */
 import { uniq } from 'es-toolkit';
 import type { Settings } from '../../core/model/settings';
-import { SCANNED_SOURCES, SOURCES, type Source } from '../../core/model/sources';
+import { isSkipped, SCANNED_SOURCES, SOURCES, type Source } from '../../core/model/sources';
 
 /**
  * The config file that travels beside the audit's code, because Lambda's environment holds only 4 KB. It leaves out
@@ -15,4 +15,4 @@ export function shippedConfig(settings: Settings): string {
 
 /** The IAM actions that an audit takes when it skips the given sources. */
 export const readActions = (skipped: readonly Source[]): string[] =>
-  uniq(SCANNED_SOURCES.filter((source) => !skipped.includes(source)).flatMap((source) => SOURCES[source].actions));
+  uniq(SCANNED_SOURCES.filter((source) => !isSkipped(source, skipped)).flatMap((source) => SOURCES[source].actions));

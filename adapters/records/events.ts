@@ -1,9 +1,10 @@
+import { omitBy, uniqBy } from 'es-toolkit';
 import * as z from 'zod';
 import { isThrottle } from '../../core/history/failures';
 import type { Failure, TrailEvent } from '../../core/model/inventory';
 import { sessionName, toolOfSession, withoutSession } from '../../core/model/principal';
 import { isRecord } from '../../core/util/collections';
-import { hashBytes } from '../../core/util/hash';
+import { hashBytes, hashValue } from '../../core/util/hash';
 import { parseTime } from '../../core/util/time';
 import { launchChoice, readChoice } from './launch-choice';
 import { failure, optional, time } from './values';
@@ -28,7 +29,12 @@ function textAt(value: unknown, ...names: string[]): string | undefined {
   return (typeof found === 'string' && found !== '') || typeof found === 'number' ? String(found) : undefined;
 }
 
-type Details = Pick<TrailEvent, 'subject' | 'version' | 'asksForRelease' | 'sets' | 'refreshId'>;
+function numberAt(value: unknown, ...names: string[]): number | undefined {
+  const found = textAt(value, ...names);
+  return found !== undefined && /^\d+$/.test(found) ? Number(found) : undefined;
+}
+
+type Details = Omit<TrailEvent, 'id' | 'action' | 'at'>;
 
 function templateDetails(request: unknown, response: unknown): Details {
   const made = pick(response, 'launchTemplateVersion') ?? pick(response, 'launchTemplate');
@@ -46,6 +52,7 @@ function nodegroupDetails(request: unknown): Details {
     subject: { type: 'nodegroup', name: cluster && group && `${cluster}/${group}` },
     version: template ? (textAt(template, 'version') ?? '$Default') : undefined,
     asksForRelease: (textAt(request, 'version') ?? textAt(request, 'releaseVersion')) ? true : undefined,
+    desiredSize: numberAt(request, 'scalingConfig', 'desiredSize'),
   };
 }
 
@@ -70,7 +77,39 @@ const groupDetails = (action: string, request: unknown, response: unknown): Deta
   subject: { type: 'auto-scaling-group', name: textAt(request, 'autoScalingGroupName') },
   sets: /^(Create|Update)AutoScalingGroup$/.test(action) ? settingsSent(request) : undefined,
   refreshId: action === 'StartInstanceRefresh' ? textAt(response, 'instanceRefreshId') : undefined,
+  desiredSize: /^(UpdateAutoScalingGroup|SetDesiredCapacity)$/.test(action)
+    ? numberAt(request, 'desiredCapacity')
+    : undefined,
 });
+
+const SIZE_MEMBERS = /^(autoScalingGroupName|minSize|maxSize|desiredCapacity|newInstancesProtectedFromScaleIn)$/i;
+
+/** What shows that a request repeats the one before it. Nothing, where CloudTrail did not log the request. */
+function fingerprint(action: string, request: unknown): Details {
+  if (!/^(UpdateAutoScalingGroup|ModifyLaunchTemplate)$/.test(action) || !isRecord(request) || request.omitted)
+    return {};
+  const members = omitBy(request, (_, name) => /^clientToken$/i.test(name));
+  const setsOnlySizes =
+    action === 'UpdateAutoScalingGroup' && Object.keys(members).every((name) => SIZE_MEMBERS.test(name));
+  return { requestHash: hashValue(members), setsOnlySizes: setsOnlySizes || undefined };
+}
+
+/** In EC2's events one item stands alone, several are a list, and an empty set is an empty string. */
+const itemsIn = (set: unknown): unknown[] => [pick(set, 'item') ?? pick(set, 'items') ?? set].flat().filter(isRecord);
+
+function fleetDetails(request: unknown, response: unknown, refusal: Failure | undefined): Details {
+  const named = pick(itemsIn(pick(request, 'launchTemplateConfigs'))[0], 'launchTemplateSpecification');
+  const template = named
+    ? { id: textAt(named, 'launchTemplateId'), name: textAt(named, 'launchTemplateName') }
+    : undefined;
+  const inAnswer = uniqBy(itemsIn(pick(response, 'errorSet')), (error) => textAt(error, 'errorCode')).map((error) =>
+    failure(textAt(error, 'errorCode'), textAt(error, 'errorMessage')),
+  );
+  const errors = refusal ? [refusal] : inAnswer;
+  const hasLaunched = itemsIn(pick(response, 'fleetInstanceSet')).some((item) => pick(item, 'instanceIds'));
+  const outcome = hasLaunched ? 'launched' : errors.length > 0 ? 'failed' : 'unknown';
+  return { fleet: { template, outcome, errors }, failure: outcome === 'failed' ? errors[0] : undefined };
+}
 
 /** Undefined for a call that is not about templates, node groups or Auto Scaling groups. */
 function callDetails(action: string, source: string, request: unknown, response: unknown): Details | undefined {
@@ -119,22 +158,35 @@ export const eventRecord = z
     EventSource: optional(z.string()),
     EventTime: optional(time),
     CloudTrailEvent: payload,
+    /** Only a snapshot has this, since it does not hold the request itself. */
+    Fingerprint: optional(z.object({ requestHash: optional(z.string()), setsOnlySizes: optional(z.literal(true)) })),
   })
   .transform(({ CloudTrailEvent: event, ...outer }): TrailEvent | undefined => {
     const action = textAt(event, 'eventName') ?? outer.EventName ?? '';
     const at = parseTime(event.eventTime) ?? outer.EventTime;
     const request = pick(event.requestParameters, `${action}Request`) ?? event.requestParameters;
     const response = pick(event.responseElements, `${action}Response`) ?? event.responseElements;
-    const details = callDetails(action, textAt(event, 'eventSource') ?? outer.EventSource ?? '', request, response);
+    const source = textAt(event, 'eventSource') ?? outer.EventSource ?? '';
     const caller = findCaller(event);
     const failed = findFailure(event, response);
+    const isFleet = action === 'CreateFleet' && source.startsWith('ec2.');
+    const details = isFleet ? fleetDetails(request, response, failed) : callDetails(action, source, request, response);
 
     const isDryRun = String(pick(request, 'dryRun')) === 'true' || failed?.code.includes('DryRun');
     const isWrite = !NO_WRITE.test(action) && !isDryRun;
-    const matters = isWrite || (failed && isThrottle(failed));
+    // A throttled CreateFleet says nothing about the launch, and uses none of the audited APIs' limits.
+    const matters = failed && isThrottle(failed) ? !isFleet : isWrite;
     if (!details || !matters || at === undefined || IS_OWN.test(caller.userAgent ?? '')) return undefined;
     const id = textAt(event, 'eventID') ?? outer.EventId ?? hashBytes(JSON.stringify(event));
-    return { id, action, at, ...caller, ...details, failure: failed };
+    return {
+      id,
+      action,
+      at,
+      ...caller,
+      failure: failed,
+      ...details,
+      ...(outer.Fingerprint ?? fingerprint(action, request)),
+    };
   });
 
 /** A record of CloudTrail's own log files. One folder of them can hold many accounts and regions. */

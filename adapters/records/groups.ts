@@ -6,13 +6,21 @@ import { listOf, optional, safeMessage, sizes, tagList, text, time, writeTags, w
 
 const instance = z
   .object({
+    InstanceId: optional(text),
     LifecycleState: optional(text),
+    ProtectedFromScaleIn: optional(z.boolean()),
     LaunchTemplate: specification,
     WeightedCapacity: optional(z.coerce.number()),
   })
-  .transform(({ LifecycleState = 'Unknown', LaunchTemplate, WeightedCapacity: weight }): Instance => {
+  .transform(({ LifecycleState = 'Unknown', LaunchTemplate, WeightedCapacity: weight, ...record }): Instance => {
     const hasNumber = /^\d+$/.test(LaunchTemplate?.Version ?? '');
-    return { state: LifecycleState, weight, reference: hasNumber ? toReference(LaunchTemplate, 'direct') : undefined };
+    return {
+      id: record.InstanceId,
+      state: LifecycleState,
+      isProtected: record.ProtectedFromScaleIn || undefined,
+      weight,
+      reference: hasNumber ? toReference(LaunchTemplate, 'direct') : undefined,
+    };
   });
 
 const suspension = z
@@ -48,6 +56,9 @@ export const groupRecord = launchChoice
     MinSize: optional(z.int()),
     MaxSize: optional(z.int()),
     DesiredCapacity: optional(z.int()),
+    Operator: optional(z.object({ Principal: optional(text) })),
+    HealthCheckType: optional(text),
+    HealthCheckGracePeriod: optional(z.int()),
     Instances: optional(z.array(instance)),
     SuspendedProcesses: optional(z.array(suspension)),
     Setups: optional(z.array(setup)),
@@ -61,6 +72,9 @@ export const groupRecord = launchChoice
       tags: record.Tags,
       ...readChoice(record),
       sizes: sizes(record.MinSize, record.MaxSize, record.DesiredCapacity),
+      operator: record.Operator?.Principal || undefined,
+      healthCheckType: record.HealthCheckType,
+      gracePeriodSeconds: record.HealthCheckGracePeriod,
       instances: record.Instances,
       suspended: record.SuspendedProcesses,
       setups: record.Setups,
@@ -78,8 +92,13 @@ export const writeGroup = (group: Group) => ({
   MinSize: group.sizes?.min,
   MaxSize: group.sizes?.max,
   DesiredCapacity: group.sizes?.desired,
-  Instances: group.instances?.map(({ state, weight, reference }) => ({
+  Operator: group.operator ? { Principal: group.operator } : undefined,
+  HealthCheckType: group.healthCheckType,
+  HealthCheckGracePeriod: group.gracePeriodSeconds,
+  Instances: group.instances?.map(({ id, state, isProtected, weight, reference }) => ({
+    InstanceId: id,
     LifecycleState: state,
+    ProtectedFromScaleIn: isProtected,
     WeightedCapacity: weight?.toString(),
     LaunchTemplate: toSpecification(reference),
   })),
@@ -102,10 +121,14 @@ const preferences = z
     CheckpointDelay: optional(z.number()),
     CheckpointPercentages: listOf(z.number()),
     SkipMatching: optional(z.boolean()),
+    ScaleInProtectedInstances: optional(text),
+    StandbyInstances: optional(text),
   })
-  .transform(({ BakeTime = 0, CheckpointDelay = DEFAULT_CHECKPOINT_SECONDS, CheckpointPercentages, SkipMatching }) => ({
+  .transform(({ BakeTime = 0, CheckpointDelay = DEFAULT_CHECKPOINT_SECONDS, CheckpointPercentages, ...rest }) => ({
     plannedWait: (BakeTime + CheckpointDelay * CheckpointPercentages.length) * SECOND || undefined,
-    skipsMatching: SkipMatching || undefined,
+    skipsMatching: rest.SkipMatching || undefined,
+    protectedInstances: rest.ScaleInProtectedInstances,
+    standbyInstances: rest.StandbyInstances,
   }));
 
 export const refreshRecord = z
@@ -117,6 +140,7 @@ export const refreshRecord = z
     StartTime: optional(time),
     EndTime: optional(time),
     FirstSeenTime: optional(time),
+    InstancesToUpdate: optional(z.int()),
     Preferences: optional(preferences),
     DesiredConfiguration: optional(launchChoice.transform(readChoice)),
   })
@@ -129,6 +153,7 @@ export const refreshRecord = z
       endedAt: record.EndTime,
       firstSeenAt: record.FirstSeenTime,
       ...record.Preferences,
+      instancesLeft: record.InstancesToUpdate,
       reason: record.StatusReason && safeMessage(record.StatusReason),
       desired: desired?.references.length ? { references: desired.references, policy: desired.policy } : undefined,
     },
@@ -143,6 +168,12 @@ export const writeRefreshes = ({ name, refreshes }: Group) =>
     StartTime: writeTime(refresh.at),
     EndTime: writeTime(refresh.endedAt),
     FirstSeenTime: writeTime(refresh.firstSeenAt),
-    Preferences: { BakeTime: refresh.plannedWait && refresh.plannedWait / SECOND, SkipMatching: refresh.skipsMatching },
+    Preferences: {
+      BakeTime: refresh.plannedWait && refresh.plannedWait / SECOND,
+      SkipMatching: refresh.skipsMatching,
+      ScaleInProtectedInstances: refresh.protectedInstances,
+      StandbyInstances: refresh.standbyInstances,
+    },
+    InstancesToUpdate: refresh.instancesLeft,
     DesiredConfiguration: refresh.desired && writeChoice(refresh.desired),
   }));

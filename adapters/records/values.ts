@@ -66,9 +66,9 @@ const ECHOES = new RegExp(
 const BLOB = /[\w+/=-]{120,}/g;
 
 /** AWS echoes rejected values, and so at times the user data. */
-export function safeMessage(message: string, code = ''): string {
+export function safeMessage(message: string, code = '', length = MESSAGE_LENGTH): string {
   const withoutEchoes = USER_DATA.test(`${code} ${message}`) ? message.replace(ECHOES, '[hidden]') : message;
-  return clip(toSafeLine(withoutEchoes.replace(BLOB, '[hidden]')).trim(), MESSAGE_LENGTH);
+  return clip(toSafeLine(withoutEchoes.replace(BLOB, '[hidden]')).trim(), length);
 }
 
 export const failure = (code: string | undefined, message = ''): Failure => ({

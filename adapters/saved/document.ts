@@ -101,7 +101,12 @@ export function parseDocument(name: string, text: string): SavedDocument {
   return {
     ...document,
     AutoScalingGroups: document.Snapshot?.format === 1 ? groups.map(withUnknownPolicy) : groups,
-    Events: [...Events, ...logged.map(({ event }) => event)],
+    Events: [
+      ...((document.Snapshot?.format ?? 3) < 3
+        ? Events.map((event) => event && { ...event, requestHash: undefined, setsOnlySizes: undefined })
+        : Events),
+      ...logged.map(({ event }) => event),
+    ],
     loggedIn: logged.map(({ account, region }) => ({ account, region })),
     lists: mapLists((list) => records[SOURCES[list].savedKeys[0]]?.filter((item) => item !== undefined) ?? []),
     given,

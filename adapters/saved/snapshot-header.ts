@@ -5,7 +5,7 @@ import { GAP_REASONS } from '../../core/model/report';
 import { SOURCE_NAMES } from '../../core/model/sources';
 import { time } from '../records/values';
 
-export const SNAPSHOT_FORMAT = 2;
+export const SNAPSHOT_FORMAT = 3;
 
 const read = z.union([
   z.object({ extent: z.literal('whole') }),
@@ -31,7 +31,7 @@ const common = z.object({
 const formats = [
   common.extend({ format: z.literal(1), eventsSince: z.record(z.string(), time) }),
   common.extend({
-    format: z.literal(SNAPSHOT_FORMAT),
+    format: z.literal([2, SNAPSHOT_FORMAT]),
     reads: z.partialRecord(z.enum(SOURCE_NAMES), read.and(z.object({ byKey: z.record(z.string(), read).optional() }))),
   }),
 ] as const;
@@ -39,7 +39,7 @@ const formats = [
 export const snapshotHeader = z
   .discriminatedUnion('format', formats, 'This snapshot is from a newer ltaudit')
   .transform((header): z.output<typeof common> & { format: number; reads: Partial<Reads> } => {
-    if (header.format === SNAPSHOT_FORMAT) return header;
+    if (header.format !== 1) return header;
     const samples = Object.entries(header.eventsSince).map(([action, since]) => [action, sampled(since)]);
     return { ...header, reads: { events: { ...WHOLE, byKey: Object.fromEntries(samples) } } };
   });

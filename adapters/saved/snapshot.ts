@@ -1,6 +1,6 @@
 /** Writes an inventory in the saved-input format. It is built from the inventory, so it cannot hold what that does not. */
 
-import type { Inventory, Nodegroup, Template, TrailEvent, Update } from '../../core/model/inventory';
+import type { FleetCall, Inventory, Nodegroup, Template, TrailEvent, Update } from '../../core/model/inventory';
 import { asSessionOf } from '../../core/model/principal';
 import { lacksSome, sampleIn } from '../../core/model/read';
 import { SOURCES } from '../../core/model/sources';
@@ -61,6 +61,7 @@ function nodegroupRecord({ name, template, sizes, read, ...nodegroup }: Nodegrou
       modifiedAt: writeTime(nodegroup.modifiedAt),
       status: nodegroup.status,
       tags: nodegroup.tags,
+      labels: nodegroup.labels,
       launchTemplate: template && { id: template.id, name: template.name, version: template.version },
       scalingConfig: sizes && { minSize: sizes.min, maxSize: sizes.max, desiredSize: sizes.desired },
       resources: { autoScalingGroups: nodegroup.groups.map((group) => ({ name: group })) },
@@ -72,11 +73,27 @@ function nodegroupRecord({ name, template, sizes, read, ...nodegroup }: Nodegrou
   };
 }
 
-function writeCall({ subject, version, asksForRelease, sets, refreshId }: TrailEvent) {
+function writeFleetCall({ template, outcome, errors }: FleetCall) {
+  const LaunchTemplateSpecification = template && { LaunchTemplateId: template.id, LaunchTemplateName: template.name };
+  return {
+    eventSource: 'ec2.amazonaws.com',
+    requestParameters: { LaunchTemplateConfigs: { LaunchTemplateSpecification } },
+    responseElements: {
+      fleetInstanceSet: outcome === 'launched' ? { item: { instanceIds: 'given' } } : '',
+      errorSet: { item: errors.map(({ code, message }) => ({ errorCode: code, errorMessage: message })) },
+    },
+  };
+}
+
+function writeCall({ subject, version, asksForRelease, sets, refreshId, desiredSize }: TrailEvent) {
   if (subject?.type === 'auto-scaling-group') {
     return {
       eventSource: 'autoscaling.amazonaws.com',
-      requestParameters: { autoScalingGroupName: subject.name, ...(sets && writeChoice(sets)) },
+      requestParameters: {
+        autoScalingGroupName: subject.name,
+        desiredCapacity: desiredSize,
+        ...(sets && writeChoice(sets)),
+      },
       responseElements: refreshId && { instanceRefreshId: refreshId },
     };
   }
@@ -88,16 +105,29 @@ function writeCall({ subject, version, asksForRelease, sets, refreshId }: TrailE
     };
   }
   const [name, nodegroupName] = subject?.name?.split('/') ?? [];
-  const asked = { launchTemplate: version && { version }, releaseVersion: asksForRelease && 'given' };
+  const asked = {
+    launchTemplate: version && { version },
+    releaseVersion: asksForRelease && 'given',
+    scalingConfig: desiredSize === undefined ? undefined : { desiredSize },
+  };
   return { eventSource: 'eks.amazonaws.com', requestParameters: { name, nodegroupName, ...asked } };
 }
 
 function eventRecord(event: TrailEvent) {
-  const { id, action, at, principal, sessionTool, invokedBy, userAgent, failure } = event;
+  const { id, action, at, principal, sessionTool, invokedBy, userAgent, failure, fleet, requestHash, setsOnlySizes } =
+    event;
   const sessionContext = sessionTool && { sessionIssuer: { arn: principal } };
   const caller = { userIdentity: { arn: asSessionOf(sessionTool, principal), sessionContext, invokedBy }, userAgent };
-  const payload = { ...caller, ...writeCall(event), errorCode: failure?.code, errorMessage: failure?.message };
-  return { EventId: id, EventName: action, EventTime: iso(at), CloudTrailEvent: JSON.stringify(payload) };
+  const call = fleet
+    ? writeFleetCall(fleet)
+    : { ...writeCall(event), errorCode: failure?.code, errorMessage: failure?.message };
+  return {
+    EventId: id,
+    EventName: action,
+    EventTime: iso(at),
+    CloudTrailEvent: JSON.stringify({ ...caller, ...call }),
+    Fingerprint: { requestHash, setsOnlySizes },
+  };
 }
 
 export function toSnapshot(inventory: Inventory) {

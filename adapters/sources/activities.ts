@@ -1,40 +1,14 @@
 import { type DescribeScalingActivitiesType, paginateDescribeScalingActivities } from '@aws-sdk/client-auto-scaling';
-import * as z from 'zod';
 import { capacityInService, launchSuspension } from '../../core/history/failed-launches';
 import { type Activity, byTime, type Group } from '../../core/model/inventory';
 import { FILTERED, sampled, WHOLE } from '../../core/model/read';
 import { batchEnvironmentName } from '../../core/model/resources';
 import { DAY, iso } from '../../core/util/time';
 import { unlessGone } from '../aws/client';
-import { optional, safeMessage, text, time } from '../records/values';
+import { activityRecord, writeActivity } from '../records/activities';
 import type { Job, Listing, ListSource } from './source';
 
-const LAUNCH = 'Launching a new EC2 instance';
-
 const hasEnded = ({ status }: Activity): boolean => /^(Successful|Failed|Cancelled)$/.test(status);
-
-const record = z
-  .object({
-    ActivityId: text,
-    AutoScalingGroupName: text,
-    AutoScalingGroupState: optional(z.string()),
-    Description: optional(z.string()),
-    StartTime: time,
-    StatusCode: text,
-    StatusMessage: optional(text),
-  })
-  .transform(({ Description = '', StatusMessage: message, ...activity }): Activity | undefined => {
-    const isLaunch = Description.startsWith(LAUNCH) || message?.includes('Launching EC2 instance failed');
-    // A deleted group's name may have gone to a new one.
-    if (!isLaunch || activity.AutoScalingGroupState === 'Deleted') return undefined;
-    return {
-      id: activity.ActivityId,
-      group: activity.AutoScalingGroupName,
-      at: activity.StartTime,
-      status: activity.StatusCode,
-      message: message ? safeMessage(message) : undefined,
-    };
-  });
 
 /** A group that has all that it wants in service has no trouble launching, whatever its activities say. */
 const mayBeShort = (group: Group): boolean =>
@@ -73,7 +47,11 @@ async function groupsToAsk(job: Job<Activity>): Promise<string[]> {
     const Filters = [{ Name: 'StartTimeLowerBound', Values: [iso(job.scan.now - DAY)] }];
     // This only saves calls, and AWS may time out on it. A lasting failure shows when the groups are asked.
     const region = await fetchAttempts(job, { Filters }, REGION_PAGES).catch(() => undefined);
-    const failing = new Set(region?.found.filter(({ status }) => status !== 'Successful').map(({ group }) => group));
+    const failing = new Set(
+      region?.found
+        .filter(({ kind, status }) => kind === 'launch' && status !== 'Successful')
+        .map(({ group }) => group),
+    );
     if (region && !region.isCut) groups = groups.filter((group) => failing.has(group.name) || launchSuspension(group));
   }
   return groups.map(({ name }) => name);
@@ -85,7 +63,7 @@ async function read(job: Job<Activity>): Promise<Listing<Activity>> {
   const items = [...(job.before?.items ?? [])];
   const byKey = new Map(Object.entries(job.before?.read.byKey ?? {}));
   async function readGroup(name: string): Promise<void> {
-    const hasWorked = ({ status }: Activity) => status === 'Successful';
+    const hasWorked = ({ kind, status }: Activity) => kind === 'launch' && status === 'Successful';
     const { found, isCut } = await fetchAttempts(job, { AutoScalingGroupName: name }, GROUP_PAGES, hasWorked);
     items.push(...found);
     byKey.set(name, isCut ? sampled(Math.min(job.scan.now, ...found.map(({ at }) => at))) : WHOLE);
@@ -96,15 +74,8 @@ async function read(job: Job<Activity>): Promise<Listing<Activity>> {
 }
 
 export const activities: ListSource<Activity> = {
-  record,
-  write: ({ id, group, at, status, message }) => ({
-    ActivityId: id,
-    AutoScalingGroupName: group,
-    Description: LAUNCH,
-    StartTime: iso(at),
-    StatusCode: status,
-    StatusMessage: message,
-  }),
+  record: activityRecord,
+  write: writeActivity,
   read,
   key: ({ id }) => id,
   progress: (activity) => Number(hasEnded(activity)),

@@ -1,7 +1,7 @@
 import { BatchClient, paginateDescribeComputeEnvironments } from '@aws-sdk/client-batch';
 import * as z from 'zod';
 import type { ComputeEnvironment, Reference } from '../../core/model/inventory';
-import { listOf, optional, text, versionName, withoutRepeats } from '../records/values';
+import { listOf, optional, safeMessage, sizes, text, versionName, withoutRepeats } from '../records/values';
 import { collect, listed } from './reading';
 import type { ListSource } from './source';
 
@@ -21,8 +21,18 @@ const record = z
     computeEnvironmentName: text,
     computeEnvironmentArn: optional(text),
     status: optional(text),
+    statusReason: optional(text),
+    state: optional(text),
     tags: optional(z.record(z.string(), text)),
-    computeResources: optional(z.object({ launchTemplate: optional(named.extend({ overrides: listOf(named) })) })),
+    computeResources: optional(
+      z.object({
+        launchTemplate: optional(named.extend({ overrides: listOf(named) })),
+        minvCpus: optional(z.int()),
+        maxvCpus: optional(z.int()),
+        desiredvCpus: optional(z.int()),
+        allocationStrategy: optional(text),
+      }),
+    ),
   })
   .transform(({ computeResources, ...environment }): ComputeEnvironment => {
     const template = computeResources?.launchTemplate;
@@ -31,12 +41,16 @@ const record = z
       name: environment.computeEnvironmentName,
       arn: environment.computeEnvironmentArn,
       status: environment.status,
+      statusReason: environment.statusReason && safeMessage(environment.statusReason),
+      state: environment.state,
+      sizes: sizes(computeResources?.minvCpus, computeResources?.maxvCpus, computeResources?.desiredvCpus),
+      allocationStrategy: computeResources?.allocationStrategy,
       tags: environment.tags ?? {},
       references: template ? withoutRepeats([...toReferences(template, 'direct'), ...overrides]) : [],
     };
   });
 
-function write({ name, arn, status, tags, references }: ComputeEnvironment) {
+function write({ name, arn, references, sizes: vCpus, allocationStrategy, ...rest }: ComputeEnvironment) {
   const at = (wanted: Reference['place']) =>
     references
       .filter(({ place }) => place === wanted)
@@ -45,8 +59,14 @@ function write({ name, arn, status, tags, references }: ComputeEnvironment) {
         launchTemplateName: template.name,
         version: template.version,
       }));
-  const computeResources = { launchTemplate: { ...at('direct')[0], overrides: at('override') } };
-  return { computeEnvironmentName: name, computeEnvironmentArn: arn, status, tags, computeResources };
+  const computeResources = {
+    launchTemplate: { ...at('direct')[0], overrides: at('override') },
+    minvCpus: vCpus?.min,
+    maxvCpus: vCpus?.max,
+    desiredvCpus: vCpus?.desired,
+    allocationStrategy,
+  };
+  return { computeEnvironmentName: name, computeEnvironmentArn: arn, ...rest, computeResources };
 }
 
 const read = listed((scan) => {

@@ -95,7 +95,10 @@ function isStillShort({ resource, failure, desired, inService }: FailedLaunches,
 /** Each sign that a group's launches fail. A resource can show several. */
 export function failedLaunches(context: Context): FailedLaunches[] {
   const { nodegroups, groups, activities } = context.inventory;
-  const byGroup = groupBy(activities, ({ group }) => group);
+  const byGroup = groupBy(
+    activities.filter(({ kind }) => kind === 'launch'),
+    ({ group }) => group,
+  );
   const names = new Set([...groups.map(({ name }) => name), ...byGroup.keys()]);
   return [
     ...nodegroups.flatMap((nodegroup) => [...fromHealth(nodegroup)]),

@@ -67,6 +67,8 @@ export interface Nodegroup {
   modifiedAt?: number;
   status?: string;
   tags: Tags;
+  /** The Kubernetes labels of its nodes. */
+  labels?: Record<string, string>;
   template?: Reference;
   sizes?: Sizes;
   /** The Auto Scaling groups that EKS keeps for it. */
@@ -92,14 +94,23 @@ export interface Refresh {
   plannedWait?: number;
   /** It leaves alone the instances that already match. */
   skipsMatching?: true;
+  /** What it does about instances that are protected from scale-in: `Wait`, `Ignore` or `Refresh`. */
+  protectedInstances?: string;
+  /** What it does about instances on standby: `Wait`, `Ignore` or `Terminate`. */
+  standbyInstances?: string;
+  /** How many instances it has yet to replace. */
+  instancesLeft?: number;
   reason?: string;
   /** The desired configuration, where it was given: its templates, and a hash of the rest of its mixed policy. */
   desired?: { references: Reference[]; policy?: string };
 }
 
 export interface Instance {
-  /** Such as `InService`. */
+  id?: string;
+  /** Such as `InService` or `Standby`. */
   state: string;
+  /** It is protected from scale-in. */
+  isProtected?: true;
   /** How much of the desired capacity it makes up, where the group weighs its instance types. */
   weight?: number;
   /** What it was launched from, always as a number. Absent when AWS does not say. */
@@ -130,6 +141,12 @@ export interface Group {
   /** One for each different override, or else its one template. */
   launchOptions: LaunchOption[];
   sizes?: Sizes;
+  /** The AWS service that operates it, and that refuses every other caller's writes. */
+  operator?: string;
+  /** Which checks can end an instance, such as `EC2` or `ELB,EBS`. */
+  healthCheckType?: string;
+  /** For how long after its launch an instance is spared those checks. */
+  gracePeriodSeconds?: number;
   /** Absent when the record was saved without them. */
   instances?: Instance[];
   suspended?: { process: string; reason?: string }[];
@@ -143,13 +160,38 @@ export interface Group {
   refreshes: Refresh[];
 }
 
-/** An Auto Scaling group's attempt to launch an instance. */
+/** A change of a group's desired size, as the cause of an activity tells it. */
+export interface Resize {
+  at: number;
+  from: number;
+  to: number;
+  /**
+   * `update` is UpdateAutoScalingGroup, which deploy tools and EKS send. `set` is SetDesiredCapacity, which autoscalers
+   * send. `policy` is a scaling policy, and `schedule` a scheduled action.
+   */
+  by: 'update' | 'set' | 'policy' | 'schedule' | 'other';
+}
+
+/** Something that an Auto Scaling group did, or tried to do. */
 export interface Activity {
   id: string;
   group: string;
   at: number;
+  /** `other` covers, for example, a move into a warm pool or to standby, and a scale-in that was blocked. */
+  kind: 'launch' | 'termination' | 'other';
   status: string;
+  /** AWS's message about the status. */
   message?: string;
+  /** A launch that failed has none. */
+  instanceId?: string;
+  /** The instance went into a warm pool, came out of one or was ended in one. */
+  warmPool?: true;
+  /** Why it happened, in AWS's words. `endReason` and `resizes` are read from this. */
+  cause?: string;
+  /** What follows "taken out of service in response to", such as "an ELB system health check failure". */
+  endReason?: string;
+  /** Oldest first. Every activity that one resize led to repeats it. */
+  resizes?: Resize[];
 }
 
 /** An EC2 fleet or a Spot fleet. */
@@ -177,7 +219,14 @@ export interface TemplateInstance {
 export interface ComputeEnvironment {
   name: string;
   arn?: string;
+  /** Such as `VALID` or `INVALID`. */
   status?: string;
+  statusReason?: string;
+  /** `ENABLED` or `DISABLED`, as its owner set it. */
+  state?: string;
+  /** In vCPUs. */
+  sizes?: Sizes;
+  allocationStrategy?: string;
   tags: Tags;
   references: Reference[];
 }
@@ -201,6 +250,16 @@ export interface SecurityGroup {
   isGone?: true;
 }
 
+/** What a call to CreateFleet asked for, and what came of it. */
+export interface FleetCall {
+  /** The first template that it names. */
+  template?: { id?: string; name?: string };
+  /** `unknown`: CloudTrail omitted the answer, or the fleet launches later, as all but `instant` ones do. */
+  outcome: 'launched' | 'failed' | 'unknown';
+  /** The call's own error, or those inside its answer, one for each code. Errors beside a launch are normal. */
+  errors: Failure[];
+}
+
 /** A write to an audited resource, or a throttled call, as CloudTrail logged it. */
 export interface TrailEvent {
   id: string;
@@ -222,6 +281,15 @@ export interface TrailEvent {
   sets?: { references?: Reference[]; policy?: string; subnets?: string };
   /** The instance refresh that it started. */
   refreshId?: string;
+  /** For UpdateAutoScalingGroup and ModifyLaunchTemplate: equal requests have equal hashes, whatever their client tokens. */
+  requestHash?: string;
+  /** It set nothing on an Auto Scaling group but sizes and scale-in protection, as autoscalers do. */
+  setsOnlySizes?: true;
+  /** The desired size that it set on an Auto Scaling group or a node group. */
+  desiredSize?: number;
+  /** For CreateFleet, which has no `subject`, since it changes none of the audited resources. */
+  fleet?: FleetCall;
+  /** Why it was refused. For a CreateFleet that succeeded but launched nothing, the first error in its answer. */
   failure?: Failure;
 }
 

@@ -7,6 +7,8 @@ interface SourceDescription {
   savedKeys: readonly string[];
   /** The IAM actions that reading it takes. */
   actions: readonly string[];
+  /** The source whose resources it is asked for by name. */
+  parent?: string;
 }
 
 export const SOURCES = {
@@ -25,6 +27,7 @@ export const SOURCES = {
     noun: 'node group updates',
     savedKeys: ['Nodegroups', 'update'],
     actions: ['eks:ListUpdates', 'eks:DescribeUpdate'],
+    parent: 'nodegroups',
   },
   groups: {
     noun: 'Auto Scaling groups',
@@ -35,11 +38,13 @@ export const SOURCES = {
     noun: 'instance refreshes',
     savedKeys: ['InstanceRefreshes'],
     actions: ['autoscaling:DescribeInstanceRefreshes'],
+    parent: 'groups',
   },
   activities: {
     noun: 'scaling activities',
     savedKeys: ['Activities'],
     actions: ['autoscaling:DescribeScalingActivities'],
+    parent: 'groups',
   },
   fleets: { noun: 'EC2 fleets', savedKeys: ['Fleets'], actions: ['ec2:DescribeFleets'] },
   spotFleets: {
@@ -68,3 +73,9 @@ export const SCANNED_SOURCES = SOURCE_NAMES.filter((source) => source !== 'insta
 
 /** Every rule but a few needs the templates and their versions, so those are always read. */
 export const SKIPPABLE_SOURCES = SCANNED_SOURCES.filter((source) => source !== 'templates' && source !== 'versions');
+
+/** Whether the `skipSources` setting leaves this source out, by naming it or its parent. */
+export function isSkipped(source: Source, skipSources: readonly string[]): boolean {
+  const { parent = source }: SourceDescription = SOURCES[source];
+  return skipSources.includes(source) || skipSources.includes(parent);
+}

@@ -10,6 +10,7 @@ const TERRAFORM = 'APN/1.0 HashiCorp/1.0 Terraform/1.10.2 (+https://www.terrafor
 export const AGENTS = {
   terraform: TERRAFORM,
   crossplane: `${TERRAFORM} crossplane-provider-aws/v1.19.0 upbound-provider-aws/v1.19.0`,
+  karpenter: 'aws-sdk-go-v2/1.32.0 os/linux lang/go#1.23.2 api/ec2#1.181.0 karpenter.sh-1.1.0',
   cli: 'aws-cli/2.24.1 md/awscrt#0.23.8 os/linux#6.8.0 lang/python#3.12.9',
 };
 
@@ -137,6 +138,7 @@ export function group(name: string, { uses, refreshes = [], at = NOW - 30 * DAY,
     StartTime: refresh.at && iso(refresh.at),
     EndTime: refresh.endedAt && iso(refresh.endedAt),
     Preferences: refresh.preferences,
+    InstancesToUpdate: refresh.instancesLeft,
     DesiredConfiguration: refresh.desired ?? (refresh.uses && { LaunchTemplate: reference(...refresh.uses) }),
   }));
   return { AutoScalingGroups: [described], InstanceRefreshes };
@@ -156,6 +158,30 @@ export const activity = (name: string, at: number, { message, status, ...rest } 
     },
   ],
 });
+
+/** The launch of this instance, which worked. `cause` is one or more sentences without their "At TIME". */
+export const launched = (name: string, at: number, instanceId: string, ...cause: string[]) =>
+  activity(name, at, { Description: `Launching a new EC2 instance: ${instanceId}`, Cause: causeAt(at, cause) });
+
+/** The end of this instance "in response to" `reason`. `before` is as the `cause` of `launched`. */
+export const terminated = (name: string, at: number, instanceId: string, reason: string, ...before: string[]) =>
+  activity(name, at, {
+    Description: `Terminating EC2 instance: ${instanceId}`,
+    Cause: causeAt(at, [...before, `an instance was taken out of service in response to ${reason}`]),
+  });
+
+const causeAt = (at: number, sentences: string[]) => sentences.map((text) => `At ${iso(at)} ${text}.`).join('  ');
+
+const RESIZERS = {
+  update: (to) => `a user request update of AutoScalingGroup constraints to min: 0, max: 99, desired: ${to}`,
+  set: () => 'a user request explicitly set group desired capacity',
+  policy: () => 'a monitor alarm TargetTracking-AlarmHigh in state ALARM triggered policy cpu',
+  schedule: (to) => `a scheduled action update of AutoScalingGroup constraints to min: 0, max: 99, desired: ${to}`,
+};
+
+/** A sentence for the cause of `launched` or `terminated`. */
+export const resizedBy = (by: keyof typeof RESIZERS, from: number, to: number) =>
+  `${RESIZERS[by](to)} changing the desired capacity from ${from} to ${to}`;
 
 export const image = (ImageId = launchData().ImageId, State = 'available') => ({ Images: [{ ImageId, State }] });
 
@@ -232,7 +258,11 @@ export function event(
   at: number,
   { by = 'deploy', agent = AGENTS.cli, request = null, response = null, error } = {},
 ) {
-  const service = /LaunchTemplate/.test(name) ? 'ec2' : /AutoScaling|Refresh/.test(name) ? 'autoscaling' : 'eks';
+  const service = /LaunchTemplate|Fleet/.test(name)
+    ? 'ec2'
+    : /AutoScaling|Refresh|Capacity|ScalingPolicy/.test(name)
+      ? 'autoscaling'
+      : 'eks';
   const record = {
     eventID: uuid(JSON.stringify([name, at, by, request, response])),
     eventName: name,
@@ -262,6 +292,26 @@ export const versionEvent = (name: string, number: number, at: number, options =
         },
     ...options,
   });
+
+/** Karpenter's call for one instance. `errors` are `[code, message]` inside the answer, and `error` refuses the call. */
+export function fleetEvent(
+  at: number,
+  { errors = [], launches = errors.length === 0, uses = 'nodes', ...options } = {},
+) {
+  const asSet = (items) => (items.length === 0 ? '' : { item: items.length === 1 ? items[0] : items });
+  const LaunchTemplateSpecification = { LaunchTemplateName: uses, Version: '$Latest' };
+  const CreateFleetResponse = {
+    fleetInstanceSet: asSet(launches ? [{ instanceIds: { item: 'i-0123456789abcdef0' } }] : []),
+    errorSet: asSet(errors.map(([errorCode, errorMessage]) => ({ errorCode, errorMessage }))),
+  };
+  return event('CreateFleet', at, {
+    by: 'karpenter',
+    agent: AGENTS.karpenter,
+    request: { CreateFleetRequest: { Type: 'instant', LaunchTemplateConfigs: { LaunchTemplateSpecification } } },
+    response: options.error ? null : { CreateFleetResponse },
+    ...options,
+  });
+}
 
 export function nodegroupEvent(action: string, name: string, at: number, { request, ...options } = {}) {
   const [cluster, nodegroupName] = name.split('/');

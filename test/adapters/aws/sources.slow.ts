@@ -236,7 +236,7 @@ describe('reading a part', () => {
     expect(await reading(aws, (live) => live.readGroup('web'))).toMatchObject({
       groups: [{ name: 'web', refreshes: { length: 2 } }],
       templates: [{ name: 'web' }],
-      activities: { length: 2 },
+      activities: { length: 3 },
       keyPairs: [{ name: 'ops' }],
       nodegroups: [],
     });

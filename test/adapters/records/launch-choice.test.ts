@@ -69,9 +69,8 @@ test.each([
   expect(refreshed({ preferences }).plannedWait).toBe(wait);
 });
 
-test('only a launch is kept of the activities, and no user data that its message echoes', () => {
+test('a deleted group has no activities, and no user data that a message echoes is kept', () => {
   const kept = (options) => activities.record.parse(activity('web', NOW, options).Activities[0]);
-  expect(kept({ Description: 'Terminating EC2 instance: i-01' })).toBeUndefined();
   expect(kept({ AutoScalingGroupState: 'Deleted' })).toBeUndefined();
   expect(kept({ message: 'Invalid user data: #!/bin/sh export KEY=hunter2' }).message).not.toContain('hunter2');
 });

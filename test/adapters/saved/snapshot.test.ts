@@ -27,13 +27,20 @@ test('a snapshot gives back the inventory that it was made from', async () => {
   expect(withoutTemplates(await inventoryOf(toSnapshot(inventory)))).toEqual(withoutTemplates(inventory));
 });
 
+const ADDED_SINCE_FORMAT_2 =
+  /^(labels|healthCheckType|gracePeriodSeconds|isProtected|(protected|standby)Instances|instancesLeft|statusReason|instanceId|requestHash)$/;
+
 test('a snapshot of format 2 opens whole', async () => {
   const opened = await inventoryOf(require('../../stored/snapshots/format-2.json'));
   const expected = await scanned();
   // That format did not save instances, or whether a fleet that is not maintained was still open.
   expected.reads.instances = NOT_GIVEN;
   expected.spotFleets[1].isOpen = true;
-  expect(withoutTemplates(opened)).toEqual(withoutTemplates(expected));
+  expected.activities = expected.activities.filter(({ kind }) => kind === 'launch');
+  for (const instance of expected.groups[0].instances) instance.id = undefined;
+  expected.computeEnvironments[0].state = undefined;
+  const lacking = (key, value) => (ADDED_SINCE_FORMAT_2.test(key) ? undefined : value);
+  expect(withoutTemplates(opened)).toEqual(JSON.parse(JSON.stringify(withoutTemplates(expected), lacking)));
   expect(opened.templates).toMatchObject([{ name: 'web', versions: [{ number: 1 }, { number: 2 }], read: WHOLE }]);
 });
 
@@ -47,5 +54,5 @@ test('format 1 lacks the later sources, and does not say which images a mixed po
 });
 
 test('a later format is refused', async () => {
-  await expect(inventoryOf({ ...variedAccount(), Snapshot: { format: 3 } })).rejects.toThrow(/from a newer ltaudit/);
+  await expect(inventoryOf({ ...variedAccount(), Snapshot: { format: 4 } })).rejects.toThrow(/from a newer ltaudit/);
 });
