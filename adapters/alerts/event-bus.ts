@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from '@aws-sdk/client-eventbridge';
-import { worstFirst } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import { errorMessage } from '../../core/util/errors';
 import { MINUTE } from '../../core/util/time';
 import type { News } from '../../output/alerts/news';
+import { mostUrgentFirst } from '../../output/view/urgency';
 import { type Connection, connect, gapReason } from '../aws/client';
 import { neverRetryUnanswered } from './send-once';
 
@@ -21,7 +21,7 @@ export function connectEventBus(nameOrArn: string, connection: Connection = {}):
 
 const BATCH = { entries: 10, bytes: 250_000 };
 const ATTEMPTS = 3;
-const PASSING_ERRORS = ['InternalFailure', 'InternalException', 'ThrottlingException'];
+const TEMPORARY_ERRORS = ['InternalFailure', 'InternalException', 'ThrottlingException'];
 
 interface Outgoing {
   id: string;
@@ -29,7 +29,7 @@ interface Outgoing {
 }
 
 interface Sent {
-  /** The ids of the findings whose event the bus took. */
+  /** The ids of the findings whose event the bus accepted. */
   accepted: Set<string>;
   gaps: Gap[];
 }
@@ -47,22 +47,22 @@ function batches(events: Outgoing[]): Outgoing[][] {
   return all.map((batch) => batch.events);
 }
 
-/** PutEvents succeeds even when entries fail. This gives the error code of each, or undefined where it was taken. */
-async function put({ client }: EventBus, batch: Outgoing[], patience: number, abortSignal: AbortSignal) {
+/** PutEvents succeeds even when entries fail. This gives the error code of each, or undefined where it was accepted. */
+async function put({ client }: EventBus, batch: Outgoing[], timeout: number, abortSignal: AbortSignal) {
   const command = new PutEventsCommand({ Entries: batch.map(({ entry }) => entry) });
   neverRetryUnanswered(command.middlewareStack, 'EventBridge');
-  const { Entries = [] } = await client.send(command, { abortSignal, requestTimeout: patience });
+  const { Entries = [] } = await client.send(command, { abortSignal, requestTimeout: timeout });
   return batch.map((_, index) =>
     Entries[index]?.EventId ? undefined : (Entries[index]?.ErrorCode ?? 'an empty answer'),
   );
 }
 
-/** Sends one event for each change, the worst first, within `time`. What the bus does not take is a gap, never an error. */
+/** Sends one event for each change, the most urgent first, within `time`. A failure is returned as a gap, never thrown. */
 export async function sendEvents(bus: EventBus, news: (News & { test?: true })[], time = MINUTE): Promise<Sent> {
   const signal = AbortSignal.timeout(time);
   const accepted = new Set<string>();
-  let trouble: { reason: Gap['reason']; cause: string } | undefined;
-  let waiting = news.toSorted(worstFirst).map(
+  let failure: { reason: Gap['reason']; cause: string } | undefined;
+  let waiting = news.toSorted(mostUrgentFirst).map(
     (item): Outgoing => ({
       id: item.id,
       entry: {
@@ -83,18 +83,18 @@ export async function sendEvents(bus: EventBus, news: (News & { test?: true })[]
         for (const [index, event] of batch.entries()) {
           const code = codes[index];
           if (!code) accepted.add(event.id);
-          else if (attempt < ATTEMPTS && PASSING_ERRORS.includes(code)) again.push(event);
-          else trouble = { reason: gapReason({ name: code }), cause: code };
+          else if (attempt < ATTEMPTS && TEMPORARY_ERRORS.includes(code)) again.push(event);
+          else failure = { reason: gapReason({ name: code }), cause: code };
         }
       }
       waiting = again;
     }
   } catch (error) {
-    trouble = signal.aborted
-      ? { reason: 'failed', cause: 'it was too slow' }
+    failure = signal.aborted
+      ? { reason: 'failed', cause: 'it did not answer in time' }
       : { reason: gapReason(error), cause: errorMessage(error) };
   }
-  if (!trouble) return { accepted, gaps: [] };
-  const message = `The event bus ${bus.nameOrArn} did not take every event (${trouble.cause}).`;
-  return { accepted, gaps: [{ source: 'event-bus', reason: trouble.reason, action: 'events:PutEvents', message }] };
+  if (!failure) return { accepted, gaps: [] };
+  const message = `The event bus ${bus.nameOrArn} did not accept every event (${failure.cause}).`;
+  return { accepted, gaps: [{ source: 'event-bus', reason: failure.reason, action: 'events:PutEvents', message }] };
 }

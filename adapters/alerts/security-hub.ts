@@ -1,12 +1,12 @@
 import { BatchImportFindingsCommand, SecurityHubClient } from '@aws-sdk/client-securityhub';
 import { chunk } from 'es-toolkit';
-import { worstFirst } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import type { Tracked } from '../../core/tracking/life-cycle';
 import { errorMessage } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
 import { DAY } from '../../core/util/time';
 import { toAsffFinding } from '../../output/formats/asff';
+import { mostUrgentFirst } from '../../output/view/urgency';
 import { type Connection, connect, gapReason } from '../aws/client';
 import { listed } from '../store/findings';
 
@@ -23,13 +23,13 @@ function isDue(tracked: Tracked, now: number): boolean {
   return exported.hash !== exportHash(tracked) || (isActive && now - exported.at >= REFRESH_AFTER);
 }
 
-/** Imports what Security Hub lacks, and marks what it accepted. The rest stays due for the next run, and is a gap. */
+/** Sends new and changed findings, and marks those that were accepted. The others are a gap, and the next run tries again. */
 export async function exportFindings(connection: Connection, findings: Tracked[], now: number, time: number) {
   const hub = connect(SecurityHubClient, connection);
   const abortSignal = AbortSignal.timeout(time);
-  const due = findings.filter((tracked) => isDue(tracked, now)).sort((a, b) => worstFirst(a.finding, b.finding));
+  const due = findings.filter((tracked) => isDue(tracked, now)).sort((a, b) => mostUrgentFirst(a.finding, b.finding));
   const accepted = new Set<Tracked>();
-  let trouble: { reason: Gap['reason']; cause?: string } | undefined;
+  let failure: { reason: Gap['reason']; cause?: string } | undefined;
   try {
     for (const batch of chunk(due, BATCH_SIZE)) {
       const Findings = batch.map((tracked) => toAsffFinding(listed(tracked), now));
@@ -38,16 +38,16 @@ export async function exportFindings(connection: Connection, findings: Tracked[]
       });
       const refused = new Set(FailedFindings.map(({ Id }) => Id));
       for (const [index, tracked] of batch.entries()) if (!refused.has(Findings[index]?.Id)) accepted.add(tracked);
-      if (refused.size > 0) trouble = { reason: 'failed', cause: FailedFindings[0]?.ErrorCode };
+      if (refused.size > 0) failure = { reason: 'failed', cause: FailedFindings[0]?.ErrorCode };
     }
   } catch (error) {
-    trouble = { reason: gapReason(error), cause: errorMessage(error) };
+    failure = { reason: gapReason(error), cause: errorMessage(error) };
   } finally {
     hub.destroy();
   }
-  const message = `Security Hub CSPM in ${connection.region} did not take every finding (${trouble?.cause}). Check that it is enabled there.`;
-  const gaps: Gap[] = trouble
-    ? [{ source: 'security-hub', reason: trouble.reason, action: 'securityhub:BatchImportFindings', message }]
+  const message = `Security Hub CSPM in ${connection.region} did not accept every finding (${failure?.cause}). Check that it is enabled there.`;
+  const gaps: Gap[] = failure
+    ? [{ source: 'security-hub', reason: failure.reason, action: 'securityhub:BatchImportFindings', message }]
     : [];
   return {
     gaps,

@@ -17,9 +17,11 @@ export function neverRetryUnanswered<Input extends object, Output extends object
       next(args).catch((error: unknown) => {
         const { $fault, code = '' } = thrown(error);
         if ($fault || NEVER_SENT.includes(code)) throw error;
-        throw new Error(`${service} gave no usable answer, and may have taken the message: ${errorMessage(error)}`);
+        throw new Error(
+          `${service} gave no usable answer, and may or may not have accepted the message: ${errorMessage(error)}`,
+        );
       }),
-    // Within the SDK's retries, and around its reading of the answer.
+    // This runs inside the SDK's retry loop, and wraps its parsing of the answer.
     { step: 'deserialize', priority: 'high' },
   );
 }

@@ -36,7 +36,7 @@ async function attempt(
   }
 }
 
-/** Posts, and tries again as Slack asks for as long as `timeLeft` allows. After that Lambda's own retries take over. */
+/** Posts, and retries after the wait that Slack asks for while there is time left. After that Lambda's own retries take over. */
 export async function post(address: string, message: SlackMessage, timeLeft: () => number): Promise<void> {
   for (let attempts = 1; ; attempts += 1) {
     const failed = await attempt(address, message);

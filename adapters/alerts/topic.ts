@@ -3,9 +3,10 @@ import { join } from 'shlex';
 import type { Target } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import { iso, MINUTE } from '../../core/util/time';
-import { type Digest, newsByResource, subjectLine, tally } from '../../output/alerts/digest';
+import { countNews, type Digest, groupNews } from '../../output/alerts/digest';
 import { mailText } from '../../output/alerts/mail';
 import type { News } from '../../output/alerts/news';
+import { subjectLine } from '../../output/alerts/wording';
 import { DEFAULT_STACK } from '../store/names';
 import { neverRetryUnanswered } from './send-once';
 
@@ -43,9 +44,9 @@ const listCommand = (topic: Topic, { region }: Target, news: News[]): string =>
     ...(news.some(({ change }) => change === 'over') ? ['--status', 'all'] : []),
   ]);
 
-/** Text for mail, and JSON for every other subscriber. It holds as much of the news as SNS takes. */
+/** Text for mail, and JSON for every other subscriber. It holds as many findings as fit into one SNS message. */
 function compose(topic: Topic, { target, now, news, gaps, test }: Contents) {
-  const ordered = newsByResource(news).flat();
+  const ordered = groupNews(news).flatMap(({ findings }) => findings);
   for (let most = MOST_FINDINGS; ; most = Math.floor(most / 2)) {
     const digest: Digest = {
       schemaVersion: 1,
@@ -53,7 +54,7 @@ function compose(topic: Topic, { target, now, news, gaps, test }: Contents) {
       ...target,
       sentAt: iso(now),
       test,
-      counts: tally(news),
+      counts: countNews(news),
       news: ordered.slice(0, most),
       gaps: gaps.map(({ resources, ...gap }) => gap),
       listCommand: listCommand(topic, target, news),
@@ -63,9 +64,9 @@ function compose(topic: Topic, { target, now, news, gaps, test }: Contents) {
   }
 }
 
-/** One publish. It waits for a slow answer for as long as `patience`, since giving up may mean a second copy. */
-export async function publish(topic: Topic, contents: Contents, patience = MINUTE): Promise<void> {
+/** Publishes one alert. The timeout is long because giving up on a slow answer may send the alert twice. */
+export async function publish(topic: Topic, contents: Contents, timeout = MINUTE): Promise<void> {
   const command = new PublishCommand({ TopicArn: topic.arn, MessageStructure: 'json', ...compose(topic, contents) });
   neverRetryUnanswered(command.middlewareStack, 'SNS');
-  await topic.sns.send(command, { requestTimeout: patience });
+  await topic.sns.send(command, { requestTimeout: timeout });
 }

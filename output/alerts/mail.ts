@@ -1,11 +1,11 @@
-import { toSafeLine } from '../../core/util/text';
-import { type Digest, GAPS_HEADING, type Instruction, summarize, TEST_NOTICE } from './digest';
+import type { Digest } from './digest';
+import { describeDigest, type Instruction, TEST_NOTICE } from './wording';
 
 const withCommands = ({ text, commands }: Instruction): string[] => [text, ...commands];
 
-/** Plain text with no columns and no wrapping of its own, so that a phone can flow it. */
+/** Plain text with no columns and no wrapping of its own, so that it reads well on a phone. */
 export function mailText(digest: Digest): string {
-  const { paragraphs, rest } = summarize(digest);
+  const { paragraphs, rest, gapLines } = describeDigest(digest);
   const blocks = [
     [digest.test && TEST_NOTICE],
     [`Account ${digest.account}, region ${digest.region}`],
@@ -14,10 +14,10 @@ export function mailText(digest: Digest): string {
       ...lines,
       ...fix.flatMap(withCommands),
       link,
-      ...(mute ? withCommands(mute) : []),
+      ...mute.flatMap(withCommands),
     ]),
     [rest],
-    digest.gaps.length > 0 ? [`${GAPS_HEADING}:`, ...digest.gaps.map(({ message }) => toSafeLine(message))] : [],
+    gapLines,
     ['To list every finding:', digest.listCommand],
   ];
   return blocks

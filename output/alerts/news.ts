@@ -1,4 +1,4 @@
-/** A change of a finding as the channels carry it, and the commands that a message offers. */
+/** A finding that has changed, as the topic and the event bus carry it. */
 import { join } from 'shlex';
 import type { Finding } from '../../core/model/finding';
 import type { Channel, Tracked } from '../../core/tracking/life-cycle';
@@ -13,15 +13,15 @@ export interface News extends Finding {
   muteCommand?: string;
 }
 
-/** `home` holds the CLI options that find the deployment. The id comes last, so that more can be added. */
+/** `home` holds the CLI options that find the deployment. The id comes last, so that more ids can be appended. */
 export const muteCommand = ({ id }: Finding, home: string[]): string =>
   join(['ltaudit', 'mute', ...home, '--until', '7d', '--reason', 'Muted from the alert', id]);
 
-/** One command for all of these. */
+/** One command that mutes all of these. */
 export const jointMuteCommand = ([first, ...others]: Some<News>): string | undefined =>
   first.muteCommand && [first.muteCommand, ...others.map(({ id }) => join([id]))].join(' ');
 
-/** What a channel has yet to be told. */
+/** The changes that have not yet been sent to a channel. */
 export const owedNews = (findings: readonly Tracked[], channel: Channel, home: string[]): News[] =>
   findings.flatMap(({ finding, status, [channel]: mark }): News | [] => {
     const change = mark?.owed;

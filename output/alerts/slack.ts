@@ -1,16 +1,8 @@
 import * as z from 'zod';
 import { isRecord } from '../../core/util/collections';
 import { clip, toSafeLine } from '../../core/util/text';
-import {
-  type Digest,
-  GAPS_HEADING,
-  IN_FULL,
-  type Instruction,
-  type Paragraph,
-  subjectLine,
-  summarize,
-  TEST_NOTICE,
-} from './digest';
+import type { Digest } from './digest';
+import { describeDigest, type Instruction, MOST_PARAGRAPHS, type Paragraph, subjectLine, TEST_NOTICE } from './wording';
 
 interface Text {
   type: 'plain_text' | 'mrkdwn';
@@ -34,7 +26,7 @@ const MOST_BLOCKS = 50;
 /** Slack documents no limit for a whole message, but is reported to refuse much more than this. */
 const MESSAGE_LENGTH = 10_000;
 
-/** Slack reads `<…>` as a mention or a link wherever it stands. Clipping must not leave half an entity. */
+/** Slack reads `<…>` as a mention or a link anywhere in a message. Clipping must not leave half an entity. */
 const escaped = (text: string, most: number): string =>
   clip(text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;'), most).replace(/&[a-z]*…$/, '…');
 
@@ -48,7 +40,7 @@ const header = (text: string): Block => ({ type: 'header', text: plain(text, HEA
 const section = (text: Text): Block => ({ type: 'section', text });
 const context = (text: Text): Block => ({ type: 'context', elements: [text] });
 
-/** Backticks show as code, unless a name in the text would be taken for formatting too. */
+/** Backticks show as code, unless Slack would also read part of a name as formatting. */
 const withCode = (text: string, most = SECTION_LENGTH): Text =>
   /[*_~]|:\S+:/.test(text.replace(/`[^`]*`/g, '')) ? plain(text, most) : markup(escaped(text, most));
 
@@ -57,7 +49,8 @@ function commandBlock(commands: string[], most: number): Block {
   const lines = commands.join('\n');
   const whole = escaped(lines, Number.POSITIVE_INFINITY);
   const fenced = `\`\`\`\n${whole}\n\`\`\``;
-  if (fenced.length > most) return context(plain('The commands are too long for Slack. `ltaudit findings` has them.'));
+  if (fenced.length > most)
+    return context(plain('The commands are too long for Slack. Run `ltaudit findings` to see them.'));
   return section(lines.includes('`') ? plain(lines) : markup(fenced));
 }
 
@@ -73,29 +66,28 @@ function paragraphBlocks({ heading, lines, fix, link, mute }: Paragraph, most: n
     section(plain(lines.join('\n'), most)),
     ...fix.flatMap(instructionBlocks),
     ...(linked && linked.length <= most ? [context(markup(linked))] : []),
-    ...(mute ? instructionBlocks(mute) : []),
+    ...mute.flatMap(instructionBlocks),
   ];
 }
 
 function layOut(digest: Digest, inFull: number, most: number): SlackMessage {
-  const { paragraphs, rest } = summarize(digest);
+  const { paragraphs, rest, gapLines } = describeDigest(digest);
   const inBrief = paragraphs.slice(inFull).map(({ heading, lines }) => clip(`${heading}. ${lines[0]}`, BRIEF_LENGTH));
-  const gaps = digest.gaps.map(({ message }) => toSafeLine(message));
   const blocks: Block[] = [
     context(plain(`ltaudit: account ${digest.account}, region ${digest.region}`)),
     ...(digest.test ? [section(withCode(TEST_NOTICE))] : []),
     ...paragraphs.slice(0, inFull).flatMap((paragraph) => paragraphBlocks(paragraph, most)),
-    ...(inBrief.length > 0 ? [header('More, in brief'), section(plain(inBrief.join('\n'), most))] : []),
+    ...(inBrief.length > 0 ? [header('Other resources'), section(plain(inBrief.join('\n'), most))] : []),
     ...(rest ? [section(plain(rest))] : []),
-    ...(gaps.length > 0 ? [section(plain([`${GAPS_HEADING}:`, ...gaps].join('\n'), most))] : []),
+    ...(gapLines.length > 0 ? [section(plain(gapLines.join('\n'), most))] : []),
     context(withCode(`To list every finding: \`${digest.listCommand}\``)),
   ];
   return { text: escaped(subjectLine(digest), SECTION_LENGTH), mrkdwn: false, blocks };
 }
 
-/** The mildest resources shrink to a line each until the message fits. Only then is the worst one's text shortened. */
+/** The least urgent resources shrink to one line each until the message fits. After that, the first one's text is cut. */
 function digestMessage(digest: Digest): SlackMessage {
-  let [inFull, most] = [IN_FULL, SECTION_LENGTH];
+  let [inFull, most] = [MOST_PARAGRAPHS, SECTION_LENGTH];
   for (;;) {
     const message = layOut(digest, inFull, most);
     const fits = message.blocks.length <= MOST_BLOCKS && JSON.stringify(message).length <= MESSAGE_LENGTH;
@@ -121,7 +113,7 @@ const isDigest = (body: unknown): body is Digest => isRecord(body) && body.type 
 
 export interface Rendered {
   message: SlackMessage;
-  /** If this fails it must not become a dead letter, or the alarm on dead letters would feed itself. */
+  /** If posting this fails, it must not become a dead letter, or the alarm on dead letters would keep itself raised. */
   isAboutDeadLetters: boolean;
 }
 

@@ -2,7 +2,6 @@
 import { uniq } from 'es-toolkit';
 import { type Finding, resourceKey } from '../../core/model/finding';
 import { groupBy, type Some } from '../../core/util/collections';
-import { mostUrgentFirst } from './urgency';
 
 export interface Group<T extends Finding> {
   /** The same for this resource in every report. */
@@ -18,10 +17,13 @@ export interface Group<T extends Finding> {
 const groupKey = ({ account, region, resource, location }: Finding): string =>
   `${account}/${region}/${resourceKey(resource)}${location ? `/${location.file}` : ''}`;
 
-/** The resource with the most urgent finding comes first. */
-export function groupByResource<T extends Finding & { status: string }>(findings: readonly T[]): Group<T>[] {
-  return [...groupBy(findings.toSorted(mostUrgentFirst), groupKey)].map(([key, own]) => {
-    const open = own.filter(({ status }) => status === 'open');
+/** Keeps the order of the findings, so a resource comes where its first finding was. */
+export function groupByResource<T extends Finding>(
+  findings: readonly T[],
+  isOpen: (finding: T) => boolean,
+): Group<T>[] {
+  return [...groupBy(findings, groupKey)].map(([key, own]) => {
+    const open = own.filter(isOpen);
     const aboveInfo = open.filter(({ severity }) => severity !== 'info');
     const owners = uniq(own.flatMap(({ owner }) => owner ?? []));
     return { key, findings: own, toFix: aboveInfo.length > 0 ? aboveInfo : open, owners };

@@ -46,7 +46,7 @@ export function viewOf(report: Report): View {
       coverage.flatMap(({ account, accountName }) => (accountName ? [[account, accountName]] : [])),
     ),
     findings,
-    groups: groupByResource(findings),
+    groups: groupByResource(findings, ({ status }) => status === 'open'),
     gaps,
     ...remarks,
   };

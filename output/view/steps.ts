@@ -16,12 +16,16 @@ const stepsOf = ({ fix, steps }: Fixable): FixStep[] => steps ?? (fix ? [{ step:
 export function jointSteps(findings: readonly Fixable[]): JointStep[] {
   const joint: (Required<FixStep> & { rules: RuleId[] })[] = [];
   for (const finding of findings) {
-    for (const { step, text, commands = [] } of stepsOf(finding)) {
+    // Where a step is shared, the steps that this finding puts before it must stay before it.
+    let position = joint.length;
+    for (const { step, text, commands = [] } of stepsOf(finding).toReversed()) {
       const same = joint.find(
         (other) => other.step === step && other.text === text && isEqual(other.commands, commands),
       );
-      if (same) same.rules.push(finding.rule);
-      else joint.push({ step, text, commands, rules: [finding.rule] });
+      if (same) {
+        same.rules.push(finding.rule);
+        position = joint.indexOf(same);
+      } else joint.splice(position, 0, { step, text, commands, rules: [finding.rule] });
     }
   }
   return joint

@@ -50,8 +50,8 @@ test('a week of a loop that starts, worsens, is fixed and comes back', async () 
   expect(sent.map(({ hour, subject, mail }) => [hour, subject, mail.split('\n')[2]])).toEqual([
     [9, `${start} MEDIUM version-loop on workers`, 'MEDIUM, new: launch template workers'],
     [27, `${start} HIGH version-loop on workers`, 'HIGH, worse: launch template workers'],
-    [43, `${start} OVER version-loop on workers`, 'OVER: launch template workers'],
-    [120, `${start} HIGH version-loop on workers`, 'HIGH, back: launch template workers'],
+    [43, `${start} RESOLVED version-loop on workers`, 'RESOLVED: launch template workers'],
+    [120, `${start} HIGH version-loop on workers`, 'HIGH, back again: launch template workers'],
   ]);
   const link = `https://console.aws.amazon.com/ec2/home?region=us-east-2#LaunchTemplateDetails:launchTemplateId=${aws.account.LaunchTemplates[0].LaunchTemplateId}`;
   expect(sent[0].mail.split('\n')).toEqual([
@@ -61,7 +61,7 @@ test('a week of a loop that starts, worsens, is fixed and comes back', async () 
     'version-loop: 4 versions that change nothing were written in 6 hours, one every 2 hours.',
     'Since: 2026-12-01 14:00 UTC',
     'Who: Crossplane, as role/crossplane',
-    'Next: Until the writer is fixed, real edits get harder to find.',
+    'If nothing is done: Until the writer is fixed, real edits get harder to find.',
     'Fix: Take these steps in order.',
     expect.stringMatching(/^1\. Stop it: .*crossplane.io\/paused/),
     expect.stringMatching(/^2\. Repair: /),
@@ -79,7 +79,7 @@ test('a week of a loop that starts, worsens, is fixed and comes back', async () 
     'ltaudit findings --region us-east-2',
   ]);
   expect(sent[2].mail).toBe(
-    `Account 111122223333, region us-east-2\n\nOVER: launch template workers\nversion-loop is over.\n${link}\n\nTo list every finding:\nltaudit findings --region us-east-2 --status all`,
+    `Account 111122223333, region us-east-2\n\nRESOLVED: launch template workers\nversion-loop is resolved.\n${link}\n\nTo list every finding:\nltaudit findings --region us-east-2 --status all`,
   );
 });
 

@@ -32,12 +32,12 @@ test('the bundled handler finds the incidents, tells them once, and logs a finis
   expect(digests(aws)).toEqual([
     [
       'opened critical cannot-launch checkout',
-      'opened high version-loop metrics-workers',
-      'opened high version-quota metrics-workers',
-      'opened high nodegroup-update-loop staging/general',
-      'opened medium throttle-risk staging/general',
       'opened high needless-roll prod/apps',
       'opened high failing-loop vault',
+      'opened high version-quota metrics-workers',
+      'opened high version-loop metrics-workers',
+      'opened high nodegroup-update-loop staging/general',
+      'opened medium throttle-risk staging/general',
       'opened medium nodegroup-update-loop staging/batch',
     ],
   ]);

@@ -93,10 +93,10 @@ test('a resource gets one paragraph, with what its findings share said once', as
     'CRITICAL, worse: launch template workers',
     'version-quota: It is full.',
     'version-loop: It loops.',
-    'public-ip is over.',
+    'public-ip is resolved.',
     'Since: 2026-12-01 09:00 UTC',
     'Who: Crossplane, as role/crossplane',
-    'Next: Writes fail.',
+    'If nothing is done: Writes fail.',
     'Fix: Stop the writer. Then prune.',
   ]);
 });
@@ -122,6 +122,16 @@ test('a fix is shown as its steps in order, with the owner, and each command who
   expect(digest.news).toMatchObject([{ owner: 'payments', steps }]);
 });
 
+test('several findings on one resource keep their steps apart', async () => {
+  const { mail, slack } = await send([
+    finding({ rule: 'imdsv1-allowed', fix: 'Require tokens.' }),
+    finding({ rule: 'public-ip', fix: 'Ask for no address.' }),
+  ]);
+  const steps = ['1. Repair: For imdsv1-allowed: Require tokens.', '2. Repair: For public-ip: Ask for no address.'];
+  expect(mail.split('\n')).toEqual(expect.arrayContaining(steps));
+  expect(slack.blocks.map(({ text }) => text?.text)).toEqual(expect.arrayContaining(steps));
+});
+
 test('Slack leaves out a command that does not fit, and never cuts it', async () => {
   const commands = [`aws ec2 delete-launch-template-versions --versions ${'1210 '.repeat(700)}`];
   const { slack } = await send([finding({ steps: [{ step: 'clean-up', text: 'Delete them.', commands }] })]);
@@ -140,9 +150,9 @@ test('in Slack, the resources that its total size leaves no room for get a line 
 
 test('a finding that only fell below the alert level is not called over', async () => {
   const { subject, mail } = await send([finding({ severity: 'low', change: 'over', stillOpen: true })]);
-  expect(subject).toContain('MILDER version-loop');
+  expect(subject).toContain('LESS SEVERE version-loop');
   expect(mail).toContain(
-    'MILDER: launch template workers\nversion-loop is still open, but now low, below the alert level',
+    'LESS SEVERE: launch template workers\nversion-loop is still open, but now low, below the alert level',
   );
 });
 
