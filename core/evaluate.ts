@@ -1,5 +1,6 @@
 import { writeFix } from './advice/steps';
 import { findOwner } from './attribution/owner';
+import { loopEvidence } from './history/loops';
 import type { Evaluation, Sighting } from './model/evaluation';
 import { type Finding, findingId, type RuleId, rank, resourceKey, type Target, worstFirst } from './model/finding';
 import type { Inventory } from './model/inventory';
@@ -50,7 +51,8 @@ const bounded = (finding: Finding): Finding =>
   );
 
 function toFinding(observation: Named, owner: string | undefined, target: Target): Finding {
-  const { rule, severity, resource, title, evidence, cause, outlook, since } = observation;
+  const { rule, severity, resource, title, loop, cause, outlook, since } = observation;
+  const evidence = { ...(loop && loopEvidence(loop)), ...observation.evidence };
   const fix = writeFix(typeof observation.fix === 'string' ? { repair: observation.fix } : observation.fix);
   const id = findingId(target, rule, resource);
   const began = since === undefined ? undefined : iso(since);

@@ -3,8 +3,8 @@
  * Once the loop is a finding, it is listed every two hours, as long as everything else says that it goes on unchanged.
  */
 
-import { findLoop, isFast } from '../../core/history/loops';
-import { repeatedUpdates, sampledLoops, whenListed } from '../../core/history/updates';
+import { isFast } from '../../core/history/loops';
+import { repeatLoops } from '../../core/history/update-loops';
 import type { Nodegroup, TrailEvent, Update } from '../../core/model/inventory';
 import type { Context } from '../../core/usage/context';
 import { hashValue } from '../../core/util/hash';
@@ -51,7 +51,5 @@ export function stillLooping(
   if (!goesOn || !since.every((call) => usual.has(callKind(call)))) return undefined;
 
   const earlier = { ...fromLog(nodegroup, log), listedAt: listed.at };
-  const exact = findLoop(repeatedUpdates(earlier, context), whenListed(earlier, context));
-  const loops = [exact ?? [], sampledLoops(earlier, 'Successful', context)].flat();
-  return loops.some(({ perDay }) => isFast(perDay, context)) ? earlier : undefined;
+  return repeatLoops(earlier, context).some(({ perDay }) => isFast(perDay, context)) ? earlier : undefined;
 }

@@ -9,7 +9,6 @@ import { type Judged, judgeSilence } from '../../core/queries/silence';
 import { findTroubles } from '../../core/queries/troubles';
 import type { Context } from '../../core/usage/context';
 import { notFound } from '../subject';
-import { prunedTrouble } from './pruned';
 
 export interface Look {
   target: Target;
@@ -54,15 +53,8 @@ function resourcesNamed(name: string, context: Context): Resource[] {
   return distinct([...called.map((call) => context.subjectOf(call)), ...existing(name, context)]);
 }
 
-function troublesOf(resources: Resource[], context: Context, watchedSince?: number): Judged[] {
-  const seen = findTroubles(resources, context);
-  const pruned = resources.flatMap((resource) => {
-    const template = resource.type === 'launch-template' && context.template(resource);
-    const stillShows = seen.some((trouble) => trouble.resource.id === resource.id && trouble.rule !== 'failing-loop');
-    return (template && !stillShows && prunedTrouble(template, context)) || [];
-  });
-  return [...seen, ...pruned].map((trouble) => judgeSilence(trouble, context, watchedSince));
-}
+const troublesOf = (resources: Resource[], context: Context, watchedSince?: number): Judged[] =>
+  findTroubles(resources, context).map((trouble) => judgeSilence(trouble, context, watchedSince));
 
 /** One trouble that goes on is the answer. Not so a roll, which CloudTrail may show to have changed something. */
 export const surelyGoesOn = (name: string, context: Context, watchedSince?: number): boolean =>

@@ -1,18 +1,19 @@
 import type { Resource } from '../model/finding';
 import { resourceKey } from '../model/finding';
-import type { Failure, Group, Nodegroup, TrailEvent } from '../model/inventory';
+import type { Failure, Group, Nodegroup, TrailEvent, Update } from '../model/inventory';
 import { groupResource, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { groupBy, last, type Some } from '../util/collections';
-import { type Dated, findLoop, type Loop } from './loops';
+import { groupBy, last } from '../util/collections';
+import { type Dated, findLoop, type LoopOf } from './loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
-import { neighbours, sampledLoops, type UpdateLoop, updateAction, whenListed } from './updates';
+import { findUpdateLoop, sampledLoops } from './update-loops';
+import { neighbours, updateAction } from './updates';
 
 /** A write that keeps failing, with the records of its attempts. */
 export type FailingLoop = { resource: Resource; action: string; failure: Failure } & (
-  | { source: 'events'; loop: Loop & { items: Some<TrailEvent>; estimated?: true } }
-  | { source: 'updates'; loop: UpdateLoop; nodegroup: Nodegroup }
-  | { source: 'refreshes'; loop: Loop & { items: Some<DatedRefresh>; estimated?: true } }
+  | { source: 'events'; loop: LoopOf<TrailEvent> }
+  | { source: 'updates'; loop: LoopOf<Update>; nodegroup: Nodegroup }
+  | { source: 'refreshes'; loop: LoopOf<DatedRefresh> }
 );
 
 /** EKS has been seen to send its request limit as an ordinary bad request. */
@@ -23,7 +24,7 @@ export const isThrottle = ({ code, message }: Failure): boolean =>
 const since = <T extends Dated>(items: T[], time = Number.NEGATIVE_INFINITY): T[] =>
   items.filter(({ at }) => at > time);
 
-/** CloudTrail runs late and can miss a success, but what the call made shows it. */
+/** When this action last created something. That proves a success which CloudTrail has missed or not yet delivered. */
 function madeAt(action: string, { type, id }: Resource, context: Context): number | undefined {
   if (action === 'CreateLaunchTemplate') return context.template({ id })?.createdAt;
   if (action === 'CreateLaunchTemplateVersion') return context.template({ id })?.versions.at(-1)?.at;
@@ -40,15 +41,19 @@ function* fromTrail(context: Context): Generator<FailingLoop> {
   const { events } = context.inventory;
   const lastSuccess = new Map(events.filter(({ failure }) => !failure).map((call) => [callerAndAction(call), call.at]));
   // A denied call is logged without its parameters, so only its caller links it to the success that follows.
-  const isOvercome = (call: TrailEvent) =>
+  const hasSucceededSince = (call: TrailEvent) =>
     context.subjectOf(call).type === 'region' && call.at <= (lastSuccess.get(callerAndAction(call)) ?? 0);
-  const failed = events.filter((call) => call.failure && !isThrottle(call.failure) && !isOvercome(call));
-  const writes = groupBy(failed, (call) => [call.action, call.failure?.code, context.subjectOf(call).id].join(' '));
+  const writeOf = (call: TrailEvent) => `${call.action} ${context.subjectOf(call).id}`;
+  const refused = events.filter(({ failure }) => failure);
+  const byWrite = groupBy(refused, writeOf);
+  const failed = refused.filter((call) => call.failure && !isThrottle(call.failure) && !hasSucceededSince(call));
+  const writes = groupBy(failed, (call) => `${writeOf(call)} ${call.failure?.code}`);
   for (const calls of writes.values()) {
     const { action, failure } = last(calls);
     const resource = context.subjectOf(calls[0]);
     const loggedAt = context.succeeded(resource.id, action).at(-1)?.at;
-    const loop = findLoop(since(since(calls, loggedAt), madeAt(action, resource, context)), context);
+    const sinceSuccess = since(since(calls, loggedAt), madeAt(action, resource, context));
+    const loop = findLoop('events', sinceSuccess, context, byWrite.get(writeOf(calls[0])));
     if (loop && failure) yield { resource, action, source: 'events', loop, failure };
   }
 }
@@ -57,7 +62,7 @@ function* fromUpdates(nodegroup: Nodegroup, context: Context): Generator<Failing
   const exact = [...groupBy(neighbours(nodegroup), ({ type }) => type).values()].flatMap((updates) => {
     const succeededAt = updates.findLast(({ status }) => status === 'Successful')?.at;
     const failed = updates.filter(({ status }) => status === 'Failed');
-    return findLoop(since(failed, succeededAt), whenListed(nodegroup, context)) ?? [];
+    return findUpdateLoop(since(failed, succeededAt), nodegroup, context) ?? [];
   });
   for (const loop of [...exact, ...sampledLoops(nodegroup, 'Failed', context)]) {
     const update = last(loop.items);
@@ -71,7 +76,7 @@ function* fromRefreshes(group: Group, context: Context): Generator<FailingLoop> 
   const refreshes = datedRefreshes(group, context);
   const succeededAt = refreshes.findLast(({ status }) => status === 'Successful')?.at;
   const failed = refreshes.filter(hasFailedRefresh);
-  const loop = findLoop(since(failed, succeededAt), context);
+  const loop = findLoop('refreshes', since(failed, succeededAt), context, refreshes);
   if (!loop) return;
   const { status, reason = 'Auto Scaling gave no reason.' } = last(loop.items);
   const action = 'StartInstanceRefresh';

@@ -3,18 +3,18 @@
 import { uniq } from 'es-toolkit';
 import { gainFromMove } from '../launch/move';
 import type { Version } from '../launch/version';
-import type { Group, Reference, Template, TrailEvent } from '../model/inventory';
+import { byTime, type Group, type Reference, type Template, type TrailEvent } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { isSome, pairs } from '../util/collections';
 import { hashValue } from '../util/hash';
 import { DAY, HOUR } from '../util/time';
-import { recent } from './loops';
+import { findLoop, isFast, recent, windowMs } from './loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
 import { atCreation, isRolling, type Roll, versionAt } from './rolls';
 import { versionHistory } from './template-history';
 
 const REFRESHES_KEPT = 42 * DAY;
-/** Two scans this close together tell what a group was in between. */
+/** Two scans this close together show what a group was in between. */
 const BETWEEN_SCANS = 2 * HOUR;
 
 interface Launched {
@@ -33,7 +33,7 @@ interface Shape {
 const sameVersions = (a: Reference[], b: Reference[]): boolean =>
   hashValue(uniq(a.map(({ version }) => version))) === hashValue(uniq(b.map(({ version }) => version)));
 
-/** One group's refreshes, with what CloudTrail and earlier scans tell of the group at their times. */
+/** One group's refreshes, with what CloudTrail and earlier scans show of the group at their times. */
 class RefreshHistory {
   readonly refreshes: DatedRefresh[];
   private readonly calls: TrailEvent[];
@@ -153,7 +153,7 @@ function pairUp(ran: Launched[] | undefined, target: Launched[]): Roll['moves'][
   if (!ran || !target.every(({ template }) => ran.some((other) => other.template === template))) return undefined;
   const moves = ran.flatMap(({ template, version: from }, index) => {
     const candidates = target.filter((other) => other.template === template);
-    // Where overrides name one template twice, their order tells which is which.
+    // Where overrides name one template twice, their order shows which is which.
     const to = candidates.length === 1 ? candidates[0] : ran.length === target.length ? target[index] : undefined;
     return to?.template === template ? [{ template, from, to: to.version }] : [];
   });
@@ -174,11 +174,21 @@ export function* groupRolls(group: Group, context: Context): Generator<Roll> {
   }
 }
 
-/** The recent refreshes that set out to replace every instance though nothing had really changed since the one before. */
-export function idleRefreshes(group: Group, context: Context): DatedRefresh[] {
+export interface ClassifiedRefresh extends DatedRefresh {
+  /** The versions that it moved the group to, where all are known. */
+  target?: Launched[];
+  /**
+   * `repeat`: it set out to replace every instance, though nothing had really changed since the refresh before.
+   * `unknown`: it failed, or what it or the refresh before it launched was not read.
+   */
+  verdict: 'change' | 'repeat' | 'unknown';
+}
+
+/** A group's refreshes from this time on, oldest first, each classified against the last one before it that did not fail. */
+export function classifyRefreshes(group: Group, context: Context, since = 0): ClassifiedRefresh[] {
   // Terraform's provider cancels a running refresh to start the next, so in a fast loop none ends.
   const history = new RefreshHistory(group, context, (refresh) => !hasFailedRefresh(refresh));
-  // Where nothing tells what the group named, it is enough that its templates did not change.
+  // Where nothing shows what the group named, it is enough that its templates did not change.
   const newestAt = ({ at }: DatedRefresh) => {
     const found = group.references.flatMap((reference) => {
       const template = context.template(reference);
@@ -187,10 +197,30 @@ export function idleRefreshes(group: Group, context: Context): DatedRefresh[] {
     });
     return found.length > 0 && found.length === group.references.length ? found : undefined;
   };
-  return pairs(recent(history.refreshes, context)).flatMap(([earlier, refresh]) => {
+  function verdictOf(refresh: DatedRefresh, earlier: DatedRefresh | undefined): ClassifiedRefresh['verdict'] {
+    if (!earlier) return 'unknown';
     const [from, to] = [history.target(earlier), history.target(refresh)];
     const moves = from && to ? pairUp(from, to) : pairUp(newestAt(earlier), newestAt(refresh) ?? []);
-    const isIdle = moves?.every((move) => gainFromMove(move.from, move.to, false).kind === 'nothing');
-    return isIdle && !refresh.skipsMatching && !history.wasReshaped(earlier, refresh) ? [refresh] : [];
-  });
+    if (!moves) return from && to ? 'change' : 'unknown';
+    const isIdle = moves.every((move) => gainFromMove(move.from, move.to, false).kind === 'nothing');
+    return isIdle && !refresh.skipsMatching && !history.wasReshaped(earlier, refresh) ? 'repeat' : 'change';
+  }
+  const isWanted = ({ at }: DatedRefresh) => at >= since;
+  const judged = history.refreshes.filter(isWanted);
+  const earlier = new Map(pairs(judged).map(([before, refresh]) => [refresh, before]));
+  return [...judged, ...datedRefreshes(group, context).filter(hasFailedRefresh).filter(isWanted)]
+    .map((refresh) => ({
+      ...refresh,
+      target: history.target(refresh),
+      verdict: verdictOf(refresh, earlier.get(refresh)),
+    }))
+    .sort(byTime);
+}
+
+/** The fast loop that a group's refreshes with this verdict make, if any. Failed ones are a loop of their own kind. */
+export function refreshLoop(group: Group, verdict: ClassifiedRefresh['verdict'], context: Context) {
+  const refreshes = classifyRefreshes(group, context, context.now - windowMs(context));
+  const alike = refreshes.filter((refresh) => refresh.verdict === verdict && !hasFailedRefresh(refresh));
+  const loop = findLoop('refreshes', alike, context, refreshes);
+  return loop && isFast(loop.perDay, context) ? loop : undefined;
 }

@@ -1,6 +1,5 @@
-import { pairs } from '../util/collections';
 import { DAY, HOUR } from '../util/time';
-import { type Dated, hasStopped, type Loop, type Present, recent, usualGap } from './loops';
+import { type Dated, gapsBetween, hasStopped, type Pace, type Present, recent, usualGap } from './loops';
 
 /** The nth write. Numbers also count the writes whose result has been deleted since. */
 export interface Write extends Dated {
@@ -8,7 +7,7 @@ export interface Write extends Dated {
 }
 
 /** The pace by the numbers, from one write to a later one. */
-export function riseBetween(first: Write, newest: Write): Loop {
+export function riseBetween(first: Write, newest: Write): Pace {
   const writes = newest.number - first.number;
   return {
     count: writes,
@@ -19,10 +18,10 @@ export function riseBetween(first: Write, newest: Write): Loop {
 }
 
 /**
- * The present pace of writes that have gone on for at least `span` and have not stopped. It is a mean, so that bursts
- * count for what they add. A lone old write and a burst are no trend: no silence may take more than a quarter of it.
+ * The current pace of writes that have lasted at least `span` and have not stopped. It is a mean, so bursts count in
+ * full. One old write followed by a burst is not a trend: no silence may be longer than a quarter of the whole.
  */
-export function findTrend(all: readonly Write[], span: number, present: Present): Loop | undefined {
+export function findTrend(all: readonly Write[], span: number, present: Present): Pace | undefined {
   const writes = recent(all, present);
   const newest = writes.at(-1);
   if (!newest) return undefined;
@@ -33,6 +32,6 @@ export function findTrend(all: readonly Write[], span: number, present: Present)
   if (!first) return undefined;
   const run = writes.slice(start);
   const longestSilence = Math.max(HOUR, (newest.at - first.at) / 4);
-  const isSteady = pairs(run).every(([earlier, later]) => later.at - earlier.at <= longestSilence);
+  const isSteady = gapsBetween(run).every((gap) => gap <= longestSilence);
   return isSteady && !hasStopped(newest.at, usualGap(run), present) ? riseBetween(first, newest) : undefined;
 }

@@ -1,12 +1,14 @@
+/** A node group's updates, each classified against the last successful one of its type. */
 import { stringify } from 'safe-stable-stringify';
 import type { Nodegroup, Update } from '../model/inventory';
-import { sampleIn } from '../model/read';
+import { lacksSome, sampleIn } from '../model/read';
 import type { Context } from '../usage/context';
 import { updatedTemplate } from '../usage/groups';
-import { commonest, groupBy, isSome, last, type Some } from '../util/collections';
-import { DAY } from '../util/time';
-import { hasStopped, type Loop, lastedLongEnough, type Present, recent } from './loops';
+import { groupBy, runsBy } from '../util/collections';
+import type { Present } from './loops';
 import { versionHistory } from './template-history';
+
+export const UPDATE_ACTIONS = ['UpdateNodegroupVersion', 'UpdateNodegroupConfig'];
 
 export const updateAction = ({ type }: Update): string =>
   type === 'ConfigUpdate' ? 'UpdateNodegroupConfig' : 'UpdateNodegroupVersion';
@@ -47,65 +49,53 @@ function reachOfAlias(update: Update, nodegroup: Nodegroup, context: Context): n
 }
 
 /** Equal for updates that ask for the same thing. An alias does not, once it may stand for another version. */
-export function requestKey(update: Update, nodegroup: Nodegroup, context: Context): string {
+function requestKey(update: Update, nodegroup: Nodegroup, context: Context): string {
   const params = Object.fromEntries(Object.entries(update.params).map(([name, value]) => [name, inOneOrder(value)]));
   return stringify([update.type, params, reachOfAlias(update, nodegroup, context)]);
 }
 
-/** The updates that have the type and parameters of the last successful update of that type. */
-export function repeatedUpdates(nodegroup: Nodegroup, context: Context): Update[] {
-  const inForce = new Map<string, string>();
-  return neighbours(nodegroup).filter((update) => {
+export interface ClassifiedUpdate extends Update {
+  /** Equal for updates that ask for the same thing. */
+  request: string;
+  /**
+   * `repeat`: it asks for what the last successful update of its type asked for.
+   * `likely-repeat`: the update before it was not read, but a long run of sampled updates all ask for this.
+   * `unknown`: its parameters, or the update to compare it with, were not read.
+   */
+  verdict: 'change' | 'repeat' | 'likely-repeat' | 'unknown';
+}
+
+/** Two requests that take turns would give this many equal ones in a row in one random sample of a million. */
+const SURE_RUN = 20;
+
+export const hasParameters = ({ params }: Update): boolean => Object.keys(params).length > 0;
+
+function likelyRepeats(updates: ClassifiedUpdate[]): ClassifiedUpdate[] {
+  const successful = updates.filter((update) => update.status === 'Successful' && hasParameters(update));
+  return [...groupBy(successful, ({ type }) => type).values()]
+    .flatMap((ofType) => runsBy(ofType, ({ request }) => request))
+    .flatMap((run) => (run.length >= SURE_RUN ? run.slice(1) : []));
+}
+
+/** Oldest first. */
+export function classifyUpdates(nodegroup: Nodegroup, context: Context): ClassifiedUpdate[] {
+  const exactSince = sampleIn(nodegroup.read)?.exactSince ?? 0;
+  const lastSuccess = new Map<string, ClassifiedUpdate>();
+  function verdictOf(update: Update, request: string): ClassifiedUpdate['verdict'] {
+    const before = lastSuccess.get(update.type);
+    if (!hasParameters(update) || (!before && lacksSome(nodegroup.read))) return 'unknown';
+    return before?.request === request ? 'repeat' : 'change';
+  }
+  const updates = nodegroup.updates.map((update) => {
     const request = requestKey(update, nodegroup, context);
-    const isRepeat = inForce.get(update.type) === request && Object.keys(update.params).length > 0;
-    if (update.status === 'Successful') inForce.set(update.type, request);
-    return isRepeat;
+    const classified = { ...update, request, verdict: verdictOf(update, request) };
+    if (update.status === 'Successful' && update.at >= exactSince) lastSuccess.set(update.type, classified);
+    return classified;
   });
+  if (historyLength(nodegroup) > updates.length)
+    for (const update of likelyRepeats(updates)) if (update.verdict !== 'repeat') update.verdict = 'likely-repeat';
+  return updates;
 }
 
-const NEARLY_ALL = 0.9;
-const SMALLEST_SAMPLE = 20;
-/**
- * How long a running loop can go unseen at the end of a random sample, in mean gaps between sampled updates. A longer
- * silence happens by chance once in 3,000 times.
- */
-const LONGEST_CHANCE_SILENCE = 8;
-
-export type UpdateLoop = Loop & { items: Some<Update>; estimated?: true };
-
-/** The loop that these updates of a sampled history stand for, scaled up to the whole of it. */
-function estimateLoop(alike: Update[], nodegroup: Nodegroup, context: Context): UpdateLoop | undefined {
-  const { read, updates, modifiedAt = 0, name } = nodegroup;
-  const sample = sampleIn(read);
-  const items = recent(alike, context);
-  if (!sample || !isSome(items) || items.length <= context.thresholds.loopCount) return undefined;
-  // Each sampled update stands for `weight` updates of the history. Those since `exactSince` stand for themselves.
-  const exact = neighbours(nodegroup).length;
-  const weight = (historyLength(nodegroup) - exact) / Math.max(updates.length - exact, 1);
-  const count = Math.round(items.reduce((sum, { at }) => sum + (at < sample.exactSince ? weight : 1), 0));
-  const [first, newestSampled] = [items[0].at, last(items).at];
-  const gap = Math.max(newestSampled - first, 1) / count;
-
-  // The loop's last update is probably not in the sample. The node group's last write may have been that update, but
-  // only if it came soon enough after the newest sampled one, and before the part of the history that was read whole.
-  const lastWrite = Math.max(modifiedAt, context.succeeded(name, updateAction(last(items))).at(-1)?.at ?? 0);
-  const latestPossible = Math.min(sample.exactSince, newestSampled + LONGEST_CHANCE_SILENCE * gap * weight);
-  const lastAt = Math.max(newestSampled, Math.min(lastWrite, latestPossible));
-  const loop = { items, count, first, last: lastAt, perDay: DAY / gap, estimated: true as const };
-  return lastedLongEnough(loop, context) && !hasStopped(lastAt, gap, whenListed(nodegroup, context)) ? loop : undefined;
-}
-
-/** Sampled updates are not neighbours, so they show a loop only where nearly all the newest of a type are alike. */
-export function sampledLoops(nodegroup: Nodegroup, status: 'Successful' | 'Failed', context: Context): UpdateLoop[] {
-  if (!sampleIn(nodegroup.read)) return [];
-  const finished = nodegroup.updates.filter((update) => update.status !== 'InProgress');
-  return [...groupBy(finished, ({ type }) => type).values()].flatMap((ofType) => {
-    const kindOf = (update: Update) => (update.status === status ? requestKey(update, nodegroup, context) : undefined);
-    const newest = ofType.slice(-SMALLEST_SAMPLE);
-    const [usual] = commonest(newest, kindOf);
-    const kind = usual && usual.length >= NEARLY_ALL * SMALLEST_SAMPLE && kindOf(usual[0]);
-    if (!kind || (status === 'Failed' && last(ofType).status === 'Successful')) return [];
-    const alike = ofType.filter((update) => kindOf(update) === kind);
-    return estimateLoop(alike, nodegroup, context) ?? [];
-  });
-}
+export const isRepeat = ({ verdict }: Pick<ClassifiedUpdate, 'verdict'>): boolean =>
+  verdict === 'repeat' || verdict === 'likely-repeat';

@@ -1,11 +1,22 @@
-/** The three ways in which writes to a template go on: no-ops, changes back and forth, and changes without end. */
+/** The loops of a template: no-ops, changes back and forth, and changes that never end. */
 
 import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import { lacksSome, sampleIn } from '../model/read';
 import type { Context } from '../usage/context';
+import { isSome, last } from '../util/collections';
 import { DAY, MINUTE } from '../util/time';
-import { findLoop, hasStopped, isFast, type Loop, lastedLongEnough, windowMs } from './loops';
+import {
+  findLoop,
+  hasStopped,
+  isFast,
+  type Loop,
+  lastedLongEnough,
+  type Pace,
+  recent,
+  usualGap,
+  windowMs,
+} from './loops';
 import { risesFast, unbrokenRise } from './pruning';
 import { isRancherTemplate, versionHistory } from './template-history';
 import { findTrend } from './trend';
@@ -20,11 +31,15 @@ export interface NoopLoop extends Loop {
   isUndercounted: boolean;
 }
 
-function stepLoop(steps: Step[], context: Context): (Loop & { steps: Step[] }) | undefined {
-  const loop = findLoop(
-    steps.map((step) => ({ at: step.version.at, step })),
-    context,
-  );
+const loopOfVersions = (pace: Pace, { versions }: Template): Loop => ({
+  ...pace,
+  source: 'versions',
+  records: versions,
+});
+
+function stepLoop(steps: Step[], template: Template, context: Context): (Loop & { steps: Step[] }) | undefined {
+  const writes = steps.map((step) => ({ at: step.version.at, step }));
+  const loop = findLoop('versions', writes, context, template.versions);
   return loop && { ...loop, steps: loop.items.map(({ step }) => step) };
 }
 
@@ -38,25 +53,33 @@ function prunedLoop(template: Template, context: Context): NoopLoop | undefined 
   if (!newest || !rise || context.now - rise.last >= context.thresholds.stoppedMinutes * MINUTE) return undefined;
 
   // On an old template the numbers understate a young loop, which CloudTrail still shows.
-  const logged = findLoop(context.succeeded(template.id, 'CreateLaunchTemplateVersion'), context);
+  const logged = findLoop('events', context.succeeded(template.id, 'CreateLaunchTemplateVersion'), context);
   const loop = [rise, logged].find((pace) => pace && isFast(pace.perDay, context) && lastedLongEnough(pace, context));
   const loggedSince = sampleIn(context.read('events', 'CreateLaunchTemplateVersion'))?.exactSince ?? 0;
   const isUndercounted = loop === logged && loggedSince > context.now - windowMs(context);
-  return loop && { ...loop, steps: step ? [step] : [], versions: [newest], pruned: true, isUndercounted };
+  return (
+    loop && {
+      ...loopOfVersions(loop, template),
+      steps: step ? [step] : [],
+      versions: [newest],
+      pruned: true,
+      isUndercounted,
+    }
+  );
 }
 
 export function noopLoop(template: Template, context: Context): NoopLoop | undefined {
-  const stored = stepLoop(versionHistory(template, context).noops, context);
+  const stored = stepLoop(versionHistory(template, context).noops, template, context);
   if (!stored) return prunedLoop(template, context);
   const versions = stored.steps.map(({ version }) => version);
   return { ...stored, versions, pruned: false, isUndercounted: lacksSome(template.read) };
 }
 
 export const flappingLoop = (template: Template, context: Context) =>
-  stepLoop(versionHistory(template, context).reversals(), context);
+  stepLoop(versionHistory(template, context).reversals(), template, context);
 
-/** The pace of real changes that have gone on for over a day, and have not stopped. */
-export function paceOfChanges(template: Template, context: Context): Loop | undefined {
+/** The pace of real changes that have lasted over a day and have not stopped. */
+function paceOfChanges(template: Template, context: Context): Pace | undefined {
   if (lacksSome(template.read)) return undefined;
   const { edits, newestStep } = versionHistory(template, context);
   const writes = edits.map(({ version }, number) => ({ at: version.at, number }));
@@ -64,4 +87,29 @@ export function paceOfChanges(template: Template, context: Context): Loop | unde
   if (stored || newestStep?.verdict !== 'changed') return stored;
   const rise = unbrokenRise(template, context);
   return rise && rise.last - rise.first > DAY && !hasStopped(rise.last, DAY / rise.perDay, context) ? rise : undefined;
+}
+
+/** Real changes that come far more often than people edit. */
+export function churnLoop(template: Template, context: Context): Loop | undefined {
+  const pace = paceOfChanges(template, context);
+  return pace && isFast(pace.perDay, context) ? loopOfVersions(pace, template) : undefined;
+}
+
+/** Fewer may be somebody's trial and error. */
+const FEWEST_DELETED = 10;
+
+/** A clean-up deletes the versions that showed a loop, but does not stop it. CloudTrail still has the calls that wrote them. */
+export function deletedLoop(template: Template, context: Context): Loop | undefined {
+  const history = versionHistory(template, context);
+  const calls = recent(context.succeeded(template.id, 'CreateLaunchTemplateVersion'), context);
+  const deleted = calls.filter(({ version }) => version && !history.numbered(Number(version)));
+  if (template.read.extent !== 'whole' || !isSome(deleted) || deleted.length < FEWEST_DELETED) return undefined;
+  const perDay = DAY / usualGap(deleted);
+  if (!isFast(perDay, context)) return undefined;
+
+  // A stored version that came later is part of the loop too, unless it is a real edit, such as the fix.
+  const edits = new Set(history.edits.map(({ version }) => version));
+  const later = template.versions.filter((version) => version.at > last(deleted).at && !edits.has(version));
+  const lastAt = (later.at(-1) ?? last(deleted)).at;
+  return { count: deleted.length, first: deleted[0].at, last: lastAt, perDay, source: 'versions', records: deleted };
 }

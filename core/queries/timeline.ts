@@ -1,10 +1,9 @@
-import { storedGrowth } from '../history/growth';
-import { isBeingPruned } from '../history/pruning';
+import { isBeingPruned, storedGrowth } from '../history/pruning';
 import { versionHistory } from '../history/template-history';
-import { historyLength, neighbours, repeatedUpdates, requestKey } from '../history/updates';
+import { classifyUpdates, historyLength, isRepeat } from '../history/updates';
 import type { History, Step } from '../history/versions';
 import type { Resource } from '../model/finding';
-import type { Nodegroup, Template, Update } from '../model/inventory';
+import type { Nodegroup, Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
 import { FIELDS_KEPT, type Timeline, type UpdateTimeline, type VersionTimeline } from '../model/timeline';
 import type { Context } from '../usage/context';
@@ -16,8 +15,6 @@ const MOST_POINTS = 30;
 const MOST_UPDATES = 90;
 const MOST_CHANGES = 20;
 const LONGEST_FIELD = 200;
-/** Two requests that take turns would give this many alike in a row in one random sample of a million. */
-const SURE_RUN = 20;
 
 /** Evenly spread, with the first and the last. */
 const thinned = <T>(items: readonly T[], most: number): T[] =>
@@ -87,45 +84,14 @@ function versionTimeline(template: Template, fullAt: number | undefined, context
   };
 }
 
-const hasParameters = ({ params }: Update): boolean => Object.keys(params).length > 0;
-
-/** Of sampled updates, those that follow the first of a long run of equal ones: a loop, whether or not it goes on. */
-function sampledRepeats(nodegroup: Nodegroup, context: Context): Update[] {
-  const successful = nodegroup.updates.filter((update) => update.status === 'Successful' && hasParameters(update));
-  return [...groupBy(successful, ({ type }) => type).values()].flatMap((ofType) => {
-    const runs: { request: string; updates: Update[] }[] = [];
-    for (const update of ofType) {
-      const request = requestKey(update, nodegroup, context);
-      if (runs.at(-1)?.request !== request) runs.push({ request, updates: [] });
-      runs.at(-1)?.updates.push(update);
-    }
-    return runs.flatMap(({ updates }) => (updates.length >= SURE_RUN ? updates.slice(1) : []));
-  });
-}
-
-/** The updates that can be told from a repeat: they say what they ask for, and the update before them was read. */
-function judgedUpdates(nodegroup: Nodegroup): Set<Update> {
-  const ofTypes = [...groupBy(neighbours(nodegroup), ({ type }) => type).values()];
-  const known = ofTypes.flatMap((ofType) => {
-    if (!lacksSome(nodegroup.read)) return ofType;
-    const firstSuccess = ofType.findIndex(({ status }) => status === 'Successful');
-    return firstSuccess < 0 ? [] : ofType.slice(firstSuccess + 1);
-  });
-  return new Set(known.filter(hasParameters));
-}
-
 function updateTimeline(nodegroup: Nodegroup, context: Context): UpdateTimeline {
-  const { updates } = nodegroup;
-  const total = historyLength(nodegroup);
-  const sampled = total > updates.length ? sampledRepeats(nodegroup, context) : [];
-  const repeats = new Set([...repeatedUpdates(nodegroup, context), ...sampled]);
-  const judged = judgedUpdates(nodegroup);
-  const marked = updates.map((update) => ({
-    at: update.at,
-    type: update.type,
-    status: update.status,
-    repeat: repeats.has(update),
-    ...(!repeats.has(update) && !judged.has(update) && { unjudged: true as const }),
+  const updates = classifyUpdates(nodegroup, context);
+  const marked = updates.map(({ at, type, status, verdict }) => ({
+    at,
+    type,
+    status,
+    repeat: isRepeat({ verdict }),
+    ...(verdict === 'unknown' && { unjudged: true as const }),
   }));
   // Each kind is thinned by itself, so that one failure among a thousand repeats is still drawn.
   const kinds = [...groupBy(marked, ({ status, repeat, unjudged }) => [status, repeat, unjudged].join()).values()];
@@ -133,10 +99,10 @@ function updateTimeline(nodegroup: Nodegroup, context: Context): UpdateTimeline 
   return {
     kind: 'updates',
     updates: kinds.flatMap((alike) => thinned(alike, Math.max(most, 2))).sort((a, b) => a.at - b.at),
-    total,
+    total: historyLength(nodegroup),
     read: {
       updates: updates.length,
-      repeats: repeats.size,
+      repeats: updates.filter(isRepeat).length,
       failures: updates.filter(({ status }) => status === 'Failed').length,
     },
   };

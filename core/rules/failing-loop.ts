@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { awsSays, diagnose, isAwsFault, repairRefresh } from '../advice/failures';
 import { type Advice, type Fix, verifyAdvice } from '../advice/steps';
@@ -7,22 +7,21 @@ import { causeOfCalls, causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { causeOfUpdates } from '../attribution/updates';
 import { type FailingLoop, failingLoops } from '../history/failures';
-import { type Loop, type LoopEvidence, loopEvidence } from '../history/loops';
+import type { Loop } from '../history/loops';
 import { type Cause, resourceKey } from '../model/finding';
 import { sampleIn } from '../model/read';
 import { regionResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
 import { groupBy, type Some } from '../util/collections';
-import { cadence, count, duration } from '../util/text';
+import { cadence, clip, count, duration } from '../util/text';
 import { iso } from '../util/time';
-import { fixFor, type Observation, type Rule } from './rule';
+import { fixFor, type Observation, type ObservedLoop, type Rule } from './rule';
 
-type FailingEvidence = LoopEvidence & {
+type FailingEvidence = {
   action: string;
   errorCode: string;
   errorMessage: string;
-  estimated?: true;
   coveredSince?: string;
   /** For loops that were merged into one. */
   names?: string[];
@@ -33,9 +32,10 @@ type FailingEvidence = LoopEvidence & {
 };
 
 type Incident = Pick<FailingLoop, 'resource' | 'action' | 'source' | 'failure'> & {
-  loop: Loop & { estimated?: true };
+  loop: Loop;
   cause: Cause;
-  names?: string[];
+  /** The loops that were merged into this one. */
+  parts?: Incident[];
 };
 
 const NAMES_TO_MERGE = 5;
@@ -55,7 +55,9 @@ function callerOf(failing: FailingLoop, context: Context): Cause {
   return causeOfCalls(failing.loop.items, context.succeeded(failing.resource.id, failing.action));
 }
 
-/** One caller that meets one error under many names is one incident, on the region. */
+const namesOf = (loops: Incident[]): string[] => uniq(loops.map(({ resource }) => resource.name)).sort();
+
+/** One caller that gets one error on many resources is one incident, on the region. */
 function merged(loops: Incident[], context: Context): Incident[] {
   const alike = groupBy(loops, (failing) => {
     const { cause, failure, source } = failing;
@@ -64,18 +66,17 @@ function merged(loops: Incident[], context: Context): Incident[] {
     return cause.principal && !cause.inferred ? `${cause.principal} ${error}` : failing;
   });
   return [...alike.values()].flatMap((same): Incident[] => {
-    const names = uniq(same.map(({ resource }) => resource.name)).sort();
-    if (names.length < NAMES_TO_MERGE) return same;
-    const loop = same
-      .map((failing) => failing.loop)
-      .reduce((all, one) => ({
-        count: all.count + one.count,
-        perDay: all.perDay + one.perDay,
-        first: Math.min(all.first, one.first),
-        last: Math.max(all.last, one.last),
-        estimated: all.estimated ?? one.estimated,
-      }));
-    return [{ ...same[0], resource: regionResource(context.inventory.target), loop, names }];
+    if (namesOf(same).length < NAMES_TO_MERGE) return same;
+    const all = same.map((failing) => failing.loop);
+    const loop = {
+      ...same[0].loop,
+      count: sumBy(all, (one) => one.count),
+      perDay: sumBy(all, ({ perDay }) => perDay),
+      first: Math.min(...all.map(({ first }) => first)),
+      last: Math.max(...all.map(({ last }) => last)),
+      estimated: all.find(({ estimated }) => estimated)?.estimated,
+    };
+    return [{ ...same[0], resource: regionResource(context.inventory.target), loop, parts: same }];
   });
 }
 
@@ -120,8 +121,15 @@ function planFix(incident: Incident, cause: Cause, context: Context): Fix {
   return { stop: toolFix(cause.tool, 'pause'), repair: [said, repairFor(incident, cause, context)].flat(), verify };
 }
 
+const describePart = ({ resource, action, loop, failure }: Incident): ObservedLoop => ({
+  resource,
+  loop,
+  title: `${action} failed ${count(loop.count, 'time')} (${cadence(loop.perDay)}): ${clip(failure.message || failure.code, 300)}`,
+});
+
 function observe([incident, ...others]: Some<Incident>, context: Context): Observation<FailingEvidence> {
-  const { resource, action, source, loop, failure, names } = incident;
+  const { resource, action, source, loop, failure, parts } = incident;
+  const names = parts && namesOf(parts);
   const isAws = isAwsFault(failure);
   const cause = isAws ? UNKNOWN : withMarks(incident.cause, resource, context);
   const readSince = source === 'events' ? sampleIn(context.read('events', action))?.exactSince : undefined;
@@ -135,11 +143,9 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
     severity: isAws ? 'medium' : 'high',
     title: `${action} failed ${times} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)})${code}${where}.${more}`,
     evidence: {
-      ...loopEvidence(loop),
       action,
       errorCode: failure.code,
       errorMessage: failure.message,
-      estimated: loop.estimated,
       coveredSince: readSince ? iso(readSince) : undefined,
       names,
       caller: isAws ? incident.cause.principal : undefined,
@@ -154,6 +160,8 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
     },
     cause,
     fix: planFix(incident, cause, context),
+    loop,
+    loops: [incident, ...others].flatMap((one) => one.parts ?? one).map(describePart),
     since: loop.first,
     outlook: `The change stays unmade for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
     restsOn: RESTS_ON[source] ?? [source],

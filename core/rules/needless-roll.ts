@@ -3,8 +3,8 @@ import { command, onGroup, verifyAdvice } from '../advice/steps';
 import { repairNoops } from '../advice/writes';
 import { causeOfCalls, causeOfVersions, orWriterOf } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
-import { groupRolls, idleRefreshes } from '../history/group-rolls';
-import { findLoop, isFast, type LoopEvidence, loopEvidence, recent, windowMs } from '../history/loops';
+import { groupRolls, refreshLoop } from '../history/group-rolls';
+import { recent, windowMs } from '../history/loops';
 import { nodegroupRolls, type Roll } from '../history/rolls';
 import { versionHistory } from '../history/template-history';
 import type { Verdict } from '../launch/compare';
@@ -20,7 +20,7 @@ import { iso } from '../util/time';
 import { fixFor, type Observation, type Rule } from './rule';
 
 type RollEvidence =
-  | (LoopEvidence & { templates: string[] })
+  | { templates: string[] }
   | {
       count: number;
       rolledAt: string;
@@ -110,8 +110,8 @@ function* observe(
 }
 
 function* observeLoop(group: Group, context: Context): Generator<Observation<RollEvidence>> {
-  const loop = findLoop(idleRefreshes(group, context), context);
-  if (!loop || !isFast(loop.perDay, context)) return;
+  const loop = refreshLoop(group, 'repeat', context);
+  if (!loop) return;
   const { target } = context.inventory;
   const resource = groupResource(group);
   const cause = withMarks(
@@ -125,7 +125,6 @@ function* observeLoop(group: Group, context: Context): Generator<Observation<Rol
     severity: 'high',
     title: `Its instances were refreshed ${count(loop.count, 'time')} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}), with no real change in between.`,
     evidence: {
-      ...loopEvidence(loop),
       templates: uniq(group.references.flatMap(({ name, id }) => name ?? id ?? [])),
     },
     cause,
@@ -135,6 +134,7 @@ function* observeLoop(group: Group, context: Context): Generator<Observation<Rol
       cleanUp: ['Allow refreshes again:', suspension('resume-processes')],
       verify: verifyAdvice(target, resource),
     },
+    loop,
     since: loop.first,
     outlook: 'No instance lives longer than the time between two refreshes.',
     restsOn: GROUP_SOURCES,

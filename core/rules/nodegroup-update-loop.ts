@@ -3,8 +3,9 @@ import { verifyAdvice } from '../advice/steps';
 import { pauseAdvice } from '../advice/writes';
 import { withMarks } from '../attribution/marks';
 import { causeOfUpdates } from '../attribution/updates';
-import { findLoop, isFast, type LoopEvidence, loopEvidence, loopSeverity, recent, windowMs } from '../history/loops';
-import { repeatedUpdates, sampledLoops, type UpdateLoop, whenListed } from '../history/updates';
+import { loopSeverity, recent, windowMs } from '../history/loops';
+import { repeatLoops } from '../history/update-loops';
+import { classifyUpdates } from '../history/updates';
 import type { Nodegroup, Update } from '../model/inventory';
 import { nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
@@ -12,16 +13,14 @@ import { isSome, last, type Some } from '../util/collections';
 import { cadence, count, duration } from '../util/text';
 import type { Observation, Rule } from './rule';
 
-type RepeatEvidence = Partial<LoopEvidence> & {
-  estimated?: true;
+type RepeatEvidence = {
+  count?: number;
   updateType: string;
   parameters: string[];
   templateVersion?: string;
   alias?: string;
   desiredSize?: string;
 };
-
-const isScaling = ({ params }: Update): boolean => 'DesiredSize' in params;
 
 /** What these repeats ask for, who sends them, and the repair. */
 function explain(repeats: Some<Update>, nodegroup: Nodegroup, context: Context) {
@@ -35,26 +34,16 @@ function explain(repeats: Some<Update>, nodegroup: Nodegroup, context: Context) 
   return { what, repair, evidence, resource, cause, since: repeats[0].at };
 }
 
-function findLoops(repeats: Update[], nodegroup: Nodegroup, context: Context): UpdateLoop[] {
-  const exact = [repeats.filter((update) => !isScaling(update)), repeats.filter(isScaling)];
-  return [
-    ...exact.flatMap((updates) => findLoop(updates, whenListed(nodegroup, context)) ?? []),
-    ...sampledLoops(nodegroup, 'Successful', context),
-  ]
-    .filter(({ items, perDay }) => !isScaling(items[0]) || isFast(perDay, context))
-    .sort((a, b) => b.count - a.count);
-}
-
 function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation<RepeatEvidence>> {
-  const repeats = repeatedUpdates(nodegroup, context);
-  for (const loop of findLoops(repeats, nodegroup, context)) {
+  for (const loop of repeatLoops(nodegroup, context)) {
     const { what, repair, evidence, ...explanation } = explain(loop.items, nodegroup, context);
     const updates = `${loop.estimated ? 'About ' : ''}${count(loop.count, 'update')}`;
     yield {
       ...explanation,
       severity: loopSeverity(loop, context),
       title: `${updates} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}) ${what}.`,
-      evidence: { ...loopEvidence(loop), estimated: loop.estimated, ...evidence },
+      evidence,
+      loop,
       fix: {
         stop: pauseAdvice(explanation.cause),
         repair,
@@ -65,6 +54,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
     };
   }
 
+  const repeats = classifyUpdates(nodegroup, context).filter(({ verdict }) => verdict === 'repeat');
   const ofVersion = recent(repeats, context).filter(({ params }) => params.LaunchTemplateVersion);
   const oldestThatCounts = ofVersion.at(-context.thresholds.templateRepeats);
   if (!oldestThatCounts || !isSome(ofVersion)) return;

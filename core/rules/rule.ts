@@ -1,6 +1,7 @@
 import { toolFix } from '../advice/by-tool';
 import type { Problem } from '../advice/problem';
 import type { Fix } from '../advice/steps';
+import type { Loop } from '../history/loops';
 import type { Cause, Evidence, Finding } from '../model/finding';
 import type { Reread } from '../model/read';
 import type { RuleText } from '../model/rule-text';
@@ -14,6 +15,10 @@ export interface Observation<E extends Evidence = Evidence>
   fix: Fix | string;
   evidence: E;
   since?: number;
+  /** Set for something that keeps happening. It gives the evidence its count and pace, and `verify` something to watch. */
+  loop?: Loop;
+  /** Where one finding reports several loops: each of them, so that `verify` can judge them one by one. */
+  loops?: ObservedLoop[];
   /** The input that shows it. While part of that is unread, its absence does not mean that it is over. */
   restsOn: Source[];
   /** What must be read afresh, in this order, before it alerts: what was remembered may since have changed. */
@@ -25,6 +30,8 @@ export interface Observation<E extends Evidence = Evidence>
   /** When a quota will be reached. */
   fullAt?: number;
 }
+
+export type ObservedLoop = Required<Pick<Observation, 'resource' | 'title' | 'loop'>>;
 
 export interface Rule<E extends Evidence = Evidence> extends RuleText {
   /** The rule runs when, of each inner list, at least one input was given. */

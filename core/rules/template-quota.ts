@@ -1,7 +1,6 @@
 import { command, scanAgain } from '../advice/steps';
 import { causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
-import { judgeQuota, type QuotaEvidence } from '../history/quota';
 import { findTrend } from '../history/trend';
 import type { Target } from '../model/finding';
 import { byTime, type Template } from '../model/inventory';
@@ -10,6 +9,7 @@ import type { Context } from '../usage/context';
 import { commonest, groupBy } from '../util/collections';
 import { count } from '../util/text';
 import { DAY } from '../util/time';
+import { judgeQuota, type QuotaEvidence } from './quota';
 import { fixFor, type Rule } from './rule';
 
 type TemplateQuotaEvidence = QuotaEvidence & { storedTemplates: number; prefix?: string; prefixCount: number };

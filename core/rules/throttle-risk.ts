@@ -6,7 +6,7 @@ import { withMarks } from '../attribution/marks';
 import { deepestBurst } from '../history/bucket';
 import { isThrottle } from '../history/failures';
 import { hasStopped, recent, usualGap } from '../history/loops';
-import { historyLength, whenListed } from '../history/updates';
+import { historyLength, UPDATE_ACTIONS, whenListed } from '../history/updates';
 import type { Nodegroup } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
 import { sampleIn } from '../model/read';
@@ -121,7 +121,7 @@ function isGrowing(nodegroup: Nodegroup, context: Context): boolean {
   const newest = recent(updates, context);
   if (!isSome(newest)) return false;
   if (!sampleIn(read)) return !hasStopped(last(newest).at, usualGap(newest), whenListed(nodegroup, context));
-  const logged = context.succeeded(name, 'UpdateNodegroupVersion', 'UpdateNodegroupConfig').at(-1)?.at ?? 0;
+  const logged = context.succeeded(name, ...UPDATE_ACTIONS).at(-1)?.at ?? 0;
   return !hasStopped(
     Math.max(last(newest).at, modifiedAt, logged),
     (usualGap(newest) * updates.length) / historyLength(nodegroup),
@@ -156,7 +156,7 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
   }
   if (updateCount < context.thresholds.longHistory) return;
   const growing = isGrowing(nodegroup, context);
-  const calls = context.succeeded(nodegroup.name, 'UpdateNodegroupVersion', 'UpdateNodegroupConfig');
+  const calls = context.succeeded(nodegroup.name, ...UPDATE_ACTIONS);
   yield {
     resource,
     severity: growing ? 'medium' : 'low',

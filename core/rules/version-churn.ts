@@ -1,14 +1,13 @@
 import { verifyAdvice } from '../advice/steps';
 import { FETCH_AT_BOOT, pruneOldest, repairChurn, unlessPruned } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
-import { isFast, type LoopEvidence, loopEvidence } from '../history/loops';
 import { versionHistory } from '../history/template-history';
-import { flappingLoop, noopLoop, paceOfChanges } from '../history/version-loops';
+import { churnLoop, flappingLoop, noopLoop } from '../history/version-loops';
 import { templateResource } from '../model/resources';
 import { formatNumber, list } from '../util/text';
 import type { Rule } from './rule';
 
-type ChurnEvidence = LoopEvidence & { fields: string[] };
+type ChurnEvidence = { fields: string[] };
 
 export const versionChurn: Rule<ChurnEvidence> = {
   id: 'version-churn',
@@ -25,12 +24,12 @@ export const versionChurn: Rule<ChurnEvidence> = {
 
   *check(context) {
     for (const template of context.ownTemplates) {
-      const pace = paceOfChanges(template, context);
-      if (!pace || !isFast(pace.perDay, context)) continue;
+      const loop = churnLoop(template, context);
+      if (!loop) continue;
       if (context.runs('version-loop') && noopLoop(template, context)) continue;
       if (context.runs('version-flapping') && flappingLoop(template, context)) continue;
       const history = versionHistory(template, context);
-      const edits = history.edits.filter(({ version }) => version.at > pace.first);
+      const edits = history.edits.filter(({ version }) => version.at > loop.first);
       const fields = history.fields(edits);
       const versions = edits.map(({ version }) => version);
       const cause = causeOfVersions(versions, template, context);
@@ -38,8 +37,9 @@ export const versionChurn: Rule<ChurnEvidence> = {
       yield {
         resource,
         severity: 'low',
-        title: `Its ${list(fields, 3)} ${fields.length === 1 ? 'changes' : 'change'} ${formatNumber(Math.round(pace.perDay))} times a day.`,
-        evidence: { ...loopEvidence(pace), fields },
+        title: `Its ${list(fields, 3)} ${fields.length === 1 ? 'changes' : 'change'} ${formatNumber(Math.round(loop.perDay))} times a day.`,
+        evidence: { fields },
+        loop,
         cause,
         fix: {
           repair: repairChurn(history.usualFields(edits), cause),

@@ -3,7 +3,7 @@ import { toolFix } from '../advice/by-tool';
 import { verifyAdvice } from '../advice/steps';
 import { pauseAdvice, pruneOldest, unlessPruned } from '../advice/writes';
 import { causeOfVersions, describeCause, UNKNOWN } from '../attribution/culprit';
-import { type LoopEvidence, loopEvidence, loopSeverity, windowMs } from '../history/loops';
+import { loopSeverity, windowMs } from '../history/loops';
 import { isRancherTemplate, versionHistory } from '../history/template-history';
 import { flappingLoop } from '../history/version-loops';
 import { machineHash } from '../launch/compare';
@@ -17,7 +17,7 @@ import { commonest } from '../util/collections';
 import { cadence, count, formatTime, list } from '../util/text';
 import type { Observation, Rule } from './rule';
 
-type FlappingEvidence = Partial<LoopEvidence> & {
+type FlappingEvidence = {
   fields: string[];
   writers: Cause[];
   /** Short of a loop: the version whose change was undone, and the one that undid it. */
@@ -61,7 +61,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
     resource,
     severity: loopSeverity(loop, context),
     title: `${lacksSome(template.read) ? 'At least ' : ''}${count(loop.count, 'change')} to ${list(fields, 3)} went back to earlier data (${cadence(loop.perDay)}).`,
-    evidence: { ...loopEvidence(loop), fields, writers },
+    evidence: { fields, writers },
     cause,
     fix: {
       stop: names.length > 1 ? `Pause one writer: ${names.slice(0, 5).join('; or ')}.` : pauseAdvice(cause),
@@ -72,6 +72,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
       cleanUp: unlessPruned(pruneOldest(template, context), template, context),
       verify: verifyAdvice(context.inventory.target, resource),
     },
+    loop,
     since: loop.first,
     outlook: 'New instances get whichever value was written last.',
     restsOn: ['templates', 'versions'],

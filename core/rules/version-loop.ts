@@ -1,13 +1,13 @@
 import { fixNoopLoop } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
-import { type LoopEvidence, loopEvidence, loopSeverity } from '../history/loops';
+import { loopSeverity } from '../history/loops';
 import { versionHistory } from '../history/template-history';
 import { type NoopLoop, noopLoop } from '../history/version-loops';
 import { templateResource } from '../model/resources';
 import { cadence, count, duration } from '../util/text';
 import type { Rule } from './rule';
 
-type VersionLoopEvidence = LoopEvidence & {
+type VersionLoopEvidence = {
   /** `count` is a lower bound. */
   atLeast?: true;
   pruned: boolean;
@@ -46,7 +46,6 @@ export const versionLoop: Rule<VersionLoopEvidence> = {
         severity: loopSeverity(loop, context),
         title: describe(loop),
         evidence: {
-          ...loopEvidence(loop),
           atLeast: loop.isUndercounted || undefined,
           pruned: loop.pruned,
           latestVersion: template.versions.at(-1)?.number,
@@ -54,6 +53,7 @@ export const versionLoop: Rule<VersionLoopEvidence> = {
         },
         cause: causeOfVersions(loop.versions, template, context),
         fix: fixNoopLoop(loop, template, context),
+        loop,
         since: loop.first,
         outlook: 'Until the writer is fixed, real edits get harder to find.',
         restsOn: ['templates', 'versions'],

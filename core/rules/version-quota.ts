@@ -2,8 +2,7 @@ import { type CopyEvidence, copyEvidence, whoseCopy } from '../advice/copies';
 import { type Fix, scanAgain, verifyAdvice } from '../advice/steps';
 import { pauseAdvice, pruneNoops, pruneOldest, repairChurn, repairNoops } from '../advice/writes';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
-import { storedGrowth } from '../history/growth';
-import { judgeQuota, type QuotaEvidence } from '../history/quota';
+import { storedGrowth } from '../history/pruning';
 import { versionHistory } from '../history/template-history';
 import { flappingLoop } from '../history/version-loops';
 import type { Cause, Resource } from '../model/finding';
@@ -11,6 +10,7 @@ import type { Nodegroup, Template } from '../model/inventory';
 import { hasHealth, nodegroupResource, templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { groupBy } from '../util/collections';
+import { judgeQuota, type QuotaEvidence } from './quota';
 import type { Observation, Rule } from './rule';
 
 type VersionQuotaEvidence = Partial<QuotaEvidence> &

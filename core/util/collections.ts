@@ -29,3 +29,16 @@ export const commonest = <T, K>(items: Iterable<T>, keyOf: (item: T) => K): Some
 /** Each item with the one before it. */
 export const pairs = <T>(items: readonly T[]): [T, T][] =>
   items.slice(1).map((item, index) => [items[index] as T, item]);
+
+/** The items in their order, with neighbours that have the same key in one run. */
+export function runsBy<T>(items: readonly T[], keyOf: (item: T) => string | boolean): Some<T>[] {
+  const runs: Some<T>[] = [];
+  let previous: string | boolean | undefined;
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key === previous) runs.at(-1)?.push(item);
+    else runs.push([item]);
+    previous = key;
+  }
+  return runs;
+}

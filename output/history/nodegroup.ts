@@ -1,18 +1,18 @@
 import { uniq } from 'es-toolkit';
 import { causeOfCalls, describeCause } from '../../core/attribution/culprit';
-import { historyLength, requestKey, updateAction } from '../../core/history/updates';
+import { perDayOf } from '../../core/history/loops';
+import { classifyUpdates, historyLength, updateAction } from '../../core/history/updates';
 import { type Difference, diff } from '../../core/launch/diff';
 import type { Cause } from '../../core/model/finding';
 import type { Failure, Nodegroup, Update } from '../../core/model/inventory';
 import { sampleIn } from '../../core/model/read';
 import { nodegroupResource } from '../../core/model/resources';
 import type { Context } from '../../core/usage/context';
-import { isSome, last, type Some } from '../../core/util/collections';
+import { isSome, last, runsBy, type Some } from '../../core/util/collections';
 import { cadence, count, formatNumber, formatTime } from '../../core/util/text';
 import { iso } from '../../core/util/time';
 import { wrapped } from '../text';
 import { describeDifference } from './fields';
-import { paceOf, runsBy } from './runs';
 import { omittedLines, PAGE, type Selection, select } from './selection';
 
 interface Entry {
@@ -40,14 +40,14 @@ function allEntries(nodegroup: Nodegroup, context: Context): Entry[] {
     return { type, status, count: updates.length, sampled, firstAt: iso(at), lastAt: iso(last(updates).at), cause };
   };
   let inForce: Update['params'] = {};
-  const runs = runsBy(nodegroup.updates, (update) => update.status + requestKey(update, nodegroup, context));
+  const runs = runsBy(classifyUpdates(nodegroup, context), ({ status, request }) => status + request);
   return runs.flatMap(([head, ...rest]): Entry[] => {
     const asked = { ...inForce, ...head.params };
     const entry: Entry = { kind: 'update', ...span([head]), differences: diff(inForce, asked), failure: head.failure };
     if (head.status === 'Successful') inForce = asked;
     if (!isSome(rest)) return [entry];
     const same = span(rest);
-    return [entry, { kind: 'same', ...same, perDay: same.sampled ? undefined : paceOf(rest) }];
+    return [entry, { kind: 'same', ...same, perDay: same.sampled ? undefined : perDayOf(rest) }];
   });
 }
 

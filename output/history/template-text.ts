@@ -2,12 +2,12 @@
 
 import { uniq } from 'es-toolkit';
 import { describeCause } from '../../core/attribution/culprit';
+import { perDayOf } from '../../core/history/loops';
 import { last, type Some } from '../../core/util/collections';
 import { cadence, count, formatTime, list } from '../../core/util/text';
 import { RESOURCE_NOUNS } from '../alerts/grouping';
 import { wrapped } from '../text';
 import { describeDifference } from './fields';
-import { paceOf } from './runs';
 import { omittedLines, PAGE, type Selection } from './selection';
 import type { Entry, TemplateHistory } from './template';
 
@@ -54,7 +54,7 @@ function seriesLines(series: Some<Entry>): string[] {
   if (!newest || changes.length === 1) return series.flatMap(entryLines);
   const [{ from, firstAt }, { to, lastAt }] = [series[0], last(series)];
   const noops = to - from + 1 - changes.length;
-  const perDay = paceOf(changes.map((change) => ({ at: Date.parse(change.firstAt) })));
+  const perDay = perDayOf(changes.map((change) => ({ at: Date.parse(change.firstAt) })));
   const writers = uniq(changes.flatMap(({ cause }) => describeCause(cause) ?? []));
   // CloudTrail names the tool only for recent calls, so the fullest description stands for them all.
   const who = writers.filter((writer) => !writers.some((other) => other !== writer && other.endsWith(writer)));

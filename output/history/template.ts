@@ -1,6 +1,7 @@
 /** A template's history as data: each real change, and each run of versions that change nothing. */
 
 import { causeOfVersions } from '../../core/attribution/culprit';
+import { perDayOf } from '../../core/history/loops';
 import { versionHistory } from '../../core/history/template-history';
 import type { Difference } from '../../core/launch/diff';
 import type { Version } from '../../core/launch/version';
@@ -9,9 +10,8 @@ import type { Template } from '../../core/model/inventory';
 import { templateResource } from '../../core/model/resources';
 import type { Context } from '../../core/usage/context';
 import { runningVersions } from '../../core/usage/needed-versions';
-import { last, pairs, type Some } from '../../core/util/collections';
+import { last, pairs, runsBy, type Some } from '../../core/util/collections';
 import { iso } from '../../core/util/time';
-import { paceOf, runsBy } from './runs';
 import { type Selection, select } from './selection';
 
 export interface Entry {
@@ -51,7 +51,7 @@ function allEntries(template: Template, context: Context): Entry[] {
     return {
       kind: noops.has(versions[0]) ? 'no-change' : 'side-by-side',
       ...span(versions),
-      perDay: paceOf(versions),
+      perDay: perDayOf(versions),
       spelling: history.fields(steps),
     };
   }

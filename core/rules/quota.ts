@@ -1,7 +1,7 @@
+import { type Pace, type Present, tenths } from '../history/loops';
 import type { Severity } from '../model/finding';
 import { count, duration, formatNumber, formatTime } from '../util/text';
 import { DAY } from '../util/time';
-import { type Loop, type Present, tenths } from './loops';
 
 export type QuotaEvidence = { quota: number; daysToQuota?: number; perDay?: number };
 
@@ -20,7 +20,7 @@ interface Usage {
   noun: string;
   used: number;
   quota: number;
-  trend?: Loop;
+  trend?: Pace;
   /** A node group's health says that the quota has been hit. */
   reported: boolean;
 }
