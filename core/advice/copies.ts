@@ -1,21 +1,20 @@
-/** EKS and Batch launch from copies of their own, which users must not edit. */
+/** Some AWS services launch from their own copy of a template, which must not be edited. */
 import type { Resource } from '../model/finding';
+import { managerOf } from '../usage/user-kinds';
 
+/** Names the user that a copy belongs to, under a key such as `nodegroup`. */
 export type CopyEvidence = { nodegroup?: string; computeEnvironment?: string };
 
-export const copyEvidence = (owner: Resource | undefined): CopyEvidence =>
-  owner?.type === 'compute-environment' ? { computeEnvironment: owner.name } : { nodegroup: owner?.name };
+export function copyEvidence(owner: Resource | undefined): CopyEvidence {
+  const key = owner && managerOf(owner)?.evidenceKey;
+  return key ? { [key]: owner.name } : {};
+}
 
 /** The start of a sentence. */
-export const whoseCopy = ({ type, name }: Resource): string =>
-  type === 'compute-environment'
-    ? `This is Batch's own copy for compute environment ${name}`
-    : `This is EKS's own copy for node group ${name}`;
+export function whoseCopy(owner: Resource): string {
+  const manager = managerOf(owner);
+  return `This is ${manager?.service}'s own copy for ${manager?.noun} ${owner.name}`;
+}
 
-/** A node group cannot be given a template after it was created. */
 export const bringOwnTemplate = (owner: Resource): string =>
-  `${whoseCopy(owner)}, which must not be edited: ${
-    owner.type === 'compute-environment'
-      ? 'update the environment to use a launch template of yours.'
-      : 'replace the node group with one that has a template of yours.'
-  }`;
+  `${whoseCopy(owner)}, which must not be edited: ${managerOf(owner)?.useOwnTemplate}`;

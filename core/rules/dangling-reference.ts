@@ -6,6 +6,7 @@ import type { Reference } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { danglingUses, type Missing } from '../usage/dangling';
 import type { Use } from '../usage/users';
+import { USER_SOURCES } from '../usage/users';
 import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { fixFor, type Rule } from './rule';
@@ -45,7 +46,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
     'Everything looks fine until the group has to launch an instance, and then it cannot. A node group or a Batch compute environment launches from a copy, so for them only the next update fails.',
   confirm: ['aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --versions VERSION'],
   fix: `${REPOINT} A node group cannot change its template, so replace one whose template is gone.`,
-  needs: [['templates'], ['groups', 'nodegroups', 'fleets', 'spotFleets', 'computeEnvironments']],
+  needs: [['templates'], USER_SOURCES],
   needsWhole: 'templates',
 
   *check(context) {

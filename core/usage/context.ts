@@ -11,6 +11,7 @@ import type { Settings } from '../model/settings';
 import type { Source } from '../model/sources';
 import { groupBy } from '../util/collections';
 import { versionNumbered } from './stored-versions';
+import { MANAGERS } from './user-kinds';
 import { type Use, type User, usersIn } from './users';
 
 const mutesInForce = ({ settings, now }: Context) => muter(settings.mute, now);
@@ -20,7 +21,7 @@ export class Context {
   readonly now: number;
   readonly thresholds: Settings['thresholds'];
   readonly quotas: Settings['quotas'];
-  /** The templates and Auto Scaling groups that users made, as opposed to those that AWS keeps for them. */
+  /** The templates and Auto Scaling groups that the account's owners made, as opposed to those that a service manages. */
   readonly ownTemplates: Template[];
   readonly ownGroups: Group[];
   readonly users: User[];
@@ -30,8 +31,9 @@ export class Context {
   private readonly templatesByName: Map<string, Template>;
   private readonly nodegroups: Map<string, Nodegroup>;
   private readonly groups: Map<string, Group>;
-  /** For each Auto Scaling group that AWS keeps, the node group or compute environment that it is kept for. */
-  private readonly groupOwners = new Map<string, Resource>();
+  private readonly userResources: Map<string, Resource>;
+  /** For each Auto Scaling group that a service manages, the user that it belongs to. */
+  private readonly groupOwners: Map<string, Resource>;
   private readonly usersByResource: Map<string, User[]>;
   private readonly usesByTemplate: Map<Template | undefined, Use[]>;
   private readonly successes: Map<string, { event: TrailEvent }[]>;
@@ -50,30 +52,30 @@ export class Context {
     this.templatesByName = new Map(templates.map((template) => [template.name, template]));
     this.nodegroups = new Map(nodegroups.map((nodegroup) => [nodegroup.name, nodegroup]));
     this.groups = new Map(groups.map((group) => [group.name, group]));
-    const environments = new Map(inventory.computeEnvironments.map((environment) => [environment.name, environment]));
-    for (const group of groups) {
-      const name = resources.batchEnvironmentName(group);
-      if (name) this.groupOwners.set(group.name, resources.environmentResource(environments.get(name) ?? { name }));
-      if (resources.isEksGroup(group))
-        this.groupOwners.set(group.name, this.nodegroupNamed(resources.taggedNodegroup(group.tags) ?? group.name));
-    }
-    for (const nodegroup of nodegroups)
-      for (const name of nodegroup.groups) this.groupOwners.set(name, resources.nodegroupResource(nodegroup));
-    this.users = usersIn(inventory, (name) => this.groupOrOwner(name));
+    const users = usersIn(inventory);
+    this.userResources = new Map(users.map(({ resource }) => [resourceKey(resource), resource]));
+    this.groupOwners = new Map(
+      MANAGERS.flatMap(({ type, groups: managed }) =>
+        managed(inventory).map(([group, owner]) => [group, this.userNamed(type, owner)] as const),
+      ),
+    );
+    this.users = users.map((user) =>
+      user.source === 'groups' ? { ...user, resource: this.groupOrOwner(user.id) } : user,
+    );
     this.uses = this.users.flatMap((user) => user.references.map((reference) => ({ ...user, reference })));
     this.usersByResource = groupBy(this.users, ({ resource }) => resourceKey(resource));
     this.usesByTemplate = groupBy(this.uses, ({ reference }) => this.template(reference));
     this.ownTemplates = templates.filter(
-      (template) => !template.managed && !resources.isEksCopy(template) && !resources.isBatchCopy(template),
+      (template) => !template.managed && !MANAGERS.some(({ isCopy }) => isCopy(template)),
     );
     this.ownGroups = groups.filter(({ name }) => !this.groupOwners.has(name));
-    const filed = events
+    const calls = events
       .filter(({ failure }) => !failure)
       .flatMap((event) => this.idsNamedBy(event).map((id) => ({ id, event })));
-    this.successes = groupBy(filed, ({ id, event }) => `${event.action} ${id}`);
+    this.successes = groupBy(calls, ({ id, event }) => `${event.action} ${id}`);
   }
 
-  /** An id decides where there is one, since a name can be given to a new template. */
+  /** An id wins over a name, since a deleted template's name can be reused. */
   template({ id, name = '' }: { id?: string; name?: string }): Template | undefined {
     return id ? this.templatesById.get(id) : this.templatesByName.get(name);
   }
@@ -86,7 +88,7 @@ export class Context {
     return this.groups.get(name);
   }
 
-  /** Works out once what several rules need. */
+  /** Computes something that several rules need, only once. */
   shared<T>(analyse: (context: Context) => T): T {
     if (!this.results.has(analyse)) this.results.set(analyse, analyse(this));
     return this.results.get(analyse) as T;
@@ -108,13 +110,13 @@ export class Context {
     return versionNumbered(template.versions, this.numberOf(template, version));
   }
 
-  /** The same, but `$Latest` is not taken for the newest of some saved versions, which may not be all. */
+  /** Like `resolve`, but gives nothing for `$Latest` when the saved versions may not include the latest. */
   resolveSurely(template: Template, version: string): Version | undefined {
     const isGuess = version === '$Latest' && template.latestVersion === undefined && template.read.extent !== 'whole';
     return isGuess ? undefined : this.resolve(template, version);
   }
 
-  /** The users that are filed under this resource: its own record first, then the groups that AWS keeps for it. */
+  /** The users whose findings are on this resource: its own record first, then the groups that are managed for it. */
   usersUnder(resource: Resource): User[] {
     return this.usersByResource.get(resourceKey(resource)) ?? [];
   }
@@ -132,20 +134,20 @@ export class Context {
     return this.usesByTemplate.get(template) ?? [];
   }
 
-  /** The node group or compute environment that AWS keeps this copy for. */
+  /** Where this template is a service's own copy, the node group or compute environment that it belongs to. */
   keptFor(template: Template): Resource | undefined {
-    const user = (type: Resource['type']) => this.usesOf(template).find(({ resource }) => resource.type === type);
-    if (resources.isBatchCopy(template)) return user('compute-environment')?.resource;
-    if (!resources.isEksCopy(template)) return undefined;
-    const tagged = resources.taggedNodegroup(template.tags);
-    return tagged ? this.nodegroupNamed(tagged) : user('nodegroup')?.resource;
+    const manager = MANAGERS.find(({ isCopy }) => isCopy(template));
+    if (!manager) return undefined;
+    const name = manager.ownerOfCopy?.(template);
+    if (name) return this.userNamed(manager.type, name);
+    return this.usesOf(template).find(({ resource }) => resource.type === manager.type)?.resource;
   }
 
-  /** What an event concerns: what the call names, else the region. */
+  /** The resource that an event's call names, or else the region. */
   subjectOf({ subject }: TrailEvent): Resource {
     const name = subject?.name ?? subject?.id;
     if (!subject || !name) return resources.regionResource(this.inventory.target);
-    if (subject.type === 'nodegroup') return this.nodegroupNamed(name);
+    if (subject.type === 'nodegroup') return this.userNamed('nodegroup', name);
     if (subject.type === 'auto-scaling-group') return this.groupOrOwner(name);
     const template = this.template(subject);
     return (
@@ -172,7 +174,7 @@ export class Context {
     return (key !== undefined && read.byKey && Object.hasOwn(read.byKey, key) && read.byKey[key]) || read;
   }
 
-  /** A rule defers to another only when that one runs. */
+  /** Whether a rule is enabled. */
   runs(rule: RuleId): boolean {
     return !this.settings.disabledRules.includes(rule);
   }
@@ -188,23 +190,25 @@ export class Context {
     return sources.some((source) => hasFailed(this.read(source)));
   }
 
-  /** Whether something that this user names, and that the read does not show, is known not to exist. */
+  /** Whether this read is complete enough to prove that something which the user names does not exist. */
   provesAbsence(read: Read, { resource }: User): boolean {
     return read.extent === 'whole' && (read.forUsers?.has(resourceKey(resource)) ?? true);
   }
 
-  /** The ids under which a call is filed. A call on a missing template is filed under its name too. */
+  /** The ids by which a call can be looked up. A call on a template that no longer exists is also found by name. */
   private idsNamedBy(event: TrailEvent): string[] {
     const { type, id, name } = this.subjectOf(event);
     return type === 'launch-template' && !this.template({ id }) ? uniq([id, name]) : [id];
   }
 
-  private nodegroupNamed(name: string): Resource {
-    return resources.nodegroupResource(this.nodegroup(name) ?? { name });
+  /** The user's resource, with its ARN if it was read. */
+  private userNamed(type: Resource['type'], name: string): Resource {
+    const resource = { type, id: name, name };
+    return this.userResources.get(resourceKey(resource)) ?? resource;
   }
 
-  /** What an Auto Scaling group's findings are filed under: itself, or what AWS keeps it for. */
+  /** The resource that an Auto Scaling group's findings are on: its owner if a service manages it, else itself. */
   groupOrOwner(name: string): Resource {
-    return this.groupOwners.get(name) ?? resources.groupResource(this.group(name) ?? { name });
+    return this.groupOwners.get(name) ?? this.userNamed('auto-scaling-group', name);
   }
 }

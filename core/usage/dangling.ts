@@ -8,11 +8,11 @@ function missingPart(use: Use, context: Context): Missing | undefined {
   const { reference } = use;
   const template = context.template(reference);
   if (!template) return context.provesAbsence(context.read('templates'), use) ? 'template' : undefined;
-  const isJudgeable = context.provesAbsence(template.read, use) && /^\d+$/.test(reference.version);
-  return isJudgeable && !context.resolve(template, reference.version) ? 'version' : undefined;
+  const canProve = context.provesAbsence(template.read, use) && /^\d+$/.test(reference.version);
+  return canProve && !context.resolve(template, reference.version) ? 'version' : undefined;
 }
 
-/** The user cannot point EKS's own group anywhere. Once EKS reports its copy lost, that is a failure to launch. */
+/** Only EKS can change its own Auto Scaling group. Once it reports that its copy is gone, `cannot-launch` covers that. */
 function isReportedByEks({ source, resource }: Use, context: Context): boolean {
   const nodegroup = source === 'groups' ? context.nodegroup(resource.id) : undefined;
   return nodegroup !== undefined && hasHealth(nodegroup, 'Ec2LaunchTemplateNotFound') !== undefined;

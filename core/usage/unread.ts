@@ -1,4 +1,4 @@
-/** What a judging did not see, though no read failed. */
+/** Input that the rules did not get, although no read failed. */
 import { SCANNED_SOURCES, SOURCES } from '../model/sources';
 import { count, list } from '../util/text';
 import type { Context } from './context';
@@ -31,7 +31,7 @@ export function inputNotes(context: Context): string[] {
   const unsearched = withUnsearchedUserData(context);
   return [
     leftOut.length > 0 && `The skipSources setting leaves out ${list(leftOut, leftOut.length)}.`,
-    ...withoutVersions(context).map((what) => `The ${what} were not given, and went unjudged.`),
+    ...withoutVersions(context).map((what) => `The ${what} were not in the input, so they were not checked.`),
     unsearched.length > 0 &&
       `User data of ${count(unsearched.length, 'template')} (${list(unsearched)}) could not be unpacked within the limits. It was compared as bytes and not searched for credentials.`,
   ].filter((note) => note !== false);

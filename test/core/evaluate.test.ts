@@ -104,5 +104,5 @@ test('a template whose versions were not given is named as unread', async () => 
   const { LaunchTemplates } = template('api');
   const { unread, notes } = await evaluated(account(looping(), { LaunchTemplates }));
   expect(unread).toEqual(['images', 'key pairs', 'security groups', 'versions of api']);
-  expect(notes).toEqual(['The versions of api were not given, and went unjudged.']);
+  expect(notes).toEqual(['The versions of api were not in the input, so they were not checked.']);
 });
