@@ -12,8 +12,10 @@ const buildReportPage = (outdir = 'dist/report') =>
     outdir,
     bundle: true,
     minify: true,
-    // Reports get passed around, and Preact's files, unlike those of Chart.js, carry no notice of their own.
-    footer: { js: '/*! Preact, (c) Jason Miller. Released under the MIT License. */' },
+    // Reports get passed around without the package's notices, so each carries those of the libraries in it.
+    footer: {
+      js: '/*! Preact, (c) Jason Miller, and es-toolkit, (c) Viva Republica, Inc: MIT License. D3, (c) Mike Bostock: ISC License. */',
+    },
     target: ['chrome110', 'firefox115', 'safari16'],
     metafile: true,
     logLevel: 'warning',

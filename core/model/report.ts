@@ -43,7 +43,7 @@ export interface Gap extends Partial<Target> {
 
 /** Whether an account and region is being audited. Every state but `scanned` and `partial` is also a gap. */
 export interface Coverage extends Target {
-  state: 'scanned' | 'stale' | 'not-deployed' | 'denied' | 'failed';
+  state: 'scanned' | 'partial' | 'stale' | 'not-deployed' | 'denied' | 'failed';
   scannedAt?: string;
   /** With `partial`: what the scan could not read, left out or had turned off. */
   missing?: string[];

@@ -1,14 +1,14 @@
 /** The formats of `scan` and `findings`. To add one, write a function of the view and list it here. */
-import { toHtml } from '../html/html';
+import { type PageAssets, toHtml } from '../html/html';
 import type { Paint } from '../text';
 import type { View } from '../view';
 import { toAsff } from './asff';
 import { toCsv } from './csv';
-import { toDocument, toJson } from './json';
+import { toJson } from './json';
 import { toOcsf } from './ocsf';
 import { toTable } from './table';
 
-export type Format = (view: View, paint: Paint) => string;
+export type Format = (view: View, paint: Paint, loadPage: () => PageAssets) => string;
 
 export const FORMATS = {
   table: toTable,
@@ -16,5 +16,5 @@ export const FORMATS = {
   csv: toCsv,
   ocsf: toOcsf,
   asff: toAsff,
-  html: (view) => toHtml({ ...toDocument(view), findings: view.findings }),
+  html: (view, _, loadPage) => toHtml(view, loadPage()),
 } satisfies Record<string, Format>;

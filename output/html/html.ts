@@ -1,14 +1,15 @@
 import { hash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import escapeHtml from 'escape-html';
-import type { Report } from '../../core/model/report';
 import { formatTime } from '../../core/util/text';
+import type { View } from '../view';
 import { pageData } from './data';
-import { verdict } from './verdict';
+import { headline } from './headline';
 
-/** This runs inside dist/ltaudit.js, and the build puts the page's files in dist/report/. */
-const built = (name: string): string => readFileSync(join(__dirname, 'report', name), 'utf8');
+/** The folder `page`, as the build has bundled it. */
+export interface PageAssets {
+  script: string;
+  style: string;
+}
 
 const allow = (source: string): string => `'sha256-${hash('sha256', source, 'base64')}'`;
 
@@ -16,9 +17,7 @@ const allow = (source: string): string => `'sha256-${hash('sha256', source, 'bas
 const embed = (value: unknown): string => JSON.stringify(value).replaceAll('<', '\\u003c');
 
 /** The whole report as one page, whose policy lets it run its own script and load nothing. */
-export function toHtml(report: Report): string {
-  const script = built('page.js');
-  const style = built('page.css');
+export function toHtml(view: View, { script, style }: PageAssets): string {
   const policy = [
     "default-src 'none'",
     `script-src ${allow(script)}`,
@@ -28,7 +27,7 @@ export function toHtml(report: Report): string {
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');
-  const headline = escapeHtml(verdict(report.findings, report).text);
+  const title = escapeHtml(headline(view.verdict).text);
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -37,13 +36,13 @@ export function toHtml(report: Report): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="referrer" content="no-referrer">
 <link rel="icon" href="data:,">
-<title>ltaudit: ${headline}, ${formatTime(Date.parse(report.asOf))}</title>
+<title>ltaudit: ${title}, ${formatTime(Date.parse(view.asOf))}</title>
 <style>${style}</style>
 </head>
 <body>
-<noscript><h1>${headline}</h1><p>Save this report and open it in a browser with JavaScript to read it.</p></noscript>
+<noscript><h1>${title}</h1><p>Save this report and open it in a browser with JavaScript to read it.</p></noscript>
 <div id="page"></div>
-<script type="application/json" id="data">${embed(pageData(report))}</script>
+<script type="application/json" id="data">${embed(pageData(view))}</script>
 <script>${script}</script>
 </body>
 </html>

@@ -7,17 +7,13 @@ import { looping, many, NOW, troubled, updating } from './samples';
 
 const reader = useReader();
 
-const LINE = { light: [0x27, 0x60, 0xc4], dark: [0x7f, 0xad, 0xf8] };
+const LINE = { light: 'rgb(39, 96, 196)', dark: 'rgb(127, 173, 248)' };
 
-/** Waits until the first chart has a pixel of this colour. */
-async function expectInk(page: Page, colour: number[]) {
-  await page.locator('figure').first().scrollIntoViewIfNeeded();
-  await page.waitForFunction((wanted) => {
-    const canvas = document.querySelector('canvas');
-    const pixels = canvas?.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
-    return pixels.some((_, at) => at % 4 === 0 && wanted.every((value, channel) => pixels[at + channel] === value));
-  }, colour);
-}
+const lineColour = (page: Page) =>
+  page
+    .locator('polyline.stored')
+    .first()
+    .evaluate((line) => getComputedStyle(line).stroke);
 
 const steady = Array.from({ length: 50 }, (_, index) => ({ at: NOW - (50 - index) * DAY, stored: index + 1 }));
 const early = { at: NOW - 90 * DAY, type: 'ConfigUpdate', status: 'Successful', repeat: false };
@@ -38,35 +34,57 @@ test.each<[string, Timeline, string[]]>([
   const { page, problems } = await reader.open(report([finding({ timeline })]), {
     viewport: { width: 1280, height: 2000 },
   });
-  await page.waitForFunction(() => [...document.querySelectorAll('canvas')].every(({ width }) => width > 1));
   expect(await page.locator('.panel-title').allTextContents()).toEqual(titles);
   expect(await page.getByRole('img', { name: /from .* UTC to .* UTC/ }).count()).toBe(titles.length);
   expect(problems).toEqual([]);
 });
 
+test('draws each count and change at its time and height', async () => {
+  const { page } = await reader.open(report([finding({ timeline: looping })]));
+  const burst = page.locator('.panel').nth(1);
+  const centre = async (locator) => {
+    const { x, y, width, height } = await locator.boundingBox();
+    return { x: x + width / 2, y: y + height / 2 };
+  };
+  const gridLine = (axis: string, hasText: RegExp) => centre(burst.locator(axis, { hasText }).locator('line'));
+  const [change, midnight, six, zero, top] = await Promise.all([
+    centre(burst.locator('.mark.change path').last()),
+    gridLine('.time', /^Dec 1$/),
+    gridLine('.time', /^06:00$/),
+    gridLine('.value', /^0$/),
+    gridLine('.value', /^800$/),
+  ]);
+  expect((6 * (change.x - midnight.x)) / (six.x - midnight.x)).toBeCloseTo(6.25, 1);
+  expect((800 * (change.y - zero.y)) / (top.y - zero.y)).toBeCloseTo(500, -1);
+  expect(await burst.locator('.mark.change title').last().textContent()).toMatch(/06:15 UTC\nVersion 500: Metadata/);
+});
+
 test('follows the colour scheme while the page is open', async () => {
   const { page } = await reader.open(troubled());
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
-  await expectInk(page, LINE.light);
+  expect(await lineColour(page)).toBe(LINE.light);
   const light = await background();
   await page.emulateMedia({ colorScheme: 'dark' });
-  await expectInk(page, LINE.dark);
+  expect(await lineColour(page)).toBe(LINE.dark);
   expect(await background()).not.toBe(light);
 });
 
 test('prints every filtered finding with its evidence and light charts, then goes back to pages', async () => {
   const { page, problems } = await reader.open(report(many(150)), { colorScheme: 'dark' });
-  const dispatch = (event: string) => page.evaluate((name) => dispatchEvent(new Event(name)), event);
+  async function dispatch(event: string) {
+    await page.emulateMedia({ media: event === 'beforeprint' ? 'print' : 'screen' });
+    await page.evaluate((name) => dispatchEvent(new Event(name)), event);
+  }
   await page.getByLabel('Severity').selectOption('high');
 
   await dispatch('beforeprint');
   expect(await page.locator('.finding').count()).toBe(30);
   expect(await page.locator('.evidence[open]').count()).toBe(30);
-  await expectInk(page, LINE.light);
+  expect(await lineColour(page)).toBe(LINE.light);
 
   await dispatch('afterprint');
   expect(await page.locator('.finding').count()).toBe(25);
-  await expectInk(page, LINE.dark);
+  expect(await lineColour(page)).toBe(LINE.dark);
   expect(problems).toEqual([]);
 });
 

@@ -21,7 +21,7 @@ describe('the verdict', () => {
 
   test.each<[Partial<Report>, RegExp]>([
     [{ gaps: [{ source: 'versions', reason: 'denied', message: 'Versions were denied.' }] }, /Versions were denied/],
-    [{ complete: false }, /This read is incomplete/],
+    [{ complete: false }, /This report is incomplete/],
     [{ skipped: [{ rule: 'public-ip', reason: 'turned off' }] }, /public-ip: turned off/],
     [{ filters: ['--severity high', '--owner web'] }, /filtered.*--severity high --owner web/s],
     [{ unread: ['images', 'versions of web'] }, /Not read.*Images; versions of web\./s],
@@ -38,7 +38,7 @@ describe('the verdict', () => {
 
   test('does not pass a filtered count for the whole', async () => {
     const { page } = await reader.open(report([finding()], { filters: ['--severity high'] }));
-    expect(await page.locator('h1').textContent()).toBe('1 open finding in a filtered export');
+    expect(await page.locator('h1').textContent()).toBe('1 open finding in a filtered report');
   });
 });
 
@@ -46,7 +46,7 @@ describe('with 200 accounts in three regions', () => {
   test('the gaps come first, each kind once, and the findings stay within two screens', async () => {
     const { page } = await reader.open(organization());
     expect(await page.locator('.coverage > p').textContent()).toMatch(
-      /^166 of 200 accounts fully scanned.*30 denied, 2 not deployed, 1 stale and 1 partly read/,
+      /^166 of 200 accounts fully scanned.*30 denied, 2 not deployed, 1 stale and 1 partly scanned/,
     );
     expect(await page.locator('.limits li').count()).toBe(4);
     expect(await page.locator('.limits').innerText()).toMatch(/89 more like this.*CloudTrail could not be read/s);

@@ -20,10 +20,10 @@ test("any rule's evidence reads as words, and a user's keys stay as they are", a
   );
 });
 
-test('a finding that was closed unjudged does not read as repaired', async () => {
+test('a finding that was closed without being checked does not read as repaired', async () => {
   const closed = finding({ status: 'resolved', resolvedAt: report().asOf, resolution: 'it is no longer audited' });
   const { page } = await reader.open(report([closed]));
-  expect(await page.locator('.facts').first().innerText()).toMatch(/Closed\s.*since it is no longer audited/);
+  expect(await page.locator('.facts').first().innerText()).toMatch(/Closed\s.*because it is no longer audited/);
 });
 
 test('a tool has one spelling', async () => {

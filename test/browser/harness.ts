@@ -1,10 +1,11 @@
-import { accessSync, constants, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import { type BrowserContextOptions, chromium, type Page } from 'playwright-core';
 import type { Report } from '../../core/model/report';
+import { toHtml as viewToHtml } from '../../output/html/html';
+import { viewOf } from '../../output/view';
 import { buildReportPage } from '../../scripts/build-report-page';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
@@ -26,14 +27,13 @@ function findChromium(): string {
   return found;
 }
 
-/** Bundles `toHtml` and its page into a folder laid out like dist/, and starts a browser to read its reports. */
+/** Bundles the page, and starts a browser to read reports in. */
 export async function startReader() {
   const executablePath = findChromium();
   const folder = mkdtempSync(join(tmpdir(), 'ltaudit-report-'));
-  const outfile = join(folder, 'html.js');
-  await buildReportPage(join(folder, 'report'));
-  await build({ entryPoints: [join(__dirname, '../../output/html/html.ts')], bundle: true, platform: 'node', outfile });
-  const toHtml: (report: Report) => string = require(outfile).toHtml;
+  await buildReportPage(folder);
+  const [script, style] = ['page.js', 'page.css'].map((name) => readFileSync(join(folder, name), 'utf8'));
+  const toHtml = (report: Report) => viewToHtml(viewOf(report), { script, style });
   const browser = await chromium.launch({ executablePath, args: QUIET });
 
   async function open(

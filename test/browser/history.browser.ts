@@ -125,12 +125,11 @@ describe('a timeline that an earlier release stored', () => {
   test('is drawn', async () => {
     const stored = items.flatMap(({ finding, timeline }) => (timeline ? { ...finding, status: 'open', timeline } : []));
     const { page, problems } = await reader.open(report(stored), { viewport: { width: 1280, height: 3000 } });
-    await page.waitForFunction(() => [...document.querySelectorAll('canvas')].every(({ width }) => width > 1));
     expect(await page.locator('figcaption').allTextContents()).toEqual([
       expect.stringMatching(/^5 updates .*4 repeats/),
       expect.stringMatching(/^2 of 10,000 versions stored\. The last real change is not known/),
     ]);
-    expect([await page.locator('canvas').count(), problems]).toEqual([2, []]);
+    expect([await page.getByRole('img').count(), problems]).toEqual([2, []]);
   });
 
   test('does not pass five fields for all, or a sample for changes', async () => {

@@ -25,7 +25,7 @@ describe('the summary', () => {
 
   test('gives its verdict without JavaScript', async () => {
     const { page } = await reader.open(troubled({ gaps: [gap] }), { javaScriptEnabled: false });
-    expect(await headline(page)).toBe('4 open findings in an incomplete read');
+    expect(await headline(page)).toBe('4 open findings in an incomplete report');
   });
 });
 

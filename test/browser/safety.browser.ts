@@ -78,7 +78,7 @@ test.each([
   });
   await page.evaluate(() => new Promise((drawn) => setTimeout(() => requestAnimationFrame(drawn))));
   const overflowing = await page
-    .locator('main *:not(input, select)')
+    .locator('main *:not(input, select, svg, svg *)')
     .evaluateAll((all) =>
       all
         .filter((box) => box.clientWidth > 0 && box.scrollWidth > box.clientWidth + 1)

@@ -125,17 +125,20 @@ export function organization(): Report {
   const stateAt = (index: number, region: string): Coverage['state'] => {
     if (index >= 150 && index < 180) return 'denied';
     if (index === 190 || index === 191) return 'not-deployed';
+    if (index === 199 && region === 'us-east-1') return 'partial';
     return index === 195 && region === 'eu-west-1' ? 'stale' : 'scanned';
   };
   const coverage = Array.from({ length: 200 }).flatMap((_, index) =>
     REGIONS.map((region): Coverage => {
       const state = stateAt(index, region);
-      const scannedAt = { scanned: iso(NOW - 9 * MINUTE), stale: iso(NOW - 2 * DAY) }[state];
+      const scannedAt = { scanned: iso(NOW - 9 * MINUTE), partial: iso(NOW - 9 * MINUTE), stale: iso(NOW - 2 * DAY) }[
+        state
+      ];
       return { account: accountId(index), accountName: `team-${index}-production`, region, state, scannedAt };
     }),
   );
   const gaps: Gap[] = coverage.flatMap(({ account, region, state }) =>
-    state === 'scanned'
+    state === 'scanned' || state === 'partial'
       ? []
       : { source: 'account', reason: state, account, region, message: `${account} ${region} is ${state}.` },
   );

@@ -1,36 +1,36 @@
 import { useMemo } from 'preact/hooks';
 import type { PageData } from '../data';
-import { useAddress } from './address';
-import type { Medium } from './charts/theme';
+import { toFragment, useAddress } from './address';
 import { PageContext } from './context';
 import { findingsIn, select } from './filter';
 import { FindingList } from './list';
 import { searcher } from './search';
-import { Summary } from './summary';
+import { pressedTile, Summary } from './summary';
 
-function accountLabeller({ coverage = [] }: PageData): (account: string) => string {
-  const names = new Map(coverage.flatMap(({ account, accountName }) => (accountName ? [[account, accountName]] : [])));
-  return (account) => (names.has(account) ? `${names.get(account)} (${account})` : account);
+function prepare({ asOf, accountNames, groups: all }: PageData) {
+  const accountLabel = (id: string) => (Object.hasOwn(accountNames, id) ? `${accountNames[id]} (${id})` : id);
+  const labels = { asOf: Date.parse(asOf), accountLabel };
+  const groups = select(all, () => true);
+  return { labels, groups, findings: findingsIn(groups), search: searcher(labels) };
 }
 
-function prepare(data: PageData) {
-  const basis = { asOf: Date.parse(data.asOf), accountLabel: accountLabeller(data) };
-  const groups = select(data.groups, () => true);
-  return { basis, groups, findings: findingsIn(groups), search: searcher(basis) };
-}
-
-export function App({ data, medium }: { data: PageData; medium: Medium }) {
-  const { view, jumps, navigate } = useAddress();
-  const { basis, groups, findings, search } = useMemo(() => prepare(data), [data]);
-  const page = useMemo(() => ({ ...basis, medium, navigate }), [basis, medium, navigate]);
-  // The same element is not drawn again, which spares each keystroke the summary of 200 accounts.
-  const summary = useMemo(() => <Summary data={data} groups={groups} findings={findings} />, [data, groups, findings]);
+export function App({ data, isPrinting }: { data: PageData; isPrinting: boolean }) {
+  const { address, shouldScroll, navigate } = useAddress();
+  const { labels, groups, findings, search } = useMemo(() => prepare(data), [data]);
+  const page = useMemo(() => ({ ...labels, isPrinting, navigate }), [labels, isPrinting, navigate]);
+  const pressed = pressedTile(address.filter);
+  // Preact skips an element that it has already drawn, so a keystroke does not redraw the summary of 200 accounts.
+  const summary = useMemo(
+    () => <Summary {...{ data, groups, findings, pressed }} />,
+    [data, groups, findings, pressed],
+  );
+  const asksForSomething = toFragment(address) !== '#';
   return (
     <PageContext.Provider value={page}>
       <main>
         {summary}
-        {findings.length > 0 && (
-          <FindingList groups={groups} findings={findings} search={search} view={view} jumps={jumps} />
+        {(findings.length > 0 || asksForSomething) && (
+          <FindingList {...{ data, groups, findings, search, address, shouldScroll }} />
         )}
       </main>
     </PageContext.Provider>

@@ -1,11 +1,10 @@
 import { createContext } from 'preact';
 import { useContext } from 'preact/hooks';
 import type { Navigate } from './address';
-import type { Medium } from './charts/theme';
 
 /** What any part of the page may need. */
 export interface Page {
-  medium: Medium;
+  isPrinting: boolean;
   /** The report's time, which ages are counted up to. */
   asOf: number;
   /** An account's id, with its name where the organization gave one. */

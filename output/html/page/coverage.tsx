@@ -1,77 +1,66 @@
 /** Which accounts and regions are audited: a row for each account, those with a gap first. */
-import { uniq } from 'es-toolkit';
-import type { Target } from '../../../core/model/finding';
-import type { Coverage, Gap } from '../../../core/model/report';
-import { byText, groupBy, type Some } from '../../../core/util/collections';
-import { count, formatNumber, list, toSafeLine } from '../../../core/util/text';
+import { sortBy, uniq } from 'es-toolkit';
+import type { Coverage } from '../../../core/model/report';
+import { groupBy, type Some } from '../../../core/util/collections';
+import { count, formatNumber, list } from '../../../core/util/text';
+import { findingState } from '../../view/verdict';
 import type { PageFinding } from '../data';
-import { findingState } from '../verdict';
 import { usePage } from './context';
-import { FoldedList, ViewLink } from './parts';
+import { FoldedList, PageLink } from './parts';
 import { readableTime } from './wording';
 
-/** The least known first. `partly` is a scan that has a gap of its own. */
-const STATES = {
+type State = Coverage['state'];
+
+/** In the order in which they are listed. */
+export const STATE_NAMES: Record<State, string> = {
   denied: 'denied',
   failed: 'failed',
   'not-deployed': 'not deployed',
   stale: 'stale',
-  partly: 'partly read',
+  partial: 'partly scanned',
   scanned: 'scanned',
 };
-type State = keyof typeof STATES;
-const ORDER = Object.keys(STATES) as State[];
-
-type Place = Omit<Coverage, 'state'> & { state: State };
+const ORDER = Object.keys(STATE_NAMES);
 
 const SHORT_LIST = 8;
 const SHOWN_OF_A_STATE = 2;
 const PRINTED_OF_A_STATE = 500;
 
-const placeKey = ({ account, region }: Partial<Target>): string => `${account} ${region}`;
-
-function worstFirst(coverage: Coverage[], gaps: Gap[]): Place[] {
-  const withGaps = new Set(gaps.map(placeKey));
-  return coverage
-    .map(
-      (place): Place =>
-        place.state === 'scanned' && withGaps.has(placeKey(place)) ? { ...place, state: 'partly' } : place,
-    )
-    .sort((a, b) => ORDER.indexOf(a.state) - ORDER.indexOf(b.state) || byText(placeKey(a), placeKey(b)));
-}
-
-/** The oldest scan speaks for several, so that none looks fresher than it is. */
+/** For several scans this gives the oldest, so that none looks more recent than it is. */
 export function lastScanned(places: Pick<Coverage, 'scannedAt'>[]): string | undefined {
   const times = uniq(places.flatMap(({ scannedAt }) => (scannedAt ? readableTime(scannedAt) : []))).sort();
   return times[0] && `last scanned ${times[0]}${times.length > 1 ? ' or later' : ''}`;
 }
 
-function AccountRow({ places, open }: { places: Some<Place>; open: number }) {
+function AccountRow({ places, open }: { places: Some<Coverage>; open: number }) {
   const [{ account }] = places;
+  function details(alike: Coverage[]): string {
+    const missing = uniq(alike.flatMap((place) => place.missing ?? []));
+    return [lastScanned(alike), missing.length > 0 && `without ${list(missing)}`].filter(Boolean).join(', ');
+  }
   return (
     <>
-      <span class="account">{toSafeLine(usePage().accountLabel(account))}</span>
+      <span class="account">{usePage().accountLabel(account)}</span>
       <span class="states">
         {[...groupBy(places, ({ state }) => state)].map(([state, alike]) => (
           <span key={state}>
-            <b class={state === 'scanned' ? '' : 'lacking'}>{STATES[state]}</b>{' '}
-            {toSafeLine(alike.map(({ region }) => region).join(', '))} <small>{lastScanned(alike)}</small>
+            <b class={state === 'scanned' ? '' : 'lacking'}>{STATE_NAMES[state]}</b>{' '}
+            {alike.map(({ region }) => region).join(', ')} <small>{details(alike)}</small>
           </span>
         ))}
       </span>
-      {open > 0 && <ViewLink view={{ filter: { account, status: 'open' } }}>{count(open, 'open finding')}</ViewLink>}
+      {open > 0 && <PageLink to={{ filter: { account, status: 'open' } }}>{count(open, 'open finding')}</PageLink>}
     </>
   );
 }
 
 interface Props {
   coverage: Coverage[];
-  gaps: Gap[];
   findings: PageFinding[];
 }
 
-export function CoverageList({ coverage, gaps, findings }: Props) {
-  const places = worstFirst(coverage, gaps);
+export function CoverageList({ coverage, findings }: Props) {
+  const places = sortBy(coverage, [({ state }) => ORDER.indexOf(state), 'account', 'region']);
   const accounts = [...groupBy(places, ({ account }) => account).values()];
   if (coverage.length < 2 && coverage.every(({ state }) => state === 'scanned')) return null;
 
@@ -79,14 +68,14 @@ export function CoverageList({ coverage, gaps, findings }: Props) {
     findings.filter((finding) => findingState(finding) === 'open'),
     ({ account }) => account,
   );
-  const row = (ofAccount: Some<Place>) => (
+  const row = (ofAccount: Some<Coverage>) => (
     <AccountRow places={ofAccount} open={open.get(ofAccount[0].account)?.length ?? 0} />
   );
   const byState = groupBy(accounts, ([{ state }]) => state);
   const scanned = byState.get('scanned') ?? [];
   const since = lastScanned(scanned.flat());
   const lacking = [...byState].flatMap(([state, { length }]) =>
-    state === 'scanned' ? [] : `${formatNumber(length)} ${STATES[state]}`,
+    state === 'scanned' ? [] : `${formatNumber(length)} ${STATE_NAMES[state]}`,
   );
   // In a long list each state shows a few accounts, so that many that are denied do not bury one that is stale.
   const shown = (state: State) =>
@@ -96,7 +85,7 @@ export function CoverageList({ coverage, gaps, findings }: Props) {
       <h2>Coverage</h2>
       <p>
         {formatNumber(scanned.length)} of {count(accounts.length, 'account')} fully scanned{since && `, ${since}`}.
-        {lacking.length > 0 && ` With a gap in at least one region: ${list(lacking)}.`}
+        {lacking.length > 0 && ` The others, by their worst region: ${list(lacking)}.`}
       </p>
       {[...byState].map(([state, alike]) => (
         <div key={state} class={state === 'scanned' && accounts.length > SHORT_LIST ? 'all-well' : undefined}>
@@ -107,7 +96,7 @@ export function CoverageList({ coverage, gaps, findings }: Props) {
             label={(folded) =>
               state === 'scanned'
                 ? count(folded, 'fully scanned account')
-                : `${formatNumber(folded)} more ${STATES[state]}`
+                : `${formatNumber(folded)} more ${STATE_NAMES[state]}`
             }
           >
             {row}

@@ -1,11 +1,11 @@
-import { worstFirst } from '../../../core/model/finding';
 import { isSome } from '../../../core/util/collections';
+import { mostUrgentFirst } from '../../view/urgency';
+import { findingState } from '../../view/verdict';
 import type { Group, PageFinding } from '../data';
-import { findingState } from '../verdict';
 
 export const NO_OWNER = '(no owner)';
 
-/** What findings can be picked by, each with the value that a finding has. */
+/** The menus that findings can be filtered by, and the value that a finding has in each. */
 export const FACETS = {
   severity: ({ severity }) => severity,
   rule: ({ rule }) => rule,
@@ -18,16 +18,24 @@ export const FACETS = {
 export type Facet = keyof typeof FACETS;
 export const FACET_NAMES = Object.keys(FACETS) as Facet[];
 
+export const FILTER_NAMES = [...FACET_NAMES, 'search'] as const;
+
 /** An empty or absent value lets everything through. */
-export type Filter = Partial<Record<Facet | 'search', string>>;
+export type Filter = Partial<Record<(typeof FILTER_NAMES)[number], string>>;
+
+export const activeFilters = (filter: Filter) => FILTER_NAMES.filter((name) => filter[name]);
+
+/** People tag one team as `Payments` and as `payments`, so letter case is ignored, as it is by `--owner`. */
+export const ignoringCase = (value: string): string => value.toLowerCase();
 
 export const fitsFacets = (finding: PageFinding, filter: Filter): boolean =>
-  FACET_NAMES.every((facet) => !filter[facet] || FACETS[facet](finding) === filter[facet]);
+  FACET_NAMES.every((facet) => !filter[facet] || ignoringCase(FACETS[facet](finding)) === ignoringCase(filter[facet]));
 
-const settled = (finding: PageFinding): number => Number(findingState(finding) !== 'open');
+const isInactive = (finding: PageFinding): boolean => findingState(finding) !== 'open';
 
 /** What is muted or resolved goes below what is open, however bad it was. */
-export const mostUrgent = (a: PageFinding, b: PageFinding): number => settled(a) - settled(b) || worstFirst(a, b);
+export const mostUrgent = (a: PageFinding, b: PageFinding): number =>
+  Number(isInactive(a)) - Number(isInactive(b)) || mostUrgentFirst(a, b);
 
 /** The groups with only their wanted findings, the most urgent first. */
 export const select = (groups: Group[], isWanted: (finding: PageFinding, group: Group) => boolean): Group[] =>

@@ -1,12 +1,11 @@
-import { uniq } from 'es-toolkit';
+import { capitalize, uniqBy } from 'es-toolkit';
 import { useMemo } from 'preact/hooks';
 import { byText, groupBy } from '../../../core/util/collections';
-import { clip, formatNumber, toSafeLine } from '../../../core/util/text';
+import { clip, formatNumber } from '../../../core/util/text';
 import type { PageFinding } from '../data';
 import { usePage } from './context';
-import { FACET_NAMES, FACETS, type Facet, type Filter, fitsFacets, NO_OWNER } from './filter';
+import { FACET_NAMES, FACETS, type Facet, type Filter, fitsFacets, ignoringCase, NO_OWNER } from './filter';
 import { WORST_FIRST } from './parts';
-import { capitalized } from './wording';
 
 interface Props {
   findings: PageFinding[];
@@ -21,7 +20,7 @@ const ORDER: Partial<Record<Facet, string[]>> = {
   owner: [NO_OWNER],
 };
 
-/** Whether a menu with these values would offer no choice and tell nothing. */
+/** Whether a menu with these values would offer no choice. */
 function isPointless(facet: Facet, values: string[]): boolean {
   if (facet === 'owner') return values.every((value) => value === NO_OWNER);
   return (facet === 'account' || facet === 'region') && values.length < 2;
@@ -34,30 +33,30 @@ function Menu({ facet, findings, found, filter }: Props & { facet: Facet }) {
   const values = useMemo(() => {
     const order = ORDER[facet] ?? [];
     // An address may ask for a value that this report lacks.
-    return uniq([...findings.map(FACETS[facet]), chosen])
+    return uniqBy([...findings.map(FACETS[facet]), chosen], ignoringCase)
       .filter(Boolean)
       .sort((a, b) => order.indexOf(a) - order.indexOf(b) || byText(a.toLowerCase(), b.toLowerCase()));
   }, [findings, facet, chosen]);
   if (!chosen && isPointless(facet, values)) return null;
 
   const others = { ...filter, [facet]: '' };
-  const byValue = groupBy<PageFinding, string>(
+  const byValue = groupBy(
     found.filter((finding) => fitsFacets(finding, others)),
-    FACETS[facet],
+    (finding) => ignoringCase(FACETS[facet](finding)),
   );
   return (
     <div>
-      <label for={facet}>{capitalized(facet)}</label>
+      <label for={facet}>{capitalize(facet)}</label>
       <select
         id={facet}
-        value={chosen}
-        onChange={({ currentTarget }) => navigate({ filter: { ...filter, [facet]: currentTarget.value } }, 'stay')}
+        value={values.find((value) => ignoringCase(value) === ignoringCase(chosen)) ?? ''}
+        onChange={({ currentTarget }) => navigate({ filter: { ...filter, [facet]: currentTarget.value } }, 'menu')}
       >
         <option value="">All</option>
         {values.map((value) => (
           <option key={value} value={value}>
-            {clip(toSafeLine(facet === 'account' ? accountLabel(value) : value), 70)} (
-            {formatNumber(byValue.get(value)?.length ?? 0)})
+            {clip(facet === 'account' ? accountLabel(value) : value, 70)} (
+            {formatNumber(byValue.get(ignoringCase(value))?.length ?? 0)})
           </option>
         ))}
       </select>
@@ -79,9 +78,7 @@ export function Filters(props: Props) {
           spellcheck={false}
           autocomplete="off"
           value={filter.search ?? ''}
-          onInput={({ currentTarget }) =>
-            navigate({ filter: { ...filter, search: currentTarget.value } }, filter.search ? 'amend' : 'stay')
-          }
+          onInput={({ currentTarget }) => navigate({ filter: { ...filter, search: currentTarget.value } }, 'type')}
         />
       </div>
       {FACET_NAMES.map((facet) => (

@@ -1,11 +1,10 @@
 import { Fragment } from 'preact';
-import { toSafeLine } from '../../../core/util/text';
+import { findingState } from '../../view/verdict';
 import type { PageFinding } from '../data';
-import { findingState } from '../verdict';
 import { usePage } from './context';
 import { Fix } from './fix';
 import { Badge, Prose } from './parts';
-import { age, facts, type Readable, readable } from './wording';
+import { describeAge, facts, type Readable, readable } from './wording';
 
 function Evidence({ value }: { value: Readable }) {
   if (typeof value === 'string') return <Prose text={value} />;
@@ -24,7 +23,7 @@ function Evidence({ value }: { value: Readable }) {
     <dl>
       {value.entries.map((entry) => (
         <Fragment key={entry.key}>
-          <dt title={toSafeLine(`In JSON: ${entry.key}`)}>{entry.name}</dt>
+          <dt title={`In JSON: ${entry.key}`}>{entry.name}</dt>
           <dd>
             <Evidence value={entry.value} />
           </dd>
@@ -36,15 +35,16 @@ function Evidence({ value }: { value: Readable }) {
 
 /** `above` are the findings that its resource's card shows before it. */
 export function FindingRow({ finding, above }: { finding: PageFinding; above: PageFinding[] }) {
-  const { asOf, medium } = usePage();
+  const { asOf, isPrinting } = usePage();
   const state = findingState(finding);
   return (
     <section class={`finding ${state}`}>
       <p class="labels">
         <Badge severity={finding.severity} />
         {state !== 'open' && <span class="badge state">{state}</span>}
+        {finding.unconfirmed && <span class="badge state">unconfirmed</span>}
         <span class="rule">{finding.rule}</span>
-        {finding.firstSeen && <span class="age">{age(finding, asOf)}</span>}
+        {finding.firstSeen && <span class="age">{describeAge(finding, asOf)}</span>}
       </p>
       <div>
         <h4>
@@ -54,13 +54,13 @@ export function FindingRow({ finding, above }: { finding: PageFinding; above: Pa
           {facts(finding, asOf).map(({ name, text, isProse }) => (
             <Fragment key={name}>
               <dt>{name}</dt>
-              <dd>{isProse ? <Prose text={text} /> : toSafeLine(text)}</dd>
+              <dd>{isProse ? <Prose text={text} /> : text}</dd>
             </Fragment>
           ))}
         </dl>
         <Fix finding={finding} above={above} />
         {Object.keys(finding.evidence).length > 0 && (
-          <details class="evidence" open={medium === 'print'}>
+          <details class="evidence" open={isPrinting}>
             <summary>Evidence</summary>
             <Evidence value={readable(finding.evidence)} />
           </details>

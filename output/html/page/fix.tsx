@@ -1,7 +1,7 @@
 import { useRef, useState } from 'preact/hooks';
 import type { FixStep } from '../../../core/model/finding';
 import { toSafeLine } from '../../../core/util/text';
-import { STEP_NAMES } from '../../alerts/grouping';
+import { STEP_NAMES } from '../../view/wording';
 import type { PageFinding } from '../data';
 import { Prose } from './parts';
 

@@ -1,14 +1,14 @@
 /** What the audit saw and what it did not. */
-import { chunk, uniq } from 'es-toolkit';
+import { chunk, uniq, upperFirst } from 'es-toolkit';
 import type { ComponentChildren } from 'preact';
 import type { Gap } from '../../../core/model/report';
 import { SOURCE_NAMES, SOURCES } from '../../../core/model/sources';
 import { commonest, groupBy, type Some } from '../../../core/util/collections';
-import { count, formatNumber, list, toSafeLine } from '../../../core/util/text';
-import { isIncomplete, isWhole, type Reach } from '../verdict';
+import { count, formatNumber, list } from '../../../core/util/text';
+import type { PageData } from '../data';
 import { usePage } from './context';
 import { FoldedList, Prose } from './parts';
-import { capitalized, placeLabel } from './wording';
+import { placeLabel } from './wording';
 
 const SHOWN = 5;
 
@@ -22,12 +22,12 @@ function GapLine({ same }: { same: Some<Gap> }) {
   ].map((values) => list(uniq(values).filter(Boolean), SHOWN));
   return (
     <>
-      <Prose text={same[0].message} /> <small>{toSafeLine(details.filter(Boolean).join(' · '))}</small>
+      <Prose text={same[0].message} /> <small>{details.filter(Boolean).join(' · ')}</small>
     </>
   );
 }
 
-/** One message for each kind of gap, so that 200 accounts with the same trouble do not bury one with another. */
+/** One message for each kind of gap, so that 200 accounts with the same gap do not hide an account with a different one. */
 function Gaps({ gaps }: { gaps: Gap[] }) {
   const kinds = commonest(gaps, ({ source, reason, action }) => [source, reason, action].join());
   return (
@@ -60,43 +60,42 @@ const Part = ({ title, children }: { title: string; children: ComponentChildren 
   </section>
 );
 
-/** Either what was read and judged, or each way in which the report falls short of that. */
-export function Limits({ reach }: { reach: Reach }) {
-  const { gaps, filters = [], unread = [], skipped, targets } = reach;
-  if (isWhole(reach)) {
+/** Says that everything was read and checked, or else each reason why findings may be missing. */
+export function Limits({ data }: { data: PageData }) {
+  const { gaps, filters = [], unread, skipped } = data;
+  const { limits } = data.verdict;
+  if (limits.length === 0) {
     const nouns = SOURCE_NAMES.map((source) => SOURCES[source].noun);
     return (
-      <p class="whole">
-        Every rule ran, and no finding is filtered out. Read without a gap: {list(nouns, nouns.length)}.
-      </p>
+      <p class="whole">Every rule ran, and no finding is filtered out. Read in full: {list(nouns, nouns.length)}.</p>
     );
   }
-  const unjudged = [...groupBy(skipped, ({ reason }) => reason)].map(
+  const skippedRules = [...groupBy(skipped, ({ reason }) => reason)].map(
     ([reason, same]) => `${uniq(same.map(({ rule }) => `\`${rule}\``)).join(', ')}: ${reason}`,
   );
   return (
     <div class="limits">
-      {(isIncomplete(reach) || (targets.length === 0 && filters.length === 0)) && (
-        <Part title="This read is incomplete">
-          <p>What could not be read may hold trouble that is not listed here.</p>
+      {(limits[0] === 'incomplete' || limits[0] === 'no-account') && (
+        <Part title="This report is incomplete">
+          <p>Some data could not be read, so there may be problems that are not listed here.</p>
           <Gaps gaps={gaps} />
         </Part>
       )}
       {filters.length > 0 && (
-        <Part title="This export is filtered">
+        <Part title="This report is filtered">
           <p>
-            It holds only the findings that match <code>{toSafeLine(filters.join(' '))}</code>. There may be others.
+            It holds only the findings that match <code>{filters.join(' ')}</code>. There may be others.
           </p>
         </Part>
       )}
       {unread.length > 0 && (
-        <Part title="Not read, and so not judged">
-          <Sentences texts={chunk(unread, SOURCE_NAMES.length).map((names) => `${capitalized(names.join('; '))}.`)} />
+        <Part title="Not read, so not checked">
+          <Sentences texts={chunk(unread, SOURCE_NAMES.length).map((names) => `${upperFirst(names.join('; '))}.`)} />
         </Part>
       )}
-      {unjudged.length > 0 && (
+      {skippedRules.length > 0 && (
         <Part title="Rules that did not run">
-          <Sentences texts={unjudged} />
+          <Sentences texts={skippedRules} />
         </Part>
       )}
     </div>

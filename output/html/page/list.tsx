@@ -1,9 +1,10 @@
 import { useLayoutEffect, useMemo } from 'preact/hooks';
-import { count, formatNumber, toSafeLine } from '../../../core/util/text';
-import type { Group, PageFinding } from '../data';
-import type { View } from './address';
+import { count, formatNumber } from '../../../core/util/text';
+import type { Group, PageData, PageFinding } from '../data';
+import type { Address } from './address';
 import { usePage } from './context';
-import { findingsIn, fitsFacets, select } from './filter';
+import { EmptyList } from './empty';
+import { activeFilters, type Filter, findingsIn, fitsFacets, select } from './filter';
 import { Filters } from './filters';
 import { Pager } from './pager';
 import { Printout } from './printout';
@@ -13,17 +14,17 @@ import type { Search } from './search';
 const RESOURCES_A_PAGE = 25;
 
 interface Props {
+  data: PageData;
   /** The most urgent first. */
   groups: Group[];
   findings: PageFinding[];
   search: Search;
-  view: View;
-  /** Whether to scroll to the view once it is drawn. */
-  jumps: boolean;
+  address: Address;
+  shouldScroll: boolean;
 }
 
 /** Goes to the open resource and unfolds its evidence, or else to the top of the list. */
-function jump() {
+function scrollToTarget() {
   const card = document.querySelector('.resource.current');
   for (const details of card?.querySelectorAll<HTMLDetailsElement>('.evidence') ?? []) details.open = true;
   const heading = card?.querySelector('h3') ?? document.getElementById('findings');
@@ -31,20 +32,24 @@ function jump() {
   heading?.scrollIntoView();
 }
 
-export function FindingList({ groups, findings, search, view, jumps }: Props) {
-  const { medium, navigate } = usePage();
-  const { filter, resource } = view;
+export function FindingList({ data, groups, findings, search, address, shouldScroll }: Props) {
+  const { isPrinting, navigate } = usePage();
+  const { filter, resource } = address;
   const found = useMemo(() => select(groups, search(filter.search ?? '')), [groups, search, filter.search]);
   const matching = useMemo(() => select(found, (finding) => fitsFacets(finding, filter)), [found, filter]);
-  const criteria = Object.entries(filter).filter(([, value]) => value);
+  const criteria = activeFilters(filter).map((name) => `${name}: ${filter[name]}`);
+  function countMatches(other: Filter): number {
+    const isFound = search(other.search ?? '');
+    return findingsIn(select(groups, (finding, group) => fitsFacets(finding, other) && isFound(finding, group))).length;
+  }
 
   const pages = Math.ceil(matching.length / RESOURCES_A_PAGE);
   const position = matching.findIndex(({ key }) => key === resource);
-  const page = position < 0 ? Math.min(view.page ?? 1, pages) : Math.floor(position / RESOURCES_A_PAGE) + 1;
+  const page = position < 0 ? Math.min(address.page ?? 1, pages) : Math.floor(position / RESOURCES_A_PAGE) + 1;
 
   useLayoutEffect(() => {
-    if (jumps) jump();
-  }, [view, jumps]);
+    if (shouldScroll) scrollToTarget();
+  }, [address, shouldScroll]);
 
   return (
     <section aria-labelledby="findings">
@@ -56,26 +61,28 @@ export function FindingList({ groups, findings, search, view, jumps }: Props) {
         <p role="status">
           {criteria.length > 0 && `${formatNumber(findingsIn(matching).length)} of `}
           {count(findings.length, 'finding')} on {count(matching.length, 'resource')}
-          {criteria.length > 0 && toSafeLine(` (${criteria.map((pair) => pair.join(': ')).join(', ')})`)}
+          {criteria.length > 0 && ` (${criteria.join(', ')})`}
         </p>
         {criteria.length > 0 && (
-          <button type="button" class="link" onClick={() => navigate({ filter: {} }, 'jump')}>
+          <button type="button" class="link" onClick={() => navigate({ filter: {} }, 'link')}>
             Clear filters
           </button>
         )}
       </div>
       {resource && position < 0 && (
-        <p class="notice">The address asks for {toSafeLine(resource)}, which has no finding in this list.</p>
+        <p class="notice">The address asks for {resource}, which has no finding in this list.</p>
       )}
-      {matching.length === 0 && <p class="empty">No finding matches these filters.</p>}
-      {medium === 'print' ? (
-        <Printout groups={matching} view={view} />
+      {matching.length === 0 && criteria.length > 0 && (
+        <EmptyList data={data} filter={filter} countMatches={countMatches} />
+      )}
+      {isPrinting ? (
+        <Printout matching={matching} address={address} />
       ) : (
         matching
           .slice((page - 1) * RESOURCES_A_PAGE, page * RESOURCES_A_PAGE)
-          .map((group) => <ResourceCard key={group.key} group={group} view={view} />)
+          .map((group) => <ResourceCard key={group.key} group={group} address={address} />)
       )}
-      <Pager page={page} pages={pages} onPage={(next) => navigate({ filter, page: next }, 'jump')} />
+      <Pager page={page} pages={pages} onPage={(next) => navigate({ filter, page: next }, 'link')} />
     </section>
   );
 }

@@ -2,8 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import { SEVERITIES, type Severity } from '../../../core/model/finding';
-import { formatNumber, toSafeLine } from '../../../core/util/text';
-import { toFragment, type View } from './address';
+import { formatNumber } from '../../../core/util/text';
+import { type Address, toFragment } from './address';
 import { usePage } from './context';
 
 export const WORST_FIRST = SEVERITIES.toReversed();
@@ -12,24 +12,20 @@ export const Badge = ({ severity }: { severity: Severity }) => <span class={`bad
 
 /** Text in which backticks mark code, also code that was cut short. Any other lone backtick stays as it is. */
 export const Prose = ({ text }: { text: string }) => (
-  <>
-    {toSafeLine(text)
-      .split(/`([^`]+)(?:`|(?=…$))/)
-      .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
-  </>
+  <>{text.split(/`([^`]+)(?:`|(?=…$))/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
 );
 
-/** A link to another view of this page. */
-export function ViewLink({ view, children }: { view: View; children: ComponentChildren }) {
+/** A link within this page. */
+export function PageLink({ to, children }: { to: Address; children: ComponentChildren }) {
   const { navigate } = usePage();
   function follow(event: MouseEvent) {
     const wantsNewTab = event.ctrlKey || event.metaKey || event.shiftKey;
     if (wantsNewTab) return;
     event.preventDefault();
-    navigate(view, 'jump');
+    navigate(to, 'link');
   }
   return (
-    <a href={toFragment(view)} onClick={follow}>
+    <a href={toFragment(to)} onClick={follow}>
       {children}
     </a>
   );
@@ -39,7 +35,7 @@ interface FoldedProps<T> {
   items: T[];
   /** How many are in view at first. */
   shown: number;
-  /** How many go to paper. */
+  /** How many are printed. */
   printed?: number;
   /** The words on the fold, for the number of items in it. */
   label?: (folded: number) => string;
@@ -54,9 +50,9 @@ export function FoldedList<T>({
   label = (folded) => `${formatNumber(folded)} more`,
   children,
 }: FoldedProps<T>) {
-  const printing = usePage().medium === 'print';
+  const { isPrinting } = usePage();
   const [isOpen, setOpen] = useState(false);
-  const cut = printing ? printed : shown;
+  const cut = isPrinting ? printed : shown;
   const folded = items.length - cut;
   const rows = (some: T[]) =>
     some.length > 0 && (
@@ -69,8 +65,8 @@ export function FoldedList<T>({
   return (
     <>
       {rows(items.slice(0, cut))}
-      {folded > 0 && printing && <p class="unprinted">Not printed: {formatNumber(folded)} more.</p>}
-      {folded > 0 && !printing && (
+      {folded > 0 && isPrinting && <p class="unprinted">Not printed: {formatNumber(folded)} more.</p>}
+      {folded > 0 && !isPrinting && (
         <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary>{label(folded)}</summary>
           {isOpen && rows(items.slice(cut))}

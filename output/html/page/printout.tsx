@@ -1,9 +1,10 @@
-/** A browser lays out every page before it answers again, so what goes to paper has a fixed limit. */
+/** A browser lays out every page before it answers again, so a printout has a fixed limit. */
+import { partition } from 'es-toolkit';
 import { isSome } from '../../../core/util/collections';
-import { count, formatNumber, toSafeLine } from '../../../core/util/text';
+import { count, formatNumber } from '../../../core/util/text';
+import { findingState } from '../../view/verdict';
 import type { Group } from '../data';
-import { findingState } from '../verdict';
-import type { View } from './address';
+import type { Address } from './address';
 import { usePage } from './context';
 import { findingsIn, mostUrgent } from './filter';
 import { Prose } from './parts';
@@ -13,8 +14,10 @@ import { placeLabel } from './wording';
 const RESOURCES_IN_FULL = 40;
 const FINDINGS_IN_BRIEF = 500;
 
-export function Printout({ groups, view }: { groups: Group[]; view: View }) {
+export function Printout({ matching, address }: { matching: Group[]; address: Address }) {
   const page = usePage();
+  // The open resource is what the reader is looking at, so it is printed first, and in full.
+  const groups = partition(matching, ({ key }) => key === address.resource).flat();
   const rest = findingsIn(groups.slice(RESOURCES_IN_FULL)).sort(mostUrgent);
   const brief = rest.slice(0, FINDINGS_IN_BRIEF);
   const leftOut = rest.length - brief.length;
@@ -22,14 +25,13 @@ export function Printout({ groups, view }: { groups: Group[]; view: View }) {
     <>
       {isSome(rest) && (
         <p class="notice">
-          This printout gives the {RESOURCES_IN_FULL} most urgent resources in full, then{' '}
-          {count(brief.length, 'finding')} in brief.{' '}
+          This printout gives {RESOURCES_IN_FULL} resources in full, then {count(brief.length, 'finding')} in brief.{' '}
           {leftOut > 0 && <b>It leaves out the other {formatNumber(leftOut)}. </b>}
           Filter the page to print others in full, or export them all with <code>--format csv</code>.
         </p>
       )}
       {groups.slice(0, RESOURCES_IN_FULL).map((group) => (
-        <ResourceCard key={group.key} group={group} view={view} />
+        <ResourceCard key={group.key} group={group} address={address} />
       ))}
       {isSome(rest) && (
         <section class="brief">
@@ -38,12 +40,10 @@ export function Printout({ groups, view }: { groups: Group[]; view: View }) {
             <p key={finding.id}>
               <b>
                 {finding.severity}
-                {findingState(finding) !== 'open' && ` (${findingState(finding)})`} {toSafeLine(finding.resource.name)}
+                {findingState(finding) !== 'open' && ` (${findingState(finding)})`} {finding.resource.name}
               </b>{' '}
               <Prose text={finding.title} />{' '}
-              <small>
-                {toSafeLine([finding.rule, placeLabel(finding, page), finding.owner].filter(Boolean).join(' · '))}
-              </small>
+              <small>{[finding.rule, placeLabel(finding, page), finding.owner].filter(Boolean).join(' · ')}</small>
             </p>
           ))}
           {leftOut > 0 && <p class="notice">Not printed: {count(leftOut, 'more finding')}.</p>}

@@ -1,42 +1,42 @@
 import { uniq } from 'es-toolkit';
 import { useId } from 'preact/hooks';
 import { consoleLink } from '../../../core/model/links';
-import { list, toSafeLine } from '../../../core/util/text';
+import { list } from '../../../core/util/text';
 import type { Group } from '../data';
-import type { View } from './address';
+import type { Address } from './address';
 import { usePage } from './context';
 import { FindingRow } from './finding';
-import { ViewLink } from './parts';
+import { PageLink } from './parts';
 import { TimelineFigure } from './timeline';
 import { resourceDetails } from './wording';
 
-export function ResourceCard({ group, view }: { group: Group; view: View }) {
+export function ResourceCard({ group, address }: { group: Group; address: Address }) {
   const page = usePage();
   const headingId = useId();
   const { key, findings, timeline } = group;
   const [first] = findings;
   const link = consoleLink(first);
   const owners = uniq(findings.flatMap(({ owner }) => owner || []));
-  const opened = { filter: view.filter, resource: key };
+  const opened = { filter: address.filter, resource: key };
 
   /** Whoever unfolds something in a card is reading it, and the address should lead back there. */
   function remember({ target }: MouseEvent) {
-    if (target instanceof Element && target.matches('summary')) page.navigate(opened, 'amend');
+    if (target instanceof Element && target.matches('summary')) page.navigate(opened, 'unfold');
   }
 
   return (
-    <article class={view.resource === key ? 'resource current' : 'resource'} onClickCapture={remember}>
+    <article class={address.resource === key ? 'resource current' : 'resource'} onClickCapture={remember}>
       <header>
         <h3 id={headingId} tabIndex={-1}>
-          <ViewLink view={opened}>{toSafeLine(first.resource.name)}</ViewLink>
+          <PageLink to={opened}>{first.resource.name}</PageLink>
         </h3>
         <p class="place">
           {resourceDetails(first, page).map((detail, index) => (
-            <span key={index}>{toSafeLine(detail)}</span>
+            <span key={index}>{detail}</span>
           ))}
           {owners.length > 0 && (
             <span class="owner">
-              Owner: <b>{toSafeLine(list(owners))}</b>
+              Owner: <b>{list(owners)}</b>
             </span>
           )}
         </p>

@@ -1,22 +1,22 @@
 import { toSafeLine } from '../../../core/util/text';
+import { findingState } from '../../view/verdict';
 import type { Group, PageFinding } from '../data';
-import { findingState } from '../verdict';
 import { timelineFigure } from './charts';
 import type { Page } from './context';
-import { age, facts, readable, resourceDetails } from './wording';
+import { describeAge, facts, readable, resourceDetails } from './wording';
 
 const texts = (value: unknown): string[] => {
   if (typeof value === 'string') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(texts) : [];
 };
 
-/** Without backticks, since the page shows code by its type and not by them. */
+/** Without backticks, since the page shows code in another font instead. */
 const comparable = (text: string): string => toSafeLine(text).replaceAll('`', '').toLowerCase();
 
-function remembered<K extends object>(work: (key: K) => unknown): (key: K) => string {
+function cachedText<K extends object>(describe: (key: K) => unknown): (key: K) => string {
   const known = new WeakMap<K, string>();
   return (key) => {
-    const text = known.get(key) ?? comparable(texts(work(key)).join(' '));
+    const text = known.get(key) ?? comparable(texts(describe(key)).join(' '));
     known.set(key, text);
     return text;
   };
@@ -26,15 +26,15 @@ export type Search = (query: string) => (finding: PageFinding, group: Group) => 
 
 /** Every word must occur in the finding, as shown or as in JSON, or in the history of its resource. */
 export function searcher(page: Pick<Page, 'asOf' | 'accountLabel'>): Search {
-  const findingText = remembered((finding: PageFinding) => [
+  const findingText = cachedText((finding: PageFinding) => [
     finding,
     findingState(finding),
-    age(finding, page.asOf),
+    describeAge(finding, page.asOf),
     resourceDetails(finding, page),
     facts(finding, page.asOf).map(({ text }) => text),
     readable(finding.evidence),
   ]);
-  const historyText = remembered((timeline: NonNullable<Group['timeline']>) => {
+  const historyText = cachedText((timeline: NonNullable<Group['timeline']>) => {
     const { caption, table } = timelineFigure(timeline);
     return [caption, table.rows];
   });

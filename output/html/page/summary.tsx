@@ -1,13 +1,16 @@
 import { uniq } from 'es-toolkit';
-import type { Target } from '../../../core/model/finding';
+import type { Severity, Target } from '../../../core/model/finding';
 import { groupBy } from '../../../core/util/collections';
-import { clip, count, formatNumber, list, toSafeLine } from '../../../core/util/text';
+import { clip, count, formatNumber, list } from '../../../core/util/text';
+import { findingState } from '../../view/verdict';
 import type { Group, PageData, PageFinding } from '../data';
-import { findingState, verdict } from '../verdict';
+import { headline } from '../headline';
+import { toFragment } from './address';
 import { usePage } from './context';
 import { CoverageList, lastScanned } from './coverage';
+import type { Filter } from './filter';
 import { Limits, Notes } from './limits';
-import { Badge, Prose, ViewLink, WORST_FIRST } from './parts';
+import { Badge, PageLink, Prose, WORST_FIRST } from './parts';
 import { placeLabel, readableTime } from './wording';
 
 const WORST_SHOWN = 3;
@@ -17,10 +20,12 @@ interface Props {
   /** The most urgent first. */
   groups: Group[];
   findings: PageFinding[];
+  /** The tile whose filter is set. */
+  pressed?: Severity;
 }
 
 /** When and where, in one line. Where there is a list of coverage, it names the accounts. */
-function Scope({ data, findings }: Omit<Props, 'groups'>) {
+function Scope({ data, findings }: Pick<Props, 'data' | 'findings'>) {
   const { accountLabel } = usePage();
   const { asOf, targets, coverage = [] } = data;
   const places: Target[] = [...targets, ...coverage];
@@ -29,7 +34,7 @@ function Scope({ data, findings }: Omit<Props, 'groups'>) {
     return `${count(values.length, noun)}${areNamed ? `: ${list(values, 20)}` : ''}`;
   };
   const byState = groupBy(findings, findingState);
-  const settled = (['muted', 'resolved'] as const).flatMap((state) => {
+  const inactive = (['muted', 'resolved'] as const).flatMap((state) => {
     const total = byState.get(state)?.length;
     return total ? [`${formatNumber(total)} ${state}`] : [];
   });
@@ -38,12 +43,17 @@ function Scope({ data, findings }: Omit<Props, 'groups'>) {
     describe('account', uniq(places.map(({ account }) => accountLabel(account))), coverage.length === 0),
     describe('region', uniq(places.map(({ region }) => region)), true),
     coverage.length === 1 && lastScanned(coverage),
-    settled.length > 0 && `not counted: ${list(settled)}`,
+    inactive.length > 0 && `not counted: ${list(inactive)}`,
   ];
-  return <p class="scope">{toSafeLine(parts.filter(Boolean).join(' · '))}</p>;
+  return <p class="scope">{parts.filter(Boolean).join(' · ')}</p>;
 }
 
-function Counts({ findings }: Pick<Props, 'findings'>) {
+const tileFilter = (severity: Severity): Filter => ({ severity, status: 'open' });
+
+export const pressedTile = (filter: Filter): Severity | undefined =>
+  WORST_FIRST.find((severity) => toFragment({ filter: tileFilter(severity) }) === toFragment({ filter }).toLowerCase());
+
+function Tiles({ findings, pressed }: Pick<Props, 'findings' | 'pressed'>) {
   const { navigate } = usePage();
   const open = groupBy(
     findings.filter((finding) => findingState(finding) === 'open'),
@@ -58,7 +68,8 @@ function Counts({ findings }: Pick<Props, 'findings'>) {
           type="button"
           class={severity}
           disabled={!open.has(severity)}
-          onClick={() => navigate({ filter: { severity, status: 'open' } }, 'jump')}
+          aria-pressed={severity === pressed}
+          onClick={() => navigate({ filter: severity === pressed ? {} : tileFilter(severity) }, 'link')}
         >
           <b>{formatNumber(open.get(severity)?.length ?? 0)}</b> {severity}
         </button>
@@ -67,21 +78,22 @@ function Counts({ findings }: Pick<Props, 'findings'>) {
   );
 }
 
-function Worst({ data, groups }: Omit<Props, 'findings'>) {
+function Worst({ data, groups }: Pick<Props, 'data' | 'groups'>) {
   const page = usePage();
   const worst = groups.slice(0, WORST_SHOWN).filter(({ findings }) => findingState(findings[0]) === 'open');
   if (worst.length === 0) return null;
   return (
     <section class="worst">
-      <h2>Look at first</h2>
+      <h2>Start with these</h2>
       <ol>
         {worst.map(({ key, findings: [finding] }) => (
           <li key={key}>
             <Badge severity={finding.severity} />
             <p>
-              <ViewLink view={{ filter: {}, resource: key }}>{clip(toSafeLine(finding.resource.name), 80)}</ViewLink>{' '}
+              <PageLink to={{ filter: {}, resource: key }}>{clip(finding.resource.name, 80)}</PageLink>{' '}
+              {finding.unconfirmed && <span class="badge state">unconfirmed</span>}{' '}
               <Prose text={clip(finding.title, 300)} />{' '}
-              {data.targets.length > 1 && <small>{toSafeLine(placeLabel(finding, page))}</small>}
+              {data.targets.length > 1 && <small>{placeLabel(finding, page)}</small>}
             </p>
           </li>
         ))}
@@ -90,8 +102,8 @@ function Worst({ data, groups }: Omit<Props, 'findings'>) {
   );
 }
 
-export function Summary({ data, groups, findings }: Props) {
-  const { tone, text } = verdict(findings, data);
+export function Summary({ data, groups, findings, pressed }: Props) {
+  const { tone, text } = headline(data.verdict);
   return (
     <header class="summary">
       <p class="brand">
@@ -99,10 +111,10 @@ export function Summary({ data, groups, findings }: Props) {
       </p>
       <h1 class={tone}>{text}</h1>
       <Scope data={data} findings={findings} />
-      <Limits reach={data} />
-      <Counts findings={findings} />
+      <Limits data={data} />
+      <Tiles findings={findings} pressed={pressed} />
       <Worst data={data} groups={groups} />
-      {data.coverage && <CoverageList coverage={data.coverage} gaps={data.gaps} findings={findings} />}
+      {data.coverage && <CoverageList coverage={data.coverage} findings={findings} />}
       <Notes notes={data.notes} />
     </header>
   );

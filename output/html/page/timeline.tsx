@@ -5,27 +5,27 @@ import { Plot } from './charts/plot';
 import { usePage } from './context';
 
 export function TimelineFigure({ timeline }: { timeline: DatedTimeline }) {
-  const { medium } = usePage();
+  const { isPrinting } = usePage();
   const { caption, panels, legend, table } = useMemo(() => timelineFigure(timeline), [timeline]);
-  const printed = medium === 'print' && table.prints;
+  const printed = isPrinting && table.isPrinted;
   return (
     <figure>
       <figcaption>{caption}</figcaption>
       <div class="panels">
         {panels.map((panel) => (
-          <Plot key={panel.title} panel={panel} medium={medium} share={1 / panels.length} />
+          <Plot key={panel.title} panel={panel} />
         ))}
       </div>
       {legend.length > 0 && (
         <p class="legend" aria-hidden="true">
-          {legend.map(({ symbol, text }) => (
-            <span key={symbol} class={symbol}>
+          {legend.map(({ style, text }) => (
+            <span key={style} class={style}>
               {text}
             </span>
           ))}
         </p>
       )}
-      {table.rows.length > 0 && (medium !== 'print' || printed) && (
+      {table.rows.length > 0 && (!isPrinting || printed) && (
         <details open={printed}>
           <summary>{table.title}</summary>
           <table>

@@ -1,26 +1,25 @@
 /** A finding in the page's words. The search looks through the same words, so it finds whatever a reader sees. */
+import { upperFirst } from 'es-toolkit';
 import { TOOL_NAMES } from '../../../core/attribution/tools';
 import type { Cause, Json, Target, Tool } from '../../../core/model/finding';
-import { duration, formatTime, toSafeLine } from '../../../core/util/text';
-import { MINUTE } from '../../../core/util/time';
-import { RESOURCE_NOUNS } from '../../alerts/grouping';
+import { duration, formatTime } from '../../../core/util/text';
+import { iso, MINUTE } from '../../../core/util/time';
+import { age } from '../../view';
+import { known, RESOURCE_NOUNS } from '../../view/wording';
 import type { PageFinding } from '../data';
 import type { Page } from './context';
 
-export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
 export const readableTime = (at: string): string => (Number.isNaN(Date.parse(at)) ? at : formatTime(Date.parse(at)));
 
-/** Saved input need not name its account or region. */
 const placeParts = ({ account, region }: Partial<Target>, { accountLabel }: Pick<Page, 'accountLabel'>): string[] =>
-  [account && accountLabel(account), region].flatMap((part) => (part && part !== 'unknown' ? part : []));
+  [account && accountLabel(account), region].flatMap((part) => known(part) ?? []);
 
 export const placeLabel = (place: Partial<Target>, page: Page): string => placeParts(place, page).join(' · ');
 
-/** What stands beside a resource's name. */
+/** What is shown beside a resource's name. */
 export function resourceDetails(finding: PageFinding, page: Pick<Page, 'accountLabel'>): string[] {
   const { type, id, name } = finding.resource;
-  return [capitalized(RESOURCE_NOUNS[type]), id === name ? '' : id, ...placeParts(finding, page)].filter(Boolean);
+  return [upperFirst(RESOURCE_NOUNS[type]), id === name ? '' : id, ...placeParts(finding, page)].filter(Boolean);
 }
 
 function culprit({ tool, principal, inferred }: Cause): string | undefined {
@@ -30,10 +29,10 @@ function culprit({ tool, principal, inferred }: Cause): string | undefined {
 }
 
 /** How long ago a scan first saw it; for a resolved finding, how long it lasted. */
-export function age({ firstSeen, resolvedAt }: PageFinding, asOf: number): string | undefined {
-  if (!firstSeen) return undefined;
-  const span = (resolvedAt ? Date.parse(resolvedAt) : asOf) - Date.parse(firstSeen);
-  if (resolvedAt) return `lasted ${duration(span)}`;
+export function describeAge(finding: PageFinding, asOf: number): string | undefined {
+  const span = age(finding, { asOf: iso(asOf) });
+  if (span === undefined) return undefined;
+  if (finding.resolvedAt) return `lasted ${duration(span)}`;
   return span >= MINUTE ? `${duration(span)} old` : 'new';
 }
 
@@ -50,9 +49,10 @@ export interface Fact {
 }
 
 export function facts(finding: PageFinding, asOf: number): Fact[] {
-  const { location, since, cause, outlook, status, muted, muteReason } = finding;
+  const { location, since, cause, outlook, status, muted, muteReason, unconfirmed } = finding;
   const { firstSeen, lastSeen, resolvedAt, resolution } = finding;
   const texts = {
+    Unconfirmed: unconfirmed,
     File: location && [location.file, location.line].filter(Boolean).join(':'),
     Since: since && began(since, asOf),
     Culprit: culprit(cause),
@@ -60,7 +60,7 @@ export function facts(finding: PageFinding, asOf: number): Fact[] {
     Muted: muted && (muteReason ?? 'No reason given'),
     Seen: firstSeen && [...new Set([firstSeen, lastSeen ?? firstSeen].map(readableTime))].join(' to '),
     Resolved: resolvedAt && !resolution && readableTime(resolvedAt),
-    Closed: resolvedAt && resolution && `${readableTime(resolvedAt)}, since ${resolution}`,
+    Closed: resolvedAt && resolution && `${readableTime(resolvedAt)}, because ${resolution}`,
   };
   return Object.entries(texts).flatMap(([name, text]) =>
     text ? [{ name, text, isProse: name === 'Outlook' || name === 'Muted' }] : [],
@@ -73,8 +73,8 @@ export type Readable = string | { items: Readable[] } | { entries: { key: string
 /** "Stale instances" for `staleInstances`. A key in any other style is AWS's or a user's, and stays as it is. */
 const keyName = (key: string): string =>
   /^[a-z]+([A-Z][a-z]+)*$/.test(key)
-    ? capitalized(key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace('noop', 'no-op'))
-    : toSafeLine(key);
+    ? upperFirst(key.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace('noop', 'no-op'))
+    : key;
 
 const ISO_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z$/;
 
@@ -85,7 +85,7 @@ export function readable(value: Json | undefined, key = ''): Readable {
   if (typeof value === 'number') return String(value);
   if (typeof value === 'string') {
     if (key === 'tool' && Object.hasOwn(TOOL_NAMES, value)) return TOOL_NAMES[value as Tool];
-    return ISO_TIME.test(value) ? readableTime(value) : toSafeLine(value);
+    return ISO_TIME.test(value) ? readableTime(value) : value;
   }
   if (Object.keys(value).length === 0) return 'none';
   if (Array.isArray(value)) {

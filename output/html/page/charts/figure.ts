@@ -1,17 +1,16 @@
-import type { ChartDataset, ScaleOptions } from 'chart.js';
-import type { Palette } from './theme';
+/** Each is a class in the style sheet, which gives it a colour and a shape. */
+export type LineStyle = 'stored' | 'forecast' | 'quota';
+export type MarkStyle = 'count' | 'change' | 'repeat' | 'unknown' | 'running' | 'failed' | 'cancelled';
 
-/** A tooltip does not wrap, and has to fit a narrow chart. */
-export const LONGEST_LABEL = 42;
-
-export interface Mark {
-  x: number;
+export interface Point {
+  at: number;
   y: number;
-  /** What the tooltip says. */
-  label: string;
 }
 
-export type Series = ChartDataset<'line', Mark[]>;
+export interface Mark extends Point {
+  style: MarkStyle;
+  tooltip: string;
+}
 
 /** One chart, with time running from left to right. */
 export interface Panel {
@@ -20,16 +19,16 @@ export interface Panel {
   description: string;
   from: number;
   to: number;
-  height: number;
-  y: ScaleOptions<'linear'>;
-  series: (palette: Palette) => Series[];
+  /** With named rows, a point's `y` is the index of its row. Otherwise it is a count. */
+  rows?: string[];
+  lines: { style: LineStyle; points: Point[] }[];
+  marks: Mark[];
 }
 
-/** A timeline as words, charts and rows. */
+/** A timeline as words, charts and a table. */
 export interface Figure {
   caption: string;
   panels: Panel[];
-  /** `symbol` is a class in the style sheet. */
-  legend: { symbol: 'stored' | 'change' | 'forecast' | 'quota'; text: string }[];
-  table: { title: string; columns: string[]; rows: string[][]; prints: boolean };
+  legend: { style: LineStyle | 'change'; text: string }[];
+  table: { title: string; columns: string[]; rows: string[][]; isPrinted: boolean };
 }

@@ -1,21 +1,19 @@
-import type { PointStyle } from 'chart.js';
 import type { TimelineUpdate as Update, UpdateTimeline } from '../../../../core/model/timeline';
 import { last, type Some } from '../../../../core/util/collections';
-import { clip, count, duration, formatNumber, formatTime, toSafeLine } from '../../../../core/util/text';
+import { count, duration, formatNumber, formatTime } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 import { burstStart, type Tally } from './burst';
-import { type Figure, LONGEST_LABEL, type Panel } from './figure';
-import type { Palette } from './theme';
+import type { Figure, MarkStyle, Panel } from './figure';
 
-/** Each kind has a row and a shape, so that colour is never the only difference. */
+/** The rows of the chart, from the top. */
 const KINDS = {
-  Change: { shape: 'rectRot', colour: 'change' },
-  Repeat: { shape: 'circle', colour: 'repeat' },
-  'Not known': { shape: 'cross', colour: 'text' },
-  'In progress': { shape: 'rect', colour: 'line' },
-  Failed: { shape: 'triangle', colour: 'danger' },
-  Cancelled: { shape: 'rectRounded', colour: 'text' },
-} satisfies Record<string, { shape: PointStyle; colour: keyof Palette }>;
+  Change: 'change',
+  Repeat: 'repeat',
+  'Not known': 'unknown',
+  'In progress': 'running',
+  Failed: 'failed',
+  Cancelled: 'cancelled',
+} satisfies Record<string, MarkStyle>;
 
 type Kind = keyof typeof KINDS;
 
@@ -38,28 +36,14 @@ function updatesPanel(title: string, all: Update[], from: number, to: number): P
     description: `${count(updates.length, 'update')} from ${formatTime(from)} to ${formatTime(to)}, with ${tally(updates)}.`,
     from,
     to,
-    height: 40 + 24 * rows.length,
-    y: {
-      min: -0.5,
-      max: rows.length - 0.5,
-      reverse: true,
-      afterBuildTicks(scale) {
-        scale.ticks = rows.map((_, value) => ({ value }));
-      },
-      ticks: { autoSkip: false, callback: (row) => rows[Number(row)] },
-    },
-    series: (palette) =>
-      rows.map((kind, y) => ({
-        data: updates
-          .filter((update) => updateKind(update) === kind)
-          .map(({ at, type, status }) => ({ x: at, y, label: clip(toSafeLine(`${type}: ${status}`), LONGEST_LABEL) })),
-        showLine: false,
-        pointStyle: KINDS[kind].shape,
-        pointRadius: kind === 'Repeat' ? 3 : 5,
-        pointHoverRadius: 8,
-        backgroundColor: palette[KINDS[kind].colour],
-        borderColor: palette[KINDS[kind].colour],
-      })),
+    rows,
+    lines: [],
+    marks: updates.map((update) => ({
+      at: update.at,
+      y: rows.indexOf(updateKind(update)),
+      style: KINDS[updateKind(update)],
+      tooltip: `${update.type}: ${outcome(update)}`,
+    })),
   };
 }
 
@@ -78,13 +62,11 @@ function counts({ updates, total, read }: UpdateTimeline): string {
 
 function outcome(update: Update): string {
   const remarks: Partial<Record<Kind, string>> = { Change: 'a change', 'Not known': 'a change or a repeat' };
-  return toSafeLine(
-    [update.status, update.repeat ? 'a repeat' : remarks[updateKind(update)]].filter(Boolean).join(', '),
-  );
+  return [update.status, update.repeat ? 'a repeat' : remarks[updateKind(update)]].filter(Boolean).join(', ');
 }
 
 export function updatesFigure(timeline: DatedTimeline<UpdateTimeline>): Figure {
-  const { total, until } = timeline;
+  const { total, until, isOutdated } = timeline;
   const oldestFirst = trusted(timeline).toSorted((a, b) => a.at - b.at);
   // The page's data leaves out a timeline without updates.
   const counted = oldestFirst.map(({ at }, stored) => ({ at, stored })) as Some<Tally>;
@@ -92,14 +74,14 @@ export function updatesFigure(timeline: DatedTimeline<UpdateTimeline>): Figure {
   const panels = [updatesPanel('Updates', oldestFirst, counted[0].at, until)];
   if (burst) panels.push(updatesPanel('The burst', oldestFirst, burst.at, last(counted).at));
   return {
-    caption: `${count(total, 'update')} up to ${formatTime(last(counted).at)}${counts(timeline)}`,
+    caption: `${count(total, 'update')} up to ${formatTime(last(counted).at)}${counts(timeline)}${isOutdated ? ` Updates after ${formatTime(until)} are not shown.` : ''}`,
     panels,
     legend: [],
     table: {
       title: 'These updates as a table',
       columns: ['Time', 'Type', 'Status'],
-      rows: oldestFirst.toReversed().map((update) => [formatTime(update.at), toSafeLine(update.type), outcome(update)]),
-      prints: false,
+      rows: oldestFirst.toReversed().map((update) => [formatTime(update.at), update.type, outcome(update)]),
+      isPrinted: false,
     },
   };
 }

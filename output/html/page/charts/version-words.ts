@@ -1,13 +1,13 @@
 /** A template's history in words, which claim no more than its remaining versions show. */
 import { FIELDS_KEPT, type VersionChange, type VersionTimeline } from '../../../../core/model/timeline';
-import { count, formatNumber, formatTime, list, toSafeLine } from '../../../../core/util/text';
+import { count, formatNumber, formatTime, list } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 
 type Versions = DatedTimeline<VersionTimeline>;
 
 /** At most `most` of the fields, and how many more there are. */
 export function changedFields({ fields, fieldCount }: VersionChange, most = FIELDS_KEPT): string {
-  const shown = fields.slice(0, most).map(toSafeLine);
+  const shown = fields.slice(0, most);
   const more = (fieldCount ?? fields.length) - shown.length;
   // Without a count, a full list may have been cut.
   const mayBeCut = fieldCount === undefined && fields.length === FIELDS_KEPT;
@@ -22,8 +22,8 @@ export const changeVersion = ({ version, after }: VersionChange): string =>
 export const changeTime = ({ at, after }: VersionChange): string =>
   `${after === undefined ? '' : 'by '}${formatTime(at)}`;
 
-function quotaUse({ quota, until, past, missing }: Versions, stored: number): string {
-  const use = `${formatNumber(stored)} of ${formatNumber(quota)} versions stored${past ? ` at ${formatTime(until)}` : ''}`;
+function quotaUse({ quota, until, isOutdated, missing }: Versions, stored: number): string {
+  const use = `${formatNumber(stored)} of ${formatNumber(quota)} versions stored${isOutdated ? ` at ${formatTime(until)}` : ''}`;
   if (missing?.why === 'unread') return `At least ${use}.`;
   return missing?.total ? `${use}, and ${formatNumber(missing.total)} deleted.` : `${use}.`;
 }
@@ -44,8 +44,8 @@ function lastChange({ missing }: Versions, newest: VersionChange | undefined): s
   return `${notKnown}, since ${hidden}. ${exact ? `Of the rest, it was ${exact}.` : 'The rest show none.'}`;
 }
 
-function forecast({ quota, until, past, fullAt = 0, missing }: Versions, stored: number): string | undefined {
-  if (past) return undefined;
+function forecast({ quota, until, isOutdated, fullAt = 0, missing }: Versions, stored: number): string {
+  if (isOutdated) return 'Anything that happened after that is not shown.';
   if (stored >= quota) return 'It is full.';
   if (fullAt > until) return `At this pace it is full at ${formatTime(fullAt)}.`;
   const notKnown = 'When it will be full is not known';
@@ -55,4 +55,4 @@ function forecast({ quota, until, past, fullAt = 0, missing }: Versions, stored:
 }
 
 export const versionsCaption = (timeline: Versions, stored: number, newest: VersionChange | undefined): string =>
-  [quotaUse(timeline, stored), lastChange(timeline, newest), forecast(timeline, stored)].filter(Boolean).join(' ');
+  [quotaUse(timeline, stored), lastChange(timeline, newest), forecast(timeline, stored)].join(' ');
