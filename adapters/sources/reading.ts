@@ -3,7 +3,7 @@
 import type { Filter } from '@aws-sdk/client-ec2';
 import { chunk } from 'es-toolkit';
 import { FILTERED, WHOLE } from '../../core/model/read';
-import { plannedLaunches } from '../../core/usage/launch-needs';
+import { needsToLookUp } from '../../core/usage/launch-needs';
 import { groupBy } from '../../core/util/collections';
 import { HOUR } from '../../core/util/time';
 import type { Kind } from '../aws/memory/memory';
@@ -55,10 +55,7 @@ function matching(keys: Key[]): (item: Named) => boolean {
 }
 
 function wantedKeys<Item>({ source, context, afresh }: Job<Item>): Key[] {
-  const needs = () =>
-    context()
-      .shared(plannedLaunches)
-      .flatMap((launch) => launch.needs);
+  const needs = () => context().shared(needsToLookUp);
   const keys = (afresh ?? needs().filter((need) => need.source === source)).map(toKey);
   const askable = keys.filter(({ value }) => escapeWildcards(value).length <= MOST_CHARACTERS);
   return [...new Map(askable.map((key) => [`${key.by} ${key.value}`, key])).values()];

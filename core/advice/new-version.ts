@@ -1,82 +1,203 @@
-/** AWS CLI commands that correct a template which no tool manages. */
-
-import type { LaunchData } from '../launch/canonical';
-import type { RiskySetting } from '../launch/risky-settings';
+/** The one corrected version that all the findings on a template share, and how to bring it into use. */
+import { omit } from 'es-toolkit';
+import { type Drop, recentDrop } from '../history/dropped-settings';
+import { isRancherTemplate } from '../history/template-history';
+import { canonical, type LaunchData } from '../launch/canonical';
+import { RISKY_SETTINGS, type RiskySetting } from '../launch/risky-settings';
 import type { Version } from '../launch/version';
+import { atLeast } from '../model/finding';
 import type { Template } from '../model/inventory';
+import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
+import { versionsInUse } from '../usage/in-use';
+import { holdsSecret } from '../usage/stored-versions';
 import { list } from '../util/text';
-import { type Advice, command } from './steps';
+import { objectionTo, regressions } from './drawbacks';
+import { bringIntoUse, follows, namesOf, onTemplate } from './moves';
+import type { Advice } from './steps';
 
-/** The members of launch data that these commands write. */
+type SecurityRule = RiskySetting['rule'];
+
+/** The members of launch data that a correction writes. */
 interface Members {
   MetadataOptions?: LaunchData;
-  NetworkInterfaces?: { AssociatePublicIpAddress?: boolean; Description?: string }[];
+  NetworkInterfaces?: { AssociatePublicIpAddress?: boolean; Description?: string; Ipv6Addresses?: LaunchData[] }[];
   BlockDeviceMappings?: { Ebs?: { SnapshotId?: string } }[];
 }
 
+export const HOP_LIMIT = 'Containers that use the instance role need a hop limit of 2.';
+
 /** A finding's texts are cut at 2,000 characters, and a command must never be. */
-const LONGEST_DATA = 800;
-
-const ec2 = ({ id }: Template, context: Context, action: string, ...rest: (string | number)[]) =>
-  command(context.inventory.target, 'aws', 'ec2', action, '--launch-template-id', id, ...rest);
-
-export const setDefault = (template: Template, { number }: Version, context: Context) =>
-  ec2(template, context, 'modify-launch-template', '--default-version', number);
+const LONGEST_DATA = 1500;
 
 /**
- * Makes a version like `source`, with these members in place of its own. Where they are not known or too long, it is
- * said in words. A source's snapshots are not inherited, so its block devices are given again.
+ * Each gives the whole member that holds the setting, since AWS does not say whether a part would be merged. `State`
+ * and `IsPrimaryIpv6` exist only in responses, and a request that holds them is refused.
  */
-export function deriveVersion(
-  template: Template,
-  source: Version,
-  members: LaunchData | undefined,
-  context: Context,
-): Advice[] {
-  const { BlockDeviceMappings }: Members = source.launch.data;
-  const snapshots = (BlockDeviceMappings ?? []).flatMap(({ Ebs }) => Ebs?.SnapshotId || []);
-  const data = members && JSON.stringify({ ...(snapshots.length > 0 && { BlockDeviceMappings }), ...members });
-  const warning =
-    snapshots.length > 0 &&
-    `\`--source-version\` drops the snapshots of block devices (${list(snapshots, 3)}), so the new data must name them again.`;
-  if (!data || data.length > LONGEST_DATA)
-    return [
-      `Write the new version with \`--source-version ${source.number}\`, which keeps the other settings.`,
-      warning,
-    ];
-  return [
-    warning,
-    `To write it by hand, from version ${source.number}:`,
-    ec2(
-      template,
-      context,
-      'create-launch-template-version',
-      '--source-version',
-      source.number,
-      '--launch-template-data',
-      data,
-    ),
-  ];
-}
-
-/** The whole member that holds a risky setting, with the setting ended. */
-export function securedMembers(rule: RiskySetting['rule'], { launch }: Version): LaunchData | undefined {
-  const { MetadataOptions, NetworkInterfaces = [], BlockDeviceMappings = [] }: Members = launch.data;
-  // `State` is a status, which a request may not hold.
-  if (rule === 'imdsv1-allowed')
-    return { MetadataOptions: { ...MetadataOptions, State: undefined, HttpTokens: 'required' } };
-  if (rule === 'unencrypted-volume')
-    return {
+const CORRECTIONS: Record<SecurityRule, { does: string; caution?: string; members(data: Members): Members }> = {
+  'imdsv1-allowed': {
+    does: 'requires IMDSv2',
+    caution: HOP_LIMIT,
+    members: ({ MetadataOptions = {} }) => ({
+      MetadataOptions: { ...omit(MetadataOptions, ['State']), HttpTokens: 'required' },
+    }),
+  },
+  'public-ip': {
+    does: 'asks for no public address',
+    caution: 'Without a public address, instances need a NAT gateway or VPC endpoints to reach out.',
+    members: ({ NetworkInterfaces = [] }) => ({
+      NetworkInterfaces: NetworkInterfaces.map((card) => ({
+        ...card,
+        ...(card.AssociatePublicIpAddress && { AssociatePublicIpAddress: false }),
+        Ipv6Addresses: card.Ipv6Addresses?.map((address) => omit(address, ['IsPrimaryIpv6'])),
+      })),
+    }),
+  },
+  'unencrypted-volume': {
+    does: 'encrypts its volumes',
+    members: ({ BlockDeviceMappings = [] }) => ({
       BlockDeviceMappings: BlockDeviceMappings.map((device) =>
         device.Ebs ? { ...device, Ebs: { ...device.Ebs, Encrypted: true } } : device,
       ),
-    };
-  // Only a hash of each description is kept, and the command would write that in its place.
-  if (NetworkInterfaces.some(({ Description }) => Description)) return undefined;
+    }),
+  },
+};
+
+interface Editing {
+  /** How to make the edit, in the terms of the tool that writes the template. */
+  edit: Advice;
+  /** No tool manages the template. One that does would write over a version made with the AWS CLI. */
+  isByHand: boolean;
+}
+
+/** A version in use, with what is reported about it. */
+interface Faulty {
+  template: Template;
+  version: Version;
+  settings: RiskySetting[];
+  drop?: Drop;
+}
+
+const reportedSettings = ({ launch }: Version, template: Template, context: Context): RiskySetting[] =>
+  RISKY_SETTINGS.filter(
+    ({ rule, fields }) => fields(launch.data).length > 0 && context.reports(rule, templateResource(template)),
+  );
+
+function describeFaults(version: Version, template: Template, context: Context): Faulty {
+  const drop = recentDrop(version, template, context);
   return {
-    NetworkInterfaces: NetworkInterfaces.map((card) =>
-      card.AssociatePublicIpAddress ? { ...card, AssociatePublicIpAddress: false } : card,
-    ),
+    template,
+    version,
+    settings: reportedSettings(version, template, context),
+    drop: drop && context.reports('settings-dropped', templateResource(template)) ? drop : undefined,
   };
+}
+
+const isSerious = ({ severity }: RiskySetting): boolean => severity !== 'info';
+
+/** The latest version, where it is newer than this one and has neither the setting nor a worse one of the same rule. */
+export function endedBy(setting: RiskySetting, version: Version, template: Template, context: Context) {
+  const latest = context.resolve(template, '$Latest');
+  if (!latest || latest.number <= version.number || isRancherTemplate(template)) return undefined;
+  const remains = ({ rule, severity, fields }: RiskySetting) =>
+    rule === setting.rule && atLeast(severity, setting.severity) && fields(latest.launch.data).length > 0;
+  return RISKY_SETTINGS.some(remains) ? undefined : latest;
+}
+
+/** What an edit that dropped settings meant to set. Unknown when it holds user data or tag values, which are not kept. */
+function intendedMembers({ launch, userData }: Version): LaunchData | undefined {
+  const data = canonical(launch.data);
+  const members = Object.entries(launch.data).filter(([name]) => name !== 'Operator');
+  const isPlain = !userData && members.every(([name, value]) => typeof value !== 'object' || !(name in data));
+  const plain = members.filter(([, value]) => typeof value !== 'object');
+  return isPlain && plain.length > 0 ? Object.fromEntries(plain) : undefined;
+}
+
+/** Why no command can write these members on top of `source`, if none can. */
+function reasonForNoCommand({ template, version }: Faulty, source: Version, members: Members, context: Context) {
+  if (holdsSecret(source) && context.reports('user-data-secret', templateResource(template)))
+    return `Give it new \`UserData\` as well, or it inherits the credential in version ${source.number}.`;
+  const json = JSON.stringify(members);
+  // Of a description only a hash is kept, and of a credential only a mask. The command would write those in their place.
+  if (json.length > LONGEST_DATA || /"Description":"[^"]|\[masked /.test(json))
+    return `Copy ${list(Object.keys(members))} from version ${source.number}, since ltaudit cannot print them whole.`;
+  const corrected = { ...source, launch: { ...source.launch, data: { ...source.launch.data, ...members } } };
+  const worse = source === version ? [] : regressions({ template, from: version, to: corrected }, context);
+  if (worse.length > 0) return `Correct this as well: version ${source.number} ${list(worse)}.`;
+  const others = context.usesOf(template).filter((use) => follows(use, '$Latest'));
+  if (others.length > 0 && context.numberOf(template, '$Latest') !== version.number)
+    return `First pin ${namesOf(others)} to a version number: through \`$Latest\`, any new version takes effect there too.`;
+  return undefined;
+}
+
+function writeVersion(faulty: Faulty, context: Context): Advice {
+  const { template, version, drop } = faulty;
+  const source = drop?.before ?? version;
+  const data: Members = source.launch.data;
+  const corrections = [...new Set(reportedSettings(source, template, context).map(({ rule }) => CORRECTIONS[rule]))];
+  const intended = drop ? intendedMembers(version) : {};
+  const snapshots = (data.BlockDeviceMappings ?? []).flatMap(({ Ebs }) => Ebs?.SnapshotId || []);
+  const members: Members = Object.assign(
+    snapshots.length > 0 ? { BlockDeviceMappings: data.BlockDeviceMappings } : {},
+    intended,
+    ...corrections.map((correction) => correction.members(data)),
+  );
+  const does = [...(drop ? [`has the edit of version ${version.number}`] : []), ...corrections.map(({ does }) => does)];
+  const cautions = [
+    corrections.map(({ caution }) => caution),
+    snapshots.length > 0 &&
+      `\`--source-version\` drops the snapshots of block devices (${list(snapshots, 3)}), so the new data must name them again.`,
+  ];
+  const obstacle = reasonForNoCommand(faulty, source, members, context);
+  if (obstacle || !intended)
+    return [
+      `Write one new version with \`--source-version ${source.number}\` that ${list(does)}.`,
+      obstacle,
+      cautions,
+      `Then move the default, and whatever uses version ${version.number}, to it.`,
+    ];
+  const next = Math.max(template.latestVersion ?? 0, template.versions.at(-1)?.number ?? 0) + 1;
+  const flags = ['--source-version', source.number, '--launch-template-data', JSON.stringify(members)];
+  return [
+    cautions,
+    `Write one new version that ${list(does)}, and is otherwise like version ${source.number}:`,
+    onTemplate(template, context, 'create-launch-template-version', ...flags),
+    `That should create version ${next}; if it prints another number, use that one instead.`,
+    bringIntoUse({ template, from: version, number: next, isByHand: true }, context),
+  ];
+}
+
+/** Moves to the latest version where that has already made the corrections and is safe, and otherwise writes a new one. */
+function correct(faulty: Faulty, { isByHand, edit }: Editing, context: Context): Advice {
+  const { template, version, settings, drop } = faulty;
+  const pressing = settings.some(isSerious) ? settings.filter(isSerious) : settings;
+  const [latest, ...others] = pressing.map((setting) => endedBy(setting, version, template, context));
+  const write = () => [edit, isByHand && writeVersion(faulty, context)];
+  if (drop || !latest || !others.every(Boolean)) return write();
+  const objection = objectionTo({ template, from: version, to: latest }, context);
+  if (objection) return [`Do not switch to the latest version. ${objection}`, write()];
+  return [
+    `Version ${latest.number} no longer ${pressing.map(({ says }) => says).join(' or ')}.`,
+    pressing.map(({ rule }) => CORRECTIONS[rule].caution),
+    'Check what else it changes.',
+    bringIntoUse({ template, from: version, number: latest.number, isByHand }, context),
+  ];
+}
+
+/**
+ * The steps that correct this version in use. They are the same for every finding on it, so that no command undoes
+ * another. Where several versions in use need correcting, one goes first, since each new version shifts `$Latest`.
+ */
+export function correctVersion(version: Version, template: Template, editing: Editing, context: Context): Advice {
+  const all = versionsInUse(template, context).map((inUse) => describeFaults(inUse.version, template, context));
+  const first =
+    all.findLast(({ drop, settings }) => drop || settings.some(isSerious)) ??
+    all.findLast(({ settings }) => settings.length > 0);
+  if (first?.version === version) return correct(first, editing, context);
+  const later = first && editing.isByHand;
+  return [
+    editing.edit,
+    later &&
+      `Version ${first.version.number} is in use too. Correct that one first, and the next scan prints the commands for version ${version.number}.`,
+  ];
 }

@@ -1,5 +1,6 @@
+import { HOP_LIMIT } from '../advice/new-version';
 import type { Rule } from './rule';
-import { checkSettings, HOP_LIMIT, type SettingEvidence } from './setting-check';
+import { checkSettings, type SettingEvidence } from './setting-check';
 
 export const imdsv1Allowed: Rule<SettingEvidence> = {
   id: 'imdsv1-allowed',

@@ -1,12 +1,12 @@
-import { toolFix } from '../advice/by-tool';
+import { isManagingTool, toolFix } from '../advice/by-tool';
 import { bringOwnTemplate, type CopyEvidence, copyEvidence } from '../advice/copies';
-import { deriveVersion, securedMembers, setDefault } from '../advice/new-version';
+import { correctVersion, endedBy } from '../advice/new-version';
 import { type Advice, scanAgain } from '../advice/steps';
 import { causeOfVersions } from '../attribution/culprit';
-import { isRancherTemplate, versionHistory } from '../history/template-history';
+import { versionHistory } from '../history/template-history';
 import { RISKY_SETTINGS, type RiskySetting } from '../launch/risky-settings';
 import type { Version } from '../launch/version';
-import { atLeast, type Cause } from '../model/finding';
+import type { Cause } from '../model/finding';
 import type { Template } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
 import { templateResource } from '../model/resources';
@@ -28,53 +28,26 @@ export type SettingEvidence = CopyEvidence & {
   endedIn?: number;
 };
 
-export const HOP_LIMIT = 'Containers that use the instance role need a hop limit of 2.';
-
 /** "written 2026-12-01 11:59 UTC by role/deploy". */
 export const whenAndWho = ({ at }: Version, { principal }: Cause): string =>
   `written ${formatTime(at)}${principal ? ` by ${shortPrincipal(principal)}` : ''}`;
 
-/** The latest version, where it is a later edit that has ended the setting and brought in none that is worse. */
-function endedBy(setting: RiskySetting, version: Version, template: Template, context: Context): Version | undefined {
-  const latest = context.resolve(template, '$Latest');
-  if (!latest || latest.number <= version.number || isRancherTemplate(template)) return undefined;
-  const remains = (other: RiskySetting) =>
-    other.rule === setting.rule &&
-    atLeast(other.severity, setting.severity) &&
-    other.fields(latest.launch.data).length > 0;
-  return RISKY_SETTINGS.some(remains) ? undefined : latest;
-}
-
-interface Sighting extends VersionInUse {
-  template: Template;
-  setting: RiskySetting;
-  cause: Cause;
-  /** The latest version, when it has ended the setting. */
-  ended?: Version;
-}
-
+/** The fix is for the tool that wrote the version in use, which would write the setting again, else for its origin's. */
 function repair(
-  { template, version, users, setting, cause, ended }: Sighting,
+  rule: RiskySetting['rule'],
+  version: Version,
+  template: Template,
+  origin: Cause,
   general: string,
   context: Context,
 ): Advice {
   const owner = context.keptFor(template);
   if (owner) return [bringOwnTemplate(owner), general];
-  if (ended) {
-    const done = [
-      `Version ${ended.number} no longer has this setting.`,
-      setting.rule === 'imdsv1-allowed' && HOP_LIMIT,
-    ];
-    return users.length > 0
-      ? [...done, `Check what else it changes, and move ${list(users, 3)} to it.`]
-      : [...done, 'Make it the default:', setDefault(template, ended, context)];
-  }
-  const forTool = toolFix(cause.tool, setting.rule);
-  if (forTool && cause.tool !== 'cli') return forTool;
-  return [
-    forTool ?? `${general} If a tool manages this template, make the change there.`,
-    ...deriveVersion(template, version, securedMembers(setting.rule, version), context),
-  ];
+  const writer = causeOfVersions([version], template, context).tool;
+  const tool = isManagingTool(writer) ? writer : origin.tool;
+  const isByHand = !isManagingTool(tool);
+  const edit = toolFix(tool, rule) ?? (isByHand ? 'If a tool manages this template, make the change there.' : general);
+  return correctVersion(version, template, { edit, isByHand }, context);
 }
 
 function observe(
@@ -116,7 +89,7 @@ function observe(
     },
     cause,
     fix: {
-      repair: repair({ ...newest, template, setting, cause, ended }, general, context),
+      repair: repair(setting.rule, version, template, cause, general, context),
       cleanUp: users.length > 0 && 'Running instances keep the old setting until they are replaced.',
       verify: scanAgain(context.inventory.target),
     },

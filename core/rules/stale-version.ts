@@ -1,14 +1,13 @@
 import { uniq } from 'es-toolkit';
-import { toolFix } from '../advice/by-tool';
-import { setDefault } from '../advice/new-version';
-import { type Advice, onGroup, scanAgain } from '../advice/steps';
+import { catchUp } from '../advice/catch-up';
+import { scanAgain } from '../advice/steps';
 import { causeOfEvents, causeOfVersions } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import type { Cause } from '../model/finding';
 import { type Group, isUnderway } from '../model/inventory';
 import { groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { defaultLags, instanceLags, isBehind, type Lag, risksLeft } from '../usage/lag';
+import { defaultLags, instanceLags, isBehind, type Lag, risksOnlyIn } from '../usage/lag';
 import { isSome, type Some } from '../util/collections';
 import { count, duration, formatNumber, list } from '../util/text';
 import { DAY } from '../util/time';
@@ -25,24 +24,7 @@ type StaleEvidence = {
   risks: string[];
 };
 
-function repairFor({ wants, instances }: Lag, group: Group, cause: Cause, context: Context): Advice {
-  const refresh = onGroup(context.inventory.target, group, 'start-instance-refresh');
-  if (instances)
-    return [
-      'A new version reaches only the instances that are launched after it.',
-      toolFix(cause.tool, 'instances-never-replaced'),
-      'To replace the instances now:',
-      refresh,
-    ];
-  const { template, version } = wants;
-  return [
-    'A new version does not become the default by itself.',
-    toolFix(cause.tool, 'default-never-moves'),
-    `To make version ${version.number} the default for all who follow it, and replace the instances now:`,
-    setDefault(template, version, context),
-    refresh,
-  ];
-}
+const risksLeft = ({ has, wants }: Lag): string[] => risksOnlyIn(has.version, wants.version);
 
 /** The writer of the version or, where its tool is not known, the tool that updates the group. */
 function findCause({ wants }: Lag, group: Group, context: Context): Cause {
@@ -79,7 +61,7 @@ function observe(lags: Some<Lag>, group: Group, context: Context): Observation<S
       risks,
     },
     cause,
-    fix: { repair: repairFor(lag, group, cause, context), verify: scanAgain(context.inventory.target) },
+    fix: { repair: catchUp(lag, group, cause, context), verify: scanAgain(context.inventory.target) },
     since,
     outlook: staleInstances ? 'They keep it until something replaces them.' : 'New instances lack the change too.',
     restsOn: ['templates', 'versions', 'groups', 'refreshes'],

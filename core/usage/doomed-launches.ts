@@ -1,9 +1,10 @@
 /** Launches that have not failed yet, but will: the version names something that is gone, or has no image. */
 
+import type { Version } from '../launch/version';
 import type { SecurityGroup } from '../model/inventory';
 import type { Context } from './context';
 import { groupsUnder, launchSuspension } from './groups';
-import { type Need, type PlannedLaunch, plannedLaunches } from './launch-needs';
+import { type Need, needsIn, type PlannedLaunch, plannedLaunches } from './launch-needs';
 
 export interface Unmet extends Need {
   /** The state of an image that is listed, but not as available. */
@@ -37,13 +38,19 @@ function unmetFinder({ inventory }: Context): (need: Need) => Unmet | undefined 
   };
 }
 
+/** What a version names, whoever launches it, that a complete read does not show as available. */
+export const unmetNeeds = (version: Version, context: Context): Unmet[] =>
+  needsIn(version)
+    .filter(({ source, id, name }) => context.read(source, id ?? name).extent === 'whole')
+    .flatMap((need) => context.shared(unmetFinder)(need) ?? []);
+
 function isSwitchedOff({ user }: PlannedLaunch, context: Context): boolean {
   const isSuspended = groupsUnder(user.resource, context).some((group) => launchSuspension(group)?.by === 'user');
   return user.sizes?.max === 0 || isSuspended;
 }
 
 export function doomedLaunches(context: Context): DoomedLaunch[] {
-  const findUnmet = unmetFinder(context);
+  const findUnmet = context.shared(unmetFinder);
   return context.shared(plannedLaunches).flatMap((launch) => {
     const { user, needs, hasImage } = launch;
     const unmet = needs

@@ -27,7 +27,7 @@ export interface Lag {
 /** Telling which change a version lacks takes a diff, and only the newest can have been undone recently. */
 const CHANGES_COMPARED = 50;
 
-const realDifferences = (a: Version, b: Version): string[] =>
+export const realDifferences = (a: Version, b: Version): string[] =>
   compareContent(a, b, false) === 'changed'
     ? differences(a, b, false).flatMap(({ field }) => (isTagField(field) ? [] : field))
     : [];
@@ -72,14 +72,17 @@ export const defaultLags = (group: Group, context: Context): Lag[] =>
       return (has && wants && lagBetween(has, wants, group, context)) || [];
     });
 
+/** The version of each instance that is not on its way out. */
+export const runningVersions = (group: Group, context: Context): Stored[] =>
+  (group.instances ?? [])
+    .filter(({ state }) => !/Terminat|Detach/.test(state))
+    .flatMap(({ reference }) => (reference && /^\d+$/.test(reference.version) ? stored(reference, context) : []));
+
 /** For each version that instances run, where it differs from what the group launches now. */
 export function instanceLags(group: Group, context: Context): Lag[] {
   const launched = group.references.flatMap((reference) => stored(reference, context));
   if (launched.length < group.references.length) return [];
-  const running = (group.instances ?? [])
-    .filter(({ state }) => !/Terminat|Detach/.test(state))
-    .flatMap(({ reference }) => (reference && /^\d+$/.test(reference.version) ? stored(reference, context) : []));
-  return [...groupBy(running, ({ version }) => version).values()].flatMap((alike) => {
+  return [...groupBy(runningVersions(group, context), ({ version }) => version).values()].flatMap((alike) => {
     const [has] = alike;
     const ofItsTemplate = launched.filter(({ template }) => template === has.template);
     // Overrides can launch several versions side by side, and an instance need match only one.
@@ -91,12 +94,12 @@ export function instanceLags(group: Group, context: Context): Lag[] {
   });
 }
 
-/** What the lacked change would have ended, such as "allows IMDSv1". */
-export function risksLeft({ has: { version: has }, wants: { version: wants } }: Lag): string[] {
+/** The risks that `version` has and `other` does not, such as "allows IMDSv1". */
+export function risksOnlyIn(version: Version, other: Version): string[] {
   const settings = RISKY_SETTINGS.filter(({ severity, fields }) => {
-    const remaining = fields(wants.launch.data);
-    return severity === 'medium' && fields(has.launch.data).some((field) => !remaining.includes(field));
+    const shared = fields(other.launch.data);
+    return severity === 'medium' && fields(version.launch.data).some((field) => !shared.includes(field));
   });
-  const dropsSecret = holdsSecret(has) && !holdsSecret(wants);
-  return [...settings.map(({ says }) => says), ...(dropsSecret ? ['has a credential in its user data'] : [])];
+  const addsSecret = holdsSecret(version) && !holdsSecret(other);
+  return [...settings.map(({ says }) => says), ...(addsSecret ? ['has a credential in its user data'] : [])];
 }

@@ -1,8 +1,10 @@
 /** The images, key pairs and security groups that users need in order to launch. Only these are asked about. */
 import { uniq } from 'es-toolkit';
+import { RISKY_SETTINGS } from '../launch/risky-settings';
 import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import type { Context } from './context';
+import { versionsInUse } from './in-use';
 import type { User } from './users';
 
 export interface Need {
@@ -34,7 +36,7 @@ interface Named {
 const texts = (value: unknown): string[] =>
   uniq([value].flat().filter((item) => typeof item === 'string' && item !== '')) as string[];
 
-function needsIn(version: Version, override: string | undefined): Need[] {
+export function needsIn(version: Version, override?: string): Need[] {
   const data: Named = version.launch.data;
   const groups = (field: string, value: unknown) =>
     texts(value).map(
@@ -70,4 +72,17 @@ export function plannedLaunches(context: Context): PlannedLaunch[] {
       return [{ user, template, version, hasImage, needs: needsIn(version, imageId) }];
     }),
   );
+}
+
+/** The needs of what users would launch, and of each latest version that a fix may advise moving to. */
+export function needsToLookUp(context: Context): Need[] {
+  const candidates = context.ownTemplates.flatMap((template) => {
+    const latest = template.versions.at(-1);
+    const hasRisk = ({ launch }: Version) => RISKY_SETTINGS.some(({ fields }) => fields(launch.data).length > 0);
+    const mayMove =
+      context.usesOf(template).some(({ reference }) => reference.version === '$Default') ||
+      versionsInUse(template, context).some(({ version }) => version !== latest && hasRisk(version));
+    return latest && mayMove ? needsIn(latest) : [];
+  });
+  return [...context.shared(plannedLaunches).flatMap(({ needs }) => needs), ...candidates];
 }

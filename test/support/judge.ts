@@ -2,6 +2,7 @@ import { parseSettings } from '../../adapters/config/file';
 import { readSaved } from '../../adapters/saved';
 import { evaluate } from '../../core/evaluate';
 import { NOW } from './records';
+import { requestErrors } from './requests';
 
 /** The inventory of these documents, each as if saved to a file of its own in one folder. */
 export const inventoryOf = (...documents) =>
@@ -14,12 +15,20 @@ export const inventoryOf = (...documents) =>
     { clock: NOW },
   );
 
-/** The findings of a saved account. A rule that throws fails the test, where a scan would call it a gap. */
+export const commandsIn = (findings) => findings.flatMap(({ steps }) => steps.flatMap(({ commands = [] }) => commands));
+
+/**
+ * The findings of a saved account. A rule that throws fails the test, where a scan would call it a gap. So does a
+ * printed command that the AWS CLI would refuse.
+ */
 export async function findingsOf(document, config = {}) {
   const { sightings, gaps } = evaluate(await inventoryOf(document), parseSettings(config));
   const thrown = gaps.find(({ source }) => source === 'rule');
   if (thrown) throw new Error(thrown.message);
-  return sightings.map(({ finding }) => finding);
+  const findings = sightings.map(({ finding }) => finding);
+  const refused = commandsIn(findings).flatMap(requestErrors);
+  if (refused.length > 0) throw new Error(refused.join('\n'));
+  return findings;
 }
 
 /** "high version-loop workers", for each finding above info. */

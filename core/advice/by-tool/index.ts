@@ -38,3 +38,6 @@ export const FIXES: Partial<Record<Tool, Fixes>> = {
 
 /** What a user of this tool should change. Undefined where the rule's general fix is all there is to say. */
 export const toolFix = (tool: Tool, problem: Problem): string | undefined => FIXES[tool]?.[problem];
+
+/** Whether it keeps the template in code, and so would write over a version that was made with the AWS CLI. */
+export const isManagingTool = (tool: Tool): boolean => !['cli', 'console', 'image-builder', 'unknown'].includes(tool);

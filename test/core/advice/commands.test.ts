@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { withAccess } from '../../../core/advice/steps';
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
 import { demoAccount } from '../../support/demo-account';
-import { findingsOf } from '../../support/judge';
+import { commandsIn, findingsOf } from '../../support/judge';
 import {
   ACCOUNT,
   AGENTS,
@@ -26,22 +26,20 @@ import { ago, changes, image, noops, OLD } from '../rules/builders';
 const OFTEN = every(10 * MINUTE, 6);
 const PLACEHOLDER = /\b(ID|N|NAME|FILE|GROUP|CLUSTER|TEMPLATE(_ID)?|VERSION|undefined|unknown|NaN)\b|<\w+>|…|file:\/\//;
 
-const commandsIn = (findings) => findings.flatMap(({ steps }) => steps.flatMap(({ commands = [] }) => commands));
-
 /** An account in every kind of trouble with a command, in which each name that people choose holds `text`. */
 function troubled(text, agent) {
   const risky = launchData({
     MetadataOptions: { HttpTokens: 'optional' },
     NetworkInterfaces: [{ DeviceIndex: 0, AssociatePublicIpAddress: true, Groups: [text] }],
     BlockDeviceMappings: [{ DeviceName: text, Ebs: { Encrypted: false, SnapshotId: 'snap-01' } }],
-    UserData: base64('#!/bin/sh\nexport DB_PASSWORD=r8Lw3Zq6TnY2vHx5\n'),
   });
+  const leaky = { ...risky, UserData: base64('#!/bin/sh\nexport DB_PASSWORD=r8Lw3Zq6TnY2vHx5\n') };
   const histories = {
     loop: noops(every(3 * MINUTE, 30)),
     flap: OFTEN.map((at, index) => ({ at, data: image(index % 2) })),
     churn: changes(every(HOUR, 26)),
     risky: [{ at: OLD, data: risky }],
-    lagging: [{ at: OLD, data: risky }, { at: ago(20 * DAY) }],
+    lagging: [{ at: OLD, data: leaky }, { at: ago(20 * DAY) }],
     dropped: [{ at: OLD }, { at: NOW, data: { ImageId: 'ami-2', KeyName: text } }],
   };
   const named = (kind) => `${text}/${kind}`;

@@ -89,7 +89,7 @@ describe('a setting that the latest version has ended', () => {
   test('stays medium for a group, which is sent to that version', async () => {
     expect(await finding([web('optional', 'required'), group('api', { uses: ['web'] })])).toMatchObject({
       severity: 'medium',
-      fix: expect.stringMatching(/Version 2 no longer has this setting.*hop limit.*move api to it/),
+      fix: expect.stringMatching(/^Version 2 no longer allows IMDSv1.*hop limit.*the default, for api/),
     });
   });
 
@@ -150,7 +150,7 @@ describe('the command for a template that no tool manages', () => {
 
   test.each([
     ['a description, of which only a hash is kept', { Description: 'uplink' }],
-    ['more than a finding can hold', { Groups: Array.from({ length: 30 }, (_, index) => `sg-${uuid(`${index}`)}`) }],
+    ['more than a finding can hold', { Groups: Array.from({ length: 40 }, (_, index) => `sg-${uuid(`${index}`)}`) }],
   ])('is left out where it would need %s', async (_, card) => {
     const NetworkInterfaces = [{ DeviceIndex: 0, AssociatePublicIpAddress: true, ...card }];
     expect(await repair('public-ip', { NetworkInterfaces })).toEqual({

@@ -67,6 +67,7 @@ test('names the settings, and gives the commands that go back and write it again
   expect(steps.flatMap(({ commands = [] }) => commands)).toEqual([
     `aws ec2 modify-launch-template ${on} --default-version 1 --region us-east-2`,
     `aws ec2 create-launch-template-version ${on} --source-version 1 --launch-template-data '${JSON.stringify(BARE)}' --region us-east-2`,
+    `aws ec2 modify-launch-template ${on} --default-version 3 --region us-east-2`,
     'ltaudit scan --region us-east-2',
   ]);
 });

@@ -1,0 +1,65 @@
+/** Versions that were tried, and that someone then went back from. */
+import { machineHash } from '../launch/compare';
+import type { Version } from '../launch/version';
+import { type Group, isUnderway, type Nodegroup, type Reference, type Template } from '../model/inventory';
+import type { Context } from '../usage/context';
+import { updatedTemplate } from '../usage/groups';
+import type { Use } from '../usage/users';
+
+export interface Rollback {
+  /** The version that was given up. */
+  version: Version;
+  /** The user that went back from it. Absent when it was the template's default that was set back. */
+  user?: string;
+}
+
+/** Whatever a group runs, or was seen or asked to launch. */
+const triedByGroup = (group: Group, context: Context): Reference[] => [
+  ...(group.instances ?? []).flatMap(({ reference }) => reference ?? []),
+  ...(group.setups ?? []).flatMap(({ launches, runs }) => [...launches, ...runs]),
+  ...group.refreshes.flatMap(({ desired }) => desired?.references ?? []),
+  ...context.succeeded(group.name, 'UpdateAutoScalingGroup').flatMap(({ sets }) => sets?.references ?? []),
+];
+
+const triedByNodegroup = (nodegroup: Nodegroup, template: Template, context: Context): string[] =>
+  nodegroup.updates.flatMap((update) =>
+    updatedTemplate(update, nodegroup, context) === template ? (update.params.LaunchTemplateVersion ?? []) : [],
+  );
+
+/** During a roll a user runs a newer version than it names, which is no step back. */
+function versionsTried({ source, id }: Use, template: Template, context: Context): string[] {
+  const nodegroup = source === 'nodegroups' && context.nodegroup(id);
+  if (nodegroup) return nodegroup.updates.some(isUnderway) ? [] : triedByNodegroup(nodegroup, template, context);
+  const group = source === 'groups' && context.group(id);
+  if (!group || group.refreshes.some(({ status }) => isUnderway({ status }) && !status.startsWith('Rollback')))
+    return [];
+  return triedByGroup(group, context).flatMap((tried) => (context.template(tried) === template ? tried.version : []));
+}
+
+function* rollbacks(template: Template, context: Context): Generator<Rollback> {
+  // All that this call can do is set the default, so its caller chose the default over every newer version of the time.
+  const chosenAt = context.succeeded(template.id, 'ModifyLaunchTemplate').at(-1)?.at ?? 0;
+  const { defaultVersion = Number.POSITIVE_INFINITY } = template;
+  for (const version of template.versions)
+    if (version.number > defaultVersion && version.at < chosenAt) yield { version };
+
+  const uses = context.usesOf(template);
+  for (const use of uses) {
+    const named = uses.filter(({ id }) => id === use.id).map(({ reference }) => reference.version);
+    const newest = Math.max(...named.map((name) => context.numberOf(template, name) ?? Number.POSITIVE_INFINITY));
+    for (const tried of new Set(versionsTried(use, template, context))) {
+      const version = Number(tried) > newest && context.resolve(template, tried);
+      if (version) yield { version, user: use.resource.name };
+    }
+  }
+}
+
+const knownRollbacks = () => new Map<Template, Rollback[]>();
+
+/** A step back from this version, or from another that launches the same machine. */
+export function findRollback(version: Version, template: Template, context: Context): Rollback | undefined {
+  const known = context.shared(knownRollbacks);
+  const all = known.get(template) ?? [...rollbacks(template, context)];
+  known.set(template, all);
+  return all.findLast((rollback) => machineHash(rollback.version, false) === machineHash(version, false));
+}
