@@ -13,6 +13,7 @@ const READERS = {
   email: list,
   regions: list,
   slackSecret: text,
+  amazonQ: boolean,
   securityHub: boolean,
   scheduleMinutes: number,
   retentionDays: number,

@@ -21,7 +21,8 @@ function parameterName(scope: Construct, service: string): string {
 export const describeDeployment = (
   { table, topic }: Pick<Wiring, 'table' | 'topic'>,
   regions: string[],
-  eventBus?: string,
+  /** `amazonQ` is text, so that it can be a template's parameter. */
+  channels: { eventBus?: string; amazonQ: string },
 ): string =>
   // Names and ARNs hold nothing that JSON would escape, so tokens may stand in the text.
   JSON.stringify({
@@ -30,15 +31,18 @@ export const describeDeployment = (
     topic: topic.topicArn,
     stack: Aws.STACK_NAME,
     regions,
-    eventBus,
+    ...channels,
   });
 
-export function addDiscovery(scope: Construct, { regions, eventBus }: Deployment, wiring: Wiring): void {
+export function addDiscovery(scope: Construct, { regions, eventBus, settings }: Deployment, wiring: Wiring): void {
   new CfnParameter(scope, 'Discovery', {
     name: parameterName(scope, wiring.service),
     description: 'Tells the ltaudit CLI where this deployment keeps its findings',
     type: 'String',
-    value: describeDeployment(wiring, regions, eventBus?.nameOrArn),
+    value: describeDeployment(wiring, regions, {
+      eventBus: eventBus?.nameOrArn,
+      amazonQ: String(settings.amazonQ ?? false),
+    }),
   });
 }
 

@@ -22,6 +22,13 @@ export interface LaunchTemplateAuditProps {
   readonly slackSecret?: ISecret | string;
 
   /**
+   * Whether alerts are formatted for Amazon Q Developer in chat applications, which posts them to Slack or Teams. Add the
+   * topic to its channel yourself. Every HTTPS subscriber of the topic then gets this format instead of the JSON digest.
+   * @default false
+   */
+  readonly amazonQ?: boolean;
+
+  /**
    * The regions to audit, each in an invocation of its own.
    * @default - the stack's region
    */
@@ -100,7 +107,7 @@ export interface LaunchTemplateAuditProps {
 export interface AuditConfig
   extends Pick<
     LaunchTemplateAuditProps,
-    'email' | 'regions' | 'scheduleMinutes' | 'securityHub' | 'retentionDays' | 'keepTable' | 'tags'
+    'email' | 'amazonQ' | 'regions' | 'scheduleMinutes' | 'securityHub' | 'retentionDays' | 'keepTable' | 'tags'
   > {
   /** When rules fire, such as `{ loopCount: 6 }`. */
   readonly thresholds?: Readonly<Record<string, number>>;

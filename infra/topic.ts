@@ -15,7 +15,7 @@ export function addTopic(scope: Construct, deployment: Deployment): ITopic {
   for (const address of email) topic.addSubscription(new EmailSubscription(address));
   letAlarmsPublish(scope, topic, topicKey(deployment));
 
-  if (!deployment.topic && !email.length && !slackSecret)
+  if (!deployment.topic && !email.length && !slackSecret && !settings.amazonQ)
     Annotations.of(scope).addWarningV2(
       'ltaudit:noAlertChannel',
       `No alert channel: nobody will hear of ${settings.securityHub || eventBus ? 'alarms' : 'findings or alarms'}. ` +

@@ -9,12 +9,14 @@ export function required(name: string): string {
 
 /** What may be known only during the deploy comes by the environment, and wins over the shipped settings. */
 export function withOverrides(settings: Settings): Settings {
-  const { LTAUDIT_EVENT_BUS: eventBus = settings.eventBus, LTAUDIT_SECURITY_HUB: securityHub } = process.env;
+  const { LTAUDIT_EVENT_BUS: eventBus = settings.eventBus } = process.env;
+  const flag = (name: string) => (process.env[name] ? process.env[name] === 'true' : undefined);
   return {
     ...settings,
     regions: process.env.LTAUDIT_REGIONS?.split(',') ?? settings.regions,
     // The template's parameter is empty when there is no bus.
     eventBus: eventBus || undefined,
-    securityHub: securityHub ? securityHub === 'true' : settings.securityHub,
+    securityHub: flag('LTAUDIT_SECURITY_HUB') ?? settings.securityHub,
+    amazonQ: flag('LTAUDIT_AMAZON_Q') ?? settings.amazonQ,
   };
 }

@@ -28,7 +28,12 @@ function run(target: Target, time: number) {
   const dynamodb = connect(DynamoDBClient, { timeout });
   const table = new Table(dynamodb, required('LTAUDIT_TABLE'));
   const stack = process.env.LTAUDIT_STACK ?? DEFAULT_STACK;
-  const topic = { sns: connect(SNSClient, { timeout }), arn: required('LTAUDIT_TOPIC_ARN'), stack };
+  const topic = {
+    sns: connect(SNSClient, { timeout }),
+    arn: required('LTAUDIT_TOPIC_ARN'),
+    stack,
+    amazonQ: settings.amazonQ,
+  };
   const securityHub = settings.securityHub ? { timeout } : undefined;
   const eventBus = settings.eventBus ? connectEventBus(settings.eventBus, { timeout }) : undefined;
   return runOnce({ target, settings, table, topic, securityHub, eventBus, clock: Date.now, time }).finally(() => {

@@ -1,11 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from '@aws-sdk/client-eventbridge';
+import {
+  DescribeEventBusCommand,
+  EventBridgeClient,
+  PutEventsCommand,
+  type PutEventsRequestEntry,
+} from '@aws-sdk/client-eventbridge';
 import type { Gap } from '../../core/model/report';
 import { errorMessage } from '../../core/util/errors';
 import { MINUTE } from '../../core/util/time';
 import type { News } from '../../output/alerts/news';
 import { mostUrgentFirst } from '../../output/view/urgency';
-import { type Connection, connect, gapReason } from '../aws/client';
+import { type Connection, connect, errorName, gapReason } from '../aws/client';
 import { neverRetryUnanswered } from './send-once';
 
 export interface EventBus {
@@ -18,6 +23,13 @@ export function connectEventBus(nameOrArn: string, connection: Connection = {}):
   const region = nameOrArn.split(':')[3] ?? connection.region;
   return { client: connect(EventBridgeClient, { ...connection, region }), nameOrArn };
 }
+
+/** EventBridge accepts an event for a bus that does not exist, and drops it. Undefined when the check itself fails. */
+export const busExists = ({ client, nameOrArn }: EventBus): Promise<boolean | undefined> =>
+  client.send(new DescribeEventBusCommand({ Name: nameOrArn })).then(
+    () => true,
+    (error: unknown) => (errorName(error) === 'ResourceNotFoundException' ? false : undefined),
+  );
 
 const BATCH = { entries: 10, bytes: 250_000 };
 const ATTEMPTS = 3;

@@ -3,6 +3,7 @@ import { join } from 'shlex';
 import type { Target } from '../../core/model/finding';
 import type { Gap } from '../../core/model/report';
 import { iso, MINUTE } from '../../core/util/time';
+import { amazonQNotification } from '../../output/alerts/amazon-q';
 import { countNews, type Digest, groupNews } from '../../output/alerts/digest';
 import { mailText } from '../../output/alerts/mail';
 import type { News } from '../../output/alerts/news';
@@ -15,6 +16,8 @@ export interface Topic {
   arn: string;
   /** The stack that it belongs to, for the commands that a message offers. */
   stack: string;
+  /** Whether HTTPS subscribers get Amazon Q's format. SNS can vary a message only by protocol, and Amazon Q uses HTTPS. */
+  amazonQ?: boolean;
 }
 
 export interface Contents {
@@ -44,7 +47,7 @@ const listCommand = (topic: Topic, { region }: Target, news: News[]): string =>
     ...(news.some(({ change }) => change === 'over') ? ['--status', 'all'] : []),
   ]);
 
-/** Text for mail, and JSON for every other subscriber. It holds as many findings as fit into one SNS message. */
+/** Text for mail, and by default JSON for every other subscriber. It holds as many findings as fit into one SNS message. */
 function compose(topic: Topic, { target, now, news, gaps, test }: Contents) {
   const ordered = groupNews(news).flatMap(({ findings }) => findings);
   for (let most = MOST_FINDINGS; ; most = Math.floor(most / 2)) {
@@ -59,7 +62,8 @@ function compose(topic: Topic, { target, now, news, gaps, test }: Contents) {
       gaps: gaps.map(({ resources, ...gap }) => gap),
       listCommand: listCommand(topic, target, news),
     };
-    const Message = JSON.stringify({ default: JSON.stringify(digest), email: mailText(digest) });
+    const https = topic.amazonQ ? JSON.stringify(amazonQNotification(digest)) : undefined;
+    const Message = JSON.stringify({ default: JSON.stringify(digest), email: mailText(digest), https });
     if (Buffer.byteLength(Message) <= MOST_BYTES || most === 0) return { Subject: subjectLine(digest), Message };
   }
 }

@@ -55,6 +55,7 @@ export function fillTemplate(blank: Template, settings: Settings, zipName: (bund
     Email: settings.email?.[0],
     SlackSecret: settings.slackSecret,
     EventBus: settings.eventBus,
+    AmazonQ: settings.amazonQ?.toString(),
     SecurityHub: settings.securityHub?.toString(),
     PermissionsBoundary: settings.permissionsBoundary,
   };

@@ -16,6 +16,7 @@ const parameterSchema = z.object({
   stack: z.string(),
   regions: z.array(z.string()),
   eventBus: z.string().optional(),
+  amazonQ: z.stringbool().optional(),
 });
 export type Deployment = z.output<typeof parameterSchema>;
 

@@ -93,6 +93,12 @@ const perAccount = {
   slackSecret: shaped(/^(?!https?:)[\w/+=.@-]{1,512}$/, 'the name of a secret')
     .optional()
     .describe("The name of the Secrets Manager secret that holds a Slack incoming webhook's address."),
+  amazonQ: z
+    .boolean()
+    .optional()
+    .describe(
+      "Whether the topic's HTTPS subscribers get alerts in the format of Amazon Q Developer in chat applications. Default: false.",
+    ),
   topicArn: shaped(/^arn:[\w-]+:sns:[\w-]+:\d{12}:[\w-]+$/, "a standard SNS topic's ARN")
     .optional()
     .describe('An existing topic to publish to.'),

@@ -19,6 +19,12 @@ const PARAMETERS = {
     '[\\w/+=.@-]+',
     "The name of the secret, in the stack's account and region, that holds a Slack incoming webhook's address.",
   ),
+  AmazonQ: {
+    default: 'false',
+    allowedValues: ['true', 'false'],
+    description:
+      "Whether the topic's HTTPS subscribers get alerts in the format of Amazon Q Developer in chat applications.",
+  },
   EventBus: optional(
     '(arn:[\\w-]+:events:[\\w-]+:\\d{12}:event-bus/)?[\\w.-]+',
     'The name or ARN of the EventBridge bus that gets one event for each change of a finding.',

@@ -62,6 +62,7 @@ export function addStackSetStack(app: App): Stack {
     securityHub: true,
   });
   audit.function.addEnvironment('LTAUDIT_SECURITY_HUB', parameters.SecurityHub);
+  audit.function.addEnvironment('LTAUDIT_AMAZON_Q', parameters.AmazonQ);
 
   const part = (id: string) => audit.node.findChild(id);
   const slackOutputs = ['LtauditSlackLogGroup', 'LtauditDeadLetterQueueUrl'];
@@ -75,7 +76,9 @@ export function addStackSetStack(app: App): Stack {
   onlyIf(has.readerRole, [addReaderRole(stack, parameters, audit.table)]);
 
   const discovery = part('Discovery') as CfnParameter;
-  discovery.value = choose(has.eventBus, discovery.value, describeDeployment(audit, [stack.region]));
+  const described = (eventBus?: string) =>
+    describeDeployment(audit, [stack.region], { eventBus, amazonQ: parameters.AmazonQ });
+  discovery.value = choose(has.eventBus, described(parameters.EventBus), described());
 
   for (const [bundle, id] of Object.entries({ audit: 'Scan', slack: 'Slack' })) {
     const lambda = part(id).node.findChild('Function').node.defaultChild as CfnFunction;

@@ -51,6 +51,7 @@ test("the zipped handler follows the config inside it, and the stack's parameter
   const { folder, read } = await write({
     maxRate: 1e6,
     securityHub: true,
+    amazonQ: true,
     eventBus: 'ops',
     mute: [{ resource: 'sandbox', reason: 'rebuilt' }],
   });
@@ -58,7 +59,7 @@ test("the zipped handler follows the config inside it, and the stack's parameter
 
   for (const [parameters, isOn] of [
     [{}, true],
-    [{ SecurityHub: 'false', EventBus: '' }, false],
+    [{ SecurityHub: 'false', AmazonQ: 'false', EventBus: '' }, false],
   ]) {
     const [{ Code, Environment }] = resolve(JSON.parse(read('template.json')), parameters).ofType('Lambda::Function');
     const task = join(folder, 'task');
@@ -70,6 +71,7 @@ test("the zipped handler follows the config inside it, and the stack's parameter
     await invoke(join(task, 'index.js'), aws.endpoint, { now: NOW, env }).done;
     expect(digests(aws)).toEqual([['opened high version-loop workers']]);
     expect(aws.calls.some(({ service }) => service === 'securityhub')).toBe(isOn);
+    expect('https' in aws.published[0].messages).toBe(isOn);
     expect(aws.events.map(({ EventBusName }) => EventBusName)).toEqual(isOn ? ['ops'] : []);
   }
 });

@@ -43,6 +43,27 @@ test.concurrent.each([
   });
 });
 
+describe('with Amazon Q', () => {
+  const subscriber = (Endpoint) => ({ Protocol: 'https', Endpoint, SubscriptionArn: `${TOPIC}:1` });
+  const Q = subscriber('https://global.sns-api.chatbot.amazonaws.com');
+  const PAGER = subscriber('https://pager.example.com/hidden-token');
+
+  test.concurrent.each([
+    ['true', [], [Q], 0, /^$/],
+    ['false', ['--amazon-q'], [Q], 0, /^$/],
+    ['false', [], [Q], 3, /drops alerts that are not in its format/],
+    ['true', [], [], 3, /Amazon Q does not subscribe/],
+    ['true', [], [Q, PAGER], 0, /other HTTPS subscribers also get Amazon Q's format/],
+  ])('set to %s, with %j and %j, ends with %i', async (amazonQ, flags, subscriptions, code, warning) => {
+    const aws = Object.assign(await serving(account()), { subscriptions });
+    aws.parameters = () => ({ '/ltaudit/deployment': described({ amazonQ }) });
+    expect(await aws.run(['test-alert', ...flags])).toMatchObject({ code, stderr: expect.stringMatching(warning) });
+    const { https } = aws.published[0].messages;
+    if (amazonQ === 'false' && flags.length === 0) expect(https).toBeUndefined();
+    else expect(JSON.parse(https).content.description).toMatch(/^This is a test/);
+  });
+});
+
 describe('with an event bus', () => {
   const withBus = async (fields = {}) =>
     Object.assign(

@@ -12,7 +12,7 @@ const created = (stack, parameters = {}) => resolve(Template.fromStack(stack).to
 
 describe('the parameter that the CLI finds', () => {
   test("has the fixed name in the app's stack, and describes the deployment", () => {
-    const [stack] = addStacks(newApp({ regions: 'us-east-1,eu-west-1', eventBus: 'ops' }));
+    const [stack] = addStacks(newApp({ regions: 'us-east-1,eu-west-1', eventBus: 'ops', amazonQ: 'true' }));
     const [{ Name, Type, Value }] = created(stack).ofType('SSM::Parameter');
     expect([Name, Type]).toEqual(['/ltaudit/deployment', 'String']);
     expect(JSON.parse(Value)).toEqual({
@@ -22,6 +22,7 @@ describe('the parameter that the CLI finds', () => {
       stack: 'the-stack',
       regions: ['us-east-1', 'eu-west-1'],
       eventBus: 'ops',
+      amazonQ: 'true',
     });
   });
 

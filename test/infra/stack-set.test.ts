@@ -21,6 +21,7 @@ const OPTIONS = {
   slackSecret: 'team/hook',
   eventBus: 'arn:aws:events:eu-west-1:444455556666:event-bus/findings',
   securityHub: true,
+  amazonQ: true,
   permissionsBoundary: 'guard/rails',
 };
 
@@ -32,6 +33,7 @@ function comparable(template) {
     if (Type === 'AWS::SSM::Parameter') delete Properties.Name;
     const variables = Properties.Environment?.Variables ?? {};
     delete variables.LTAUDIT_SECURITY_HUB;
+    delete variables.LTAUDIT_AMAZON_Q;
     variables.LTAUDIT_EVENT_BUS ||= undefined;
     return [Properties.Protocol === 'email' ? 'mail' : id, resource];
   });

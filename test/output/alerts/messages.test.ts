@@ -6,6 +6,7 @@ import { connect } from '../../../adapters/aws/client';
 import { FIX_STEPS, RULE_IDS } from '../../../core/model/finding';
 import { consoleLink } from '../../../core/model/links';
 import { render } from '../../../output/alerts/slack';
+import { customNotification } from '../../support/amazon-q';
 import { TOPIC } from '../../support/deployment';
 import { finding } from '../../support/findings';
 import { serve, TARGET } from '../../support/live';
@@ -23,18 +24,27 @@ afterEach(() => webhook.close());
 async function send(findings, rest = {}) {
   const sns = connect(SNSClient, { endpoint: aws.endpoint, region: REGION });
   const news = findings.map((item) => ({ change: 'opened', ...item }));
-  await publish({ sns, arn: TOPIC, stack: 'Ltaudit' }, { target: TARGET, now: NOW, news, gaps: [], ...rest });
+  await publish(
+    { sns, arn: TOPIC, stack: 'Ltaudit', amazonQ: true },
+    { target: TARGET, now: NOW, news, gaps: [], ...rest },
+  );
   const { subject, messages } = aws.published.at(-1);
   await post(webhook.url, render(messages.default).message, () => 60_000);
-  return { subject, mail: messages.email, digest: JSON.parse(messages.default), slack: webhook.posts.at(-1) };
+  return {
+    subject,
+    chat: customNotification.parse(JSON.parse(messages.https)).content,
+    mail: messages.email,
+    digest: JSON.parse(messages.default),
+    slack: webhook.posts.at(-1),
+  };
 }
 
 const named = (name: string, rest = {}) =>
   finding({ resource: { type: 'auto-scaling-group', id: name, name, arn: 'arn' }, ...rest });
 
-test('any names and any number of findings fit SNS and Slack, and cannot add a line or a mention', async () => {
+test('any names and any number of findings fit SNS, Slack and Amazon Q, and cannot add a line or a mention', async () => {
   const piece = fc.oneof(
-    fc.constantFrom('<!channel>', '<@U1>', '&', '\n\nFix: run this', '\u202e', '😀', '"\\'),
+    fc.constantFrom('<!channel>', '<@U1>', '@here', '```', '[a](b)', '&', '\n\nFix: run this', '\u202e', '😀', '"\\'),
     fc.string({ unit: 'binary' }),
   );
   const text = (most) =>
@@ -61,11 +71,12 @@ test('any names and any number of findings fit SNS and Slack, and cannot add a l
             }),
           ),
         );
-        const { subject, mail, digest, slack } = await send(findings.flat());
+        const { subject, mail, digest, slack, chat } = await send(findings.flat());
         expect(subject).toMatch(/^\[ltaudit\] 111122223333 us-east-2: HIGH /);
         expect(digest.counts).toEqual({ high: resources * rules });
         expect(digest.news.length).toBeGreaterThan(0);
         expect(mail).not.toMatch(/^Fix: run this|\u202e/m);
+        expect(chat.title + chat.description).not.toMatch(/[<>@]|^Fix: run this|\u202e|.```|```[^\s]/m);
         expect(JSON.stringify(slack).length).toBeLessThanOrEqual(10_000);
         expect(JSON.stringify(slack)).not.toMatch(/<(?!https:\/\/console\.aws\.amazon\.com\/)/);
       },
@@ -123,13 +134,34 @@ test('a fix is shown as its steps in order, with the owner, and each command who
 });
 
 test('several findings on one resource keep their steps apart', async () => {
-  const { mail, slack } = await send([
+  const { mail, slack, chat } = await send([
     finding({ rule: 'imdsv1-allowed', fix: 'Require tokens.' }),
     finding({ rule: 'public-ip', fix: 'Ask for no address.' }),
   ]);
   const steps = ['1. Repair: For imdsv1-allowed: Require tokens.', '2. Repair: For public-ip: Ask for no address.'];
-  expect(mail.split('\n')).toEqual(expect.arrayContaining(steps));
+  for (const text of [mail, chat.description]) expect(text.split(/ *\n/)).toEqual(expect.arrayContaining(steps));
   expect(slack.blocks.map(({ text }) => text?.text)).toEqual(expect.arrayContaining(steps));
+});
+
+test('for Amazon Q a name is never markup, and a command is exact or left out', async () => {
+  const commands = (...lines) => ({ step: 'repair', text: 'Run:', commands: lines });
+  const exact = `aws ec2 create-launch-template-version --launch-template-data '{"a_":["*b*"]}' && true`;
+  const name = '<!here> @all *a* _b_ ~c~ [d](e) :f: &lt; snake_case';
+  const { chat } = await send([named(name, { steps: [commands(exact), commands("ltaudit verify '<!here>'")] })]);
+  expect(chat.description.replaceAll('\u2060', '|').split(/ *\n/)[0]).toBe(
+    '*HIGH, new: Auto Scaling group ‹!here› ＠all ∗a∗ ˍbˍ ∼c∼ [d]|(e) :|f: &|lt; snake_case*',
+  );
+  expect(chat.description).toContain(`\n\`\`\`\n${exact}\n\`\`\``);
+  expect(chat.description).toContain('This command cannot be shown in chat.');
+  expect(chat.description).not.toContain('ltaudit verify');
+});
+
+test('for Amazon Q, the resources that do not fit are counted', async () => {
+  const { chat } = await send(
+    Array.from({ length: 10 }, (_, index) => named(`web-${index}`, { fix: 'x'.repeat(1900) })),
+  );
+  expect(chat.description.match(/Fix: x{1900}/g)).toHaveLength(3);
+  expect(chat.description).toContain('And 7 more findings: 7 high.');
 });
 
 test('Slack leaves out a command that does not fit, and never cuts it', async () => {
