@@ -73,7 +73,7 @@ describe('seen in activities', () => {
     ['Not authorized for images: [ami-01]', 'critical', /ImageId/],
     [NO_KEY, 'critical', /KeyName/],
     ["The key pair 'kms-subnet' does not exist", 'critical', /KeyName/],
-    ["The security group 'sg-01' does not exist in VPC 'vpc-1'", 'critical', /security group which exists/],
+    ["The security group 'sg-01' does not exist in VPC 'vpc-1'", 'critical', /security group that exists/],
     [
       'Value (x) for parameter iamInstanceProfile.name is invalid. Invalid IAM Instance Profile name',
       'critical',
@@ -96,7 +96,11 @@ describe('seen in activities', () => {
     ['You have requested more vCPU capacity than your current vCPU limit of 32 allows', 'medium', /Service Quotas/],
     ['Max spot instance count exceeded', 'medium', /Service Quotas/],
     ['Your quota allows for 0 more running instance(s). You requested at least 1', 'medium', /Service Quotas/],
-    ['The requested reservation does not have sufficient compatible and available capacity', 'medium', /more instance/],
+    [
+      'The requested reservation does not have sufficient compatible and available capacity',
+      'medium',
+      /Enlarge the reservation/,
+    ],
     ['Your Spot request price of 0.01 is lower than the minimum required', 'medium', /Remove the maximum price/],
     ["Volume of size 8GB is smaller than snapshot 'snap-01', expect size >= 20GB", 'critical', /`VolumeSize`/],
     ["Instance failed to complete user's Lifecycle Action: it was abandoned", 'critical', /lifecycle hook/],

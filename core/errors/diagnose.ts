@@ -1,0 +1,45 @@
+/**
+ * What an error from AWS means, for failed launches, refused writes, node group health and Batch alike. A rule never
+ * needs a match to report a failure: a known message only makes the severity and the fix more exact.
+ */
+import type { Failure } from '../model/inventory';
+import { Recent } from '../util/recent';
+import type { ErrorClass, KnownError } from './known-error';
+import { ANY_CALL } from './table/any-call';
+import { BATCH } from './table/batch';
+import { EKS } from './table/eks';
+import { GENERAL } from './table/general';
+import { LIMITS } from './table/limits';
+import { MISSING } from './table/missing';
+import { PERMISSIONS } from './table/permissions';
+import { SETTINGS } from './table/settings';
+
+/** The first match wins, so a row comes before any whose looser pattern also matches its message. */
+const TABLE = { ...ANY_CALL, ...BATCH, ...EKS, ...LIMITS, ...PERMISSIONS, ...SETTINGS, ...MISSING, ...GENERAL };
+
+/** Findings give it as `evidence.problem`. */
+export type FailureKind = keyof typeof TABLE;
+export type Diagnosis = KnownError & { kind: FailureKind };
+
+export const diagnosis = (kind: FailureKind): Diagnosis => ({ kind, ...TABLE[kind] });
+
+export const KNOWN_ERRORS = (Object.keys(TABLE) as FailureKind[]).map(diagnosis);
+
+/** A loop fails thousands of times with one message. */
+const recent = new Recent<{ found?: Diagnosis }>();
+
+/**
+ * Undefined for a message that is in no row. `action` is the API call that was refused: leave it out for a failed launch,
+ * update or health check. Quoted names are users' text, and are not searched.
+ */
+export const diagnose = ({ code = '', message = '' }: Partial<Failure>, action = 'launch'): Diagnosis | undefined =>
+  recent.get(`${action} ${code} ${message}`, () => {
+    const words = `${code} ${message.replace(/(?<!\w)(['"])[^'"]*\1/g, '')}`;
+    return { found: KNOWN_ERRORS.find(({ matches, onlyFor = action }) => onlyFor === action && matches.test(words)) };
+  }).found;
+
+/** Whether the error is known, and of one of these classes. */
+export function isOfClass(classes: readonly ErrorClass[], failure: Partial<Failure>, action?: string): boolean {
+  const found = diagnose(failure, action);
+  return found !== undefined && classes.includes(found.class);
+}
