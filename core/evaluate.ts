@@ -42,11 +42,14 @@ const observe = (rule: Rule, context: Context): Named[] =>
     ...seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
   }));
 
+/** `fix` holds all the steps, and cutting it could leave part of a command. */
+const longestText = (key: string): number => (key === 'fix' ? 8000 : 2000);
+
 /** Plain JSON of a size that fits a table item and an alert, whatever the names and however many fields differ. */
 const bounded = (finding: Finding): Finding =>
   JSON.parse(
-    JSON.stringify(finding, (_, value) =>
-      Array.isArray(value) ? value.slice(0, 50) : typeof value === 'string' ? clip(value, 2000) : value,
+    JSON.stringify(finding, (key, value) =>
+      Array.isArray(value) ? value.slice(0, 50) : typeof value === 'string' ? clip(value, longestText(key)) : value,
     ),
   );
 

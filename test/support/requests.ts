@@ -41,8 +41,8 @@ function readValue(words: string[], schema) {
 /** Why the AWS CLI would refuse this command. Other programs' commands pass. */
 export function requestErrors(command: string): string[] {
   const [program, service, action, ...words] = split(command);
-  // shlex misreads a backslash after a quoted quote. Such commands are tested in a real shell.
-  if (program !== 'aws' || /'"'.*\\/s.test(command)) return [];
+  // shlex misreads a backslash beside a quoted quote. Such commands are tested in a real shell.
+  if (program !== 'aws' || (command.includes(`'"'`) && command.includes('\\'))) return [];
   const operation = require(`@aws-sdk/client-${CLIENTS[service] ?? service}`)[`${pascalCase(action)}$`];
   if (!operation) return [`${command}: there is no such operation`];
   const schema = NormalizedSchema.of(operation[4]);
