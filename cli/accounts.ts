@@ -3,11 +3,12 @@ import type { Command } from 'commander';
 import pLimit from 'p-limit';
 import { ReadError } from '../adapters/aws/explain';
 import { assumeRole, defaultRegion, type Login, type LoginOptions, logIn } from '../adapters/aws/login';
+import { missed } from '../adapters/aws/missed';
 import { activeAccounts } from '../adapters/aws/organization';
 import { partitionName } from '../core/model/links';
+import type { Missed } from '../core/queries/coverage';
 import { UserError } from '../core/util/errors';
 import { count, formatNumber } from '../core/util/text';
-import { type Missed, missed } from './coverage';
 import { roleArns, roleName, several } from './options';
 
 export interface AccountsOptions {

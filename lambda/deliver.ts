@@ -6,10 +6,11 @@ import { type EventBus, sendEvents } from '../adapters/alerts/event-bus';
 import { exportFindings } from '../adapters/alerts/security-hub';
 import { homeOptions, publish, type Topic } from '../adapters/alerts/topic';
 import type { Connection } from '../adapters/aws/client';
-import type { FindingStore, ScanRecord } from '../adapters/store/findings';
+import type { FindingStore } from '../adapters/store/findings';
 import type { Gap } from '../core/model/report';
 import { trackGaps } from '../core/tracking/lasting-gaps';
 import { delivered, type Tracked } from '../core/tracking/life-cycle';
+import type { ScanRecord } from '../core/tracking/scan-record';
 import { MINUTE } from '../core/util/time';
 import { owedNews } from '../output/alerts/news';
 

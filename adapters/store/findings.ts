@@ -1,27 +1,12 @@
 import { type Finding, rank, type Severity, type Target } from '../../core/model/finding';
-import type { Gap, ListedFinding, Report } from '../../core/model/report';
-import type { TrackedGap } from '../../core/tracking/lasting-gaps';
 import type { Tracked } from '../../core/tracking/life-cycle';
+import type { ScanRecord } from '../../core/tracking/scan-record';
 import { isRecord } from '../../core/util/collections';
 import { hashBytes, hashValue } from '../../core/util/hash';
 import { DAY, SECOND } from '../../core/util/time';
 import { ITEM_FORMAT, type Opened, openItems } from './items';
 import { STATUS_INDEX } from './names';
 import { type Item, partitionKey, type Table } from './table';
-
-/** How a target's last scan went. */
-export interface ScanRecord extends Target {
-  /** When it began. */
-  scannedAt: string;
-  /** These four are absent from older records. */
-  periodMinutes?: number;
-  tookSeconds?: number;
-  skipped?: Report['skipped'];
-  unread?: string[];
-  gaps: Gap[];
-  notes: string[];
-  trackedGaps: TrackedGap[];
-}
 
 export interface Stored {
   findings: Tracked[];
@@ -44,7 +29,9 @@ const openScans = (items: Item[], now: number): Opened<ScanRecord> =>
 const sortKey = ({ rule, resource: { type, id } }: Finding): string =>
   [rule, type, Buffer.byteLength(id) > 512 ? hashBytes(id) : id].join('#');
 
-const substance = ({ lastSeen, timeline, ...rest }: Tracked): string => hashValue(rest);
+/** All but what moves with the clock alone: when it was last seen, and the exact time of a forecast. */
+const contentHash = ({ lastSeen, timeline, ...rest }: Tracked): string =>
+  hashValue([rest, timeline?.kind === 'versions' ? { ...timeline, fullAt: timeline.fullAt !== undefined } : timeline]);
 
 /** One target's findings and last scan. Only the holder of its lease writes them. */
 export class FindingStore {
@@ -67,14 +54,14 @@ export class FindingStore {
     return { findings, lastScan: openScans(scans, now).records[0], strays };
   }
 
-  /** Writes the findings that have changed, and the others once a day. */
+  /** Writes the findings that have changed or whose resource's history has, and the others once a day. */
   async save(findings: readonly Tracked[], scan?: ScanRecord): Promise<void> {
     const changed = findings.filter((tracked) => {
       const stored = this.stored.get(tracked.finding.id);
       return (
         !stored ||
         Date.parse(tracked.lastSeen) - Date.parse(stored.lastSeen) >= DAY ||
-        substance(stored) !== substance(tracked)
+        contentHash(stored) !== contentHash(tracked)
       );
     });
     await this.table.write([
@@ -141,10 +128,10 @@ export const findingsWith = async (
   now: number,
 ): Promise<Opened<Tracked>> => openFindings(await byStatus(table, status, String(rank(severity))), now);
 
-export const lastScans = async (table: Table, now: number): Promise<ScanRecord[]> =>
-  openScans(await byStatus(table, 'scan', '0'), now).records;
+/** A scan record that does not say what it left unread comes from a release with fewer sources and rules. */
+const OLDER_SCANNER = 'the sources that the deployed ltaudit is too old to read';
 
-export function listed(tracked: Tracked): ListedFinding {
-  const { finding, status, firstSeen, lastSeen, resolvedAt, resolution, timeline } = tracked;
-  return { ...finding, status, firstSeen, lastSeen, resolvedAt, ...(resolution && { resolution }), timeline };
-}
+export const lastScans = async (table: Table, now: number): Promise<ScanRecord[]> =>
+  openScans(await byStatus(table, 'scan', '0'), now).records.map((scan) => ({ unread: [OLDER_SCANNER], ...scan }));
+
+export { listed } from '../../core/queries/stored-report';

@@ -1,16 +1,16 @@
 import { type Command, Option } from 'commander';
 import { chosenRegions, inRegion, type Login } from '../../adapters/aws/login';
+import { missed } from '../../adapters/aws/missed';
 import { CONFIG_FILE, loadSettings } from '../../adapters/config/file';
-import { findTable, type TableOptions, usingTable } from '../../adapters/store/deployment';
-import { findingsWith, lastScans } from '../../adapters/store/findings';
+import { type ContentsOptions, readContents } from '../../adapters/store/contents';
 import type { Severity } from '../../core/model/finding';
 import type { Report } from '../../core/model/report';
-import { muter } from '../../core/tracking/mutes';
+import { type Missed, targetName } from '../../core/queries/coverage';
+import type { Contents, Filters } from '../../core/queries/stored-coverage';
+import { matchedByMutes, storedReport } from '../../core/queries/stored-report';
 import { errorMessage } from '../../core/util/errors';
 import { count } from '../../core/util/text';
-import { type FormatOptions, formatOption, outputOption, printReport } from '../../output/formats';
 import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
-import { type Missed, missed, targetName } from '../coverage';
 import { exitFor, type Finish } from '../exit';
 import {
   accountId,
@@ -24,32 +24,16 @@ import {
   stackOption,
   tableOption,
 } from '../options';
+import { type FormatOptions, formatOption, outputOption, printReport } from '../print-report';
 import { showProgress } from '../progress';
-import { type Contents, type Filters, storedReport } from '../stored';
 import { checkWritable } from '../terminal';
 import { warnUnlessShown } from '../warnings';
 
-interface Options extends FormatOptions, Filters, AccountsOptions, TableOptions {
-  status: 'open' | 'resolved' | 'all';
-  severity: Severity;
+interface Options extends FormatOptions, Filters, AccountsOptions, ContentsOptions {
   failOn?: Severity;
 }
 
 const ACCOUNTS_AT_ONCE = 16;
-
-async function readTable(login: Login, options: Options, now: number): Promise<Contents> {
-  const { account, region } = login;
-  const { table: name, regions } = await findTable(options, login);
-  const statuses = options.status === 'all' ? (['open', 'resolved'] as const) : [options.status];
-  return usingTable(name, login, 'dynamodb:Query', async (table) => {
-    const [scans, ...found] = await Promise.all([
-      lastScans(table, now),
-      ...statuses.map((status) => findingsWith(table, status, options.severity, now)),
-    ]);
-    const [findings, strays] = [found.flatMap(({ records }) => records), found.flatMap((opened) => opened.strays)];
-    return { account, region, regions, scans, findings, strays };
-  });
-}
 
 async function query(options: Options): Promise<Report> {
   let now = Date.now();
@@ -61,7 +45,7 @@ async function query(options: Options): Promise<Report> {
     now = Date.now() + login.clockOffset;
     const regions = commonRegions ?? (await chosenRegions(login, options.region));
     const readRegion = (region: string): Promise<Contents | Missed> =>
-      readTable(inRegion(login, region), options, now).then(
+      readContents(inRegion(login, region), options, now).then(
         (contents) => ({ ...contents, accountName }),
         (error: unknown) => {
           // Outside an organization, an account with one region to read fails as a whole.
@@ -78,13 +62,10 @@ async function query(options: Options): Promise<Report> {
   return storedReport(contents, [...unread, ...results.filter((result) => 'gap' in result)], options, now);
 }
 
-/** The table shows the mutes that the deployed scans had. Someone who has only edited the local config must hear that. */
+/** The table shows the mutes that the deployed scans had. Someone who has only edited the local config must be warned. */
 function localMuteNotes({ findings }: Report): string[] {
   try {
-    // Tags are not stored, so a mute by tag may apply to anything that its other parts match.
-    const mutes = loadSettings().mute.map(({ tag, ...mute }) => mute);
-    const reasonForMuting = muter(mutes, Date.now());
-    const unmuted = findings.filter((item) => item.status === 'open' && !item.muted && reasonForMuting(item, {}));
+    const unmuted = matchedByMutes(loadSettings().mute, findings, Date.now());
     if (unmuted.length === 0) return [];
     const effect = `They may match ${count(unmuted.length, 'finding')} here: deploy them, or use \`ltaudit mute\`.`;
     return [`The mutes in the local ${CONFIG_FILE} are not applied to stored findings. ${effect}`];
@@ -93,7 +74,7 @@ function localMuteNotes({ findings }: Report): string[] {
   }
 }
 
-function narrowing(options: Options, since: string | undefined): string[] {
+function typedFilters(options: Options, since: string | undefined): string[] {
   const given = {
     status: options.status === 'resolved' ? options.status : undefined,
     severity: options.severity === 'info' ? undefined : options.severity,
@@ -139,7 +120,7 @@ export function addFindings(program: Command, finish: Finish): void {
       checkWritable(options.output);
       const stored = await query(options);
       const warnings = localMuteNotes(stored);
-      const report = { ...stored, filters: narrowing(options, typedSince), notes: [...stored.notes, ...warnings] };
+      const report = { ...stored, filters: typedFilters(options, typedSince), notes: [...stored.notes, ...warnings] };
       printReport(report, options);
       warnUnlessShown(warnings, options);
       finish(exitFor(report, options.failOn));

@@ -6,13 +6,13 @@ import type { Severity } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import type { Coverage, Report } from '../../core/model/report';
 import type { Settings } from '../../core/model/settings';
+import { byTarget, type Missed, scanCoverage } from '../../core/queries/coverage';
 import { isMuteNote } from '../../core/tracking/mute-notes';
 import { UserError } from '../../core/util/errors';
 import { iso } from '../../core/util/time';
 import { viewOf } from '../../output/view';
 import { describeRemarks } from '../../output/view/wording';
 import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
-import { byTarget, type Missed, stateFor } from '../coverage';
 import { exitFor, type Finish } from '../exit';
 import { chosenRegions, inRegion, type Login } from '../login';
 import {
@@ -60,12 +60,6 @@ function toReport(evaluations: Evaluation[], missed: Missed[] = [], coverage?: C
 const judge = (inventory: Inventory, settings: Settings, options: Options): Evaluation =>
   evaluate(options.asOf ? asOf(inventory, options.asOf) : inventory, settings);
 
-/** A region whose templates could not be listed at all was not scanned, whatever else was read. */
-function coverageState({ templates, gaps, now }: Inventory): Pick<Coverage, 'state' | 'scannedAt'> {
-  const blinding = templates.length === 0 && gaps.find(({ source }) => source === 'templates');
-  return blinding ? { state: stateFor(blinding.reason) } : { state: 'scanned', scannedAt: iso(now) };
-}
-
 async function scanLive(settings: Settings, options: Options): Promise<Report> {
   const accounts = await Accounts.from(options);
   // Regions have rate limits of their own, so they are read side by side.
@@ -74,7 +68,10 @@ async function scanLive(settings: Settings, options: Options): Promise<Report> {
       regions.map((region) =>
         live.read({ login: inRegion(login, region), settings, cache: options.cache }, async (scan) => {
           const { inventory, evaluation } = await audit(scan);
-          const coverage: Coverage = { ...inventory.target, accountName, ...coverageState(inventory) };
+          const coverage = scanCoverage(
+            { ...inventory.target, accountName },
+            { ...evaluation, scannedAt: iso(inventory.now) },
+          );
           return { coverage, evaluation: options.asOf ? judge(inventory, settings, options) : evaluation };
         }),
       ),

@@ -1,14 +1,16 @@
 /** The page's colour for the reports that the commands really make of a healthy account. */
 import { gzipSync } from 'node:zlib';
 import { FindingStore } from '../../adapters/store/findings';
+import { DAY } from '../../core/util/time';
 import { fileWith } from '../adapters/saved/folder';
 import { FAST } from '../cli/run';
-import { ago, scanOf } from '../cli/stored';
+import { ago, scanOf, tracked } from '../cli/stored';
 import { ltaudit } from '../support/cli';
 import { TABLE } from '../support/deployment';
 import { runAt, serveWithTable, TARGET, tableIn } from '../support/live';
 import { account, base64, launchData, NOW, REGION, template } from '../support/records';
 import { useReader } from './harness';
+import { looping } from './samples';
 
 const reader = useReader();
 
@@ -47,6 +49,23 @@ test('scan of user data that is too large to search', async () => {
   const data = launchData({ UserData: base64(gzipSync(Buffer.alloc(15_000_000))) });
   const saved = account(template('web', [{ at: NOW, data }]));
   expect(await summary({}, 'scan', '--from', fileWith(saved))).toMatch(/^partial.*packed user data of web/s);
+});
+
+test('findings of an account that is no longer scanned show no forecast', async () => {
+  const aws = await serveWithTable(healthy());
+  const stored = { ...tracked('web', { outlook: 'It is full in 6 days.' }), lastSeen: ago(2) };
+  const timeline = { ...looping, fullAt: Date.now() + 4 * DAY };
+  await new FindingStore(tableIn(aws), TARGET, 400).save(
+    [{ ...stored, timeline }],
+    scanOf(REGION, { scannedAt: ago(2) }),
+  );
+  const { stdout } = await ltaudit(['findings', '--table', TABLE, '--format', 'json'], { endpoint: aws.endpoint });
+  const report = JSON.parse(stdout);
+  // JSON has no timelines.
+  const { page } = await reader.open({ ...report, findings: [{ ...report.findings[0], timeline }] });
+  const card = await page.locator('article').innerText();
+  expect(card).toMatch(/not been scanned recently/);
+  expect(card).not.toMatch(/forecast|full/i);
 });
 
 test.each([

@@ -1,10 +1,13 @@
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { FindingStore } from '../../adapters/store/findings';
 import { Table } from '../../adapters/store/table';
-import { storedReport } from '../../cli/stored';
+import { storedReport } from '../../core/queries/stored-report';
 import { DAY, MINUTE } from '../../core/util/time';
+import { toDocument } from '../../output/formats/json';
+import { viewOf } from '../../output/view';
 import { fileWith, folderWith } from '../adapters/saved/folder';
 import { ltaudit } from '../support/cli';
+import { described } from '../support/deployment';
 import { startHollowProxy } from '../support/hollow';
 import { ACCOUNT, account, REGION } from '../support/records';
 import { parsed, profiles, refused, serving } from './run';
@@ -79,12 +82,39 @@ describe('a report of stored findings', () => {
 
   test('names the rules that the scans had off, and where unless it is everywhere', () => {
     const off = (...rules) => ({ skipped: rules.map((rule) => ({ rule, reason: 'turned off' })) });
-    expect(
-      reportOn(scanOf(REGION, off('public-ip')), scanOf('eu-west-1', off('public-ip', 'version-loop'))).skipped,
-    ).toEqual([
+    const report = reportOn(scanOf(REGION, off('public-ip')), scanOf('eu-west-1', off('public-ip', 'version-loop')));
+    expect(toDocument(viewOf(report)).skipped).toEqual([
       { rule: 'public-ip', reason: 'turned off' },
       { rule: 'version-loop', reason: 'turned off, in eu-west-1' },
     ]);
+  });
+
+  const gapIn = (source: string, fields = {}) => ({ gaps: [{ source, reason: 'denied', message: 'No.', ...fields }] });
+
+  test.each([
+    [gapIn('templates'), { state: 'denied' }],
+    [gapIn('templates', { reason: 'throttled' }), { state: 'failed' }],
+    [gapIn('events'), { state: 'partial', missing: ['CloudTrail events'] }],
+    [gapIn('versions', { resources: ['lt-web'] }), { state: 'partial', missing: ['some template versions'] }],
+    [gapIn('rule', { rule: 'public-ip' }), { state: 'partial', missing: ['the rule public-ip'] }],
+    [{ skipped: [{ rule: 'public-ip', reason: 'off' }] }, { state: 'partial', missing: ['the rule public-ip'] }],
+    [{ unread: ['images'] }, { state: 'partial', missing: ['images'] }],
+    [gapIn('security-hub'), { state: 'scanned' }],
+  ])('a recent scan with %j has the coverage %j', (fields, coverage) => {
+    expect(reportOn(scanOf(REGION, fields)).coverage).toMatchObject([coverage]);
+  });
+
+  test.each([
+    [/not been scanned recently/, {}, [scanOf(REGION, { scannedAt: ago(0.4) })]],
+    [/not been scanned recently/, {}, []],
+    [/could not read everything/, {}, [scanOf(REGION, gapIn('versions'))]],
+    [/did not find it/, { cleanScans: 1 }, [scanOf(REGION)]],
+    [undefined, {}, [scanOf(REGION, gapIn('events'))]],
+    [undefined, { lastSeen: ago(0) }, [scanOf(REGION, gapIn('versions'))]],
+  ])('an open finding keeps its forecast unless it is unconfirmed: %s', (reason, fields, scans) => {
+    const stored = { ...tracked('web', { outlook: 'Soon.' }), restsOn: ['versions'], lastSeen: ago(0.5), ...fields };
+    const [{ outlook, unconfirmed }] = storedReport([{ ...table, findings: [stored], scans }], [], {}, now).findings;
+    expect([outlook, unconfirmed]).toEqual(reason ? [undefined, expect.stringMatching(reason)] : ['Soon.', undefined]);
   });
 
   test('names the owners that there are when the one asked for has nothing', () => {
@@ -100,7 +130,7 @@ describe('ltaudit findings', () => {
   );
   beforeAll(async () => {
     aws = await serving(account(), { table: 'findings' });
-    aws.stacks = { Ltaudit: { AuditLtauditTableNameAB12: 'findings', Other: 'other' } };
+    aws.parameters = () => ({ '/ltaudit/deployment': described({ table: 'findings' }) });
     const client = new DynamoDBClient({ endpoint: aws.endpoint, region: REGION });
     const store = new FindingStore(new Table(client, 'findings'), { account: ACCOUNT, region: REGION }, 400);
     await store.save([...FINDINGS.slice(0, 3), ...bulky], scanOf(REGION));
@@ -162,6 +192,8 @@ describe('ltaudit findings', () => {
   });
 
   test('says what to pass when there is no such stack', async () => {
-    expect(await aws.run(['findings', '--stack', 'Other'])).toEqual(refused('There is no stack Other .* --table'));
+    expect(await aws.run(['findings', '--stack', 'Other'])).toEqual(
+      refused('There is no deployment of ltaudit in stack Other .* --table'),
+    );
   });
 });

@@ -22,6 +22,8 @@ export const scanOf = (region: string, fields = {}) => ({
   region,
   scannedAt: ago(0),
   periodMinutes: 15,
+  skipped: [],
+  unread: [],
   gaps: [],
   notes: [],
   trackedGaps: [],

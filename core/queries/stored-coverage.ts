@@ -1,13 +1,34 @@
-/** Which accounts and regions the deployed tables can vouch for. An empty list of findings elsewhere proves nothing. */
+/** Which accounts and regions the deployed tables have a recent scan of. For any other, having no findings means nothing. */
 import { uniq } from 'es-toolkit';
-import type { ScanRecord } from '../adapters/store/findings';
-import type { Target } from '../core/model/finding';
-import type { Coverage, Gap } from '../core/model/report';
-import { groupBy } from '../core/util/collections';
-import { duration, formatTime } from '../core/util/text';
-import { DAY, MINUTE, SECOND } from '../core/util/time';
-import { byTarget, type Missed, type Place, targetName } from './coverage';
-import type { Contents, Filters } from './stored';
+import type { Access } from '../advice/commands';
+import type { Target } from '../model/finding';
+import type { Coverage, Gap } from '../model/report';
+import type { Tracked } from '../tracking/life-cycle';
+import type { ScanRecord } from '../tracking/scan-record';
+import { groupBy } from '../util/collections';
+import { duration, formatTime } from '../util/text';
+import { DAY, MINUTE, SECOND } from '../util/time';
+import { byTarget, type Missed, missedPlace, type Place, scanCoverage, targetName } from './coverage';
+
+/** One deployment's table, and where that is. */
+export interface Contents extends Place {
+  /** The regions that it audits, where its parameter was read. */
+  regions?: string[];
+  findings: Tracked[];
+  scans: ScanRecord[];
+  /** How it was reached, which the commands in its fixes must repeat. */
+  access?: Access;
+  notes?: string[];
+}
+
+export interface Filters {
+  rule?: string[];
+  account?: string[];
+  inRegion?: string[];
+  resource?: string;
+  owner?: string[];
+  since?: number;
+}
 
 const PERIODS_UNTIL_STALE = 3;
 /** For a record that does not give its period: the longest that there can be. */
@@ -18,20 +39,16 @@ export const isWanted = ({ account, region }: Target, filters: Filters): boolean
 
 type Row = { coverage: Coverage; gap?: Gap };
 
-function uncovered(place: Place, reason: 'stale' | 'not-deployed', message: string, scannedAt?: string): Missed {
-  const { account, region } = place;
-  return {
-    coverage: { ...place, state: reason, scannedAt },
-    gap: { source: 'table', reason, account, region, message },
-  };
-}
+const uncovered = (place: Place, reason: 'stale' | 'not-deployed', message: string, scannedAt?: string): Missed =>
+  missedPlace({ ...place, scannedAt }, { source: 'table', reason, message });
 
 /** The age counts from the scan's end, since one scan can last longer than a period. */
-function scannedRow(place: Place, { scannedAt, periodMinutes, tookSeconds = 0 }: ScanRecord, now: number): Row {
+function scannedRow(place: Place, scan: ScanRecord, now: number): Row {
+  const { scannedAt, periodMinutes, tookSeconds = 0 } = scan;
   const began = Date.parse(scannedAt);
   const period = periodMinutes ? periodMinutes * MINUTE : LONGEST_PERIOD;
   if (now - began - tookSeconds * SECOND <= PERIODS_UNTIL_STALE * period)
-    return { coverage: { ...place, state: 'scanned', scannedAt } };
+    return { coverage: scanCoverage(place, scan) };
   const when = `${duration(now - began)} ago, at ${formatTime(began)}`;
   const message = `${targetName(place)} was last scanned ${when}, so its findings are stale. See "No finished scan" in the runbook.`;
   return uncovered(place, 'stale', message, scannedAt);
@@ -70,7 +87,7 @@ const newestScans = (scans: ScanRecord[]): ScanRecord[] =>
     .map((alike) => alike.reduce((newest, scan) => (scan.scannedAt > newest.scannedAt ? scan : newest)))
     .sort(byTarget);
 
-/** One row for each account and region, a gap for each that was not scanned lately, and the newest scan of each. */
+/** One row for each account and region, a gap for each that was not scanned recently, and the newest scan of each. */
 export function storedCoverage(contents: Contents[], missed: Missed[], filters: Filters, now: number) {
   const names = new Map(
     [...contents, ...missed.map(({ coverage }) => coverage)].map((place) => [place.account, place.accountName]),
