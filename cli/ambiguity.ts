@@ -9,12 +9,13 @@ function problemWith(value: string, earlier: string | undefined, option: Option,
   if (value.trim() === '') return `${flag} was given an empty value.`;
   // Commander takes the next word as the value, even when that word is another option.
   if (flagsOf(command).includes(value)) return `${flag} needs a value, but is followed by ${value}.`;
-  if (!option.variadic && earlier !== undefined && earlier !== value)
+  const mayRepeat = option.variadic || Array.isArray(option.defaultValue);
+  if (!mayRepeat && earlier !== undefined && earlier !== value)
     return `${flag} was given twice, as "${earlier}" and "${value}". This command takes only one.`;
   return undefined;
 }
 
-/** An option that may be repeated must be declared as a list: `--region <region...>`. */
+/** An option that may be repeated must be declared as a list (`--region <region...>`), or have a list as its default. */
 export function refuseAmbiguousOptions(command: Command): void {
   for (const option of command.options.filter(({ required }) => required)) {
     let earlier: string | undefined;

@@ -1,120 +1,172 @@
 /** Tells by its content what a file is. */
-import { stripVTControlCharacters } from 'node:util';
 import { isRecord } from '../../core/util/collections';
-import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
+import { endsOfValues, splitAt } from '../files/json-text';
 import { MAX_TEXT_BYTES, TooLarge, Unreadable, WrongKind } from '../files/limits';
 import { readCloudFormation } from '../formats/cloudformation';
 import { readKubernetes } from '../formats/kubernetes';
 import { ManifestFile } from '../formats/manifest-file';
 import { holdsKind, mayHoldResources } from '../formats/spotting';
-import { asMembers, type Members } from '../formats/values';
-import { TemplateText } from '../formats/yaml';
+import { asMembers, at, type Members } from '../formats/values';
+import { InvalidYaml, TemplateText } from '../formats/yaml';
+import { isNamedLikePlan, MAKE_A_PLAN, plansIn, refuseTerraformText, terraformSource } from './plan-files';
+import { isErrorMessage, mayBeUnjudged, whyUnjudged } from './unjudged';
+import {
+  howToRender,
+  isCode,
+  patchesNodes,
+  RENDER_KUSTOMIZATION,
+  TEMPLATE_MARK,
+  YTT_MARK,
+  yieldsNodes,
+} from './unrendered';
 
-type Recognized =
-  | { kind: 'plan'; document: Members }
-  | { kind: 'manifests'; file: ManifestFile }
-  /** Helm or other template text that would yield templates or groups. */
-  | { kind: 'template' }
-  | { kind: 'other' };
+export type Content =
+  | { kind: 'plans'; documents: Members[] }
+  /** Kubernetes manifests or a CloudFormation template. There is no `file` when none of it was worth parsing. */
+  | { kind: 'manifests'; file?: ManifestFile }
+  /** It would yield launch templates or groups. This is a gap, also in a file that was named. */
+  | { kind: 'unrendered'; advice: string };
 
-export const MAKE_A_PLAN =
-  'Run `terraform plan -out plan.out`, then `terraform show -json plan.out | ltaudit check -`.';
+/** Well-formed YAML that is neither a manifest nor a template, such as a chart's values. */
+export class OtherYaml extends WrongKind {}
 
-const wrongKind = (what: string) => new WrongKind(`it is ${what}. ${MAKE_A_PLAN}`);
+const GIVE_INPUT = 'Give the JSON of a Terraform plan, Kubernetes manifests or a CloudFormation template.';
+const NOT_INPUT = `it is not a plan, a manifest or a template. ${GIVE_INPUT}`;
+const LOOKS_LIKE_INPUT = /^\s*(- )?"?apiVersion"?:|\bType"?: *["']?AWS::/m;
 
-const PLAN_TEXT =
-  /^((Terraform|OpenTofu) (will perform|used the selected|planned the)|No changes\. |Plan: \d+ to |Changes to Outputs:|\S+: Refreshing state\.\.\.)/m;
-const HCL_BLOCK = /^(resource|data|module|provider|variable|output|locals|terraform)( +"?[\w-]+"?){0,2} *\{/m;
-/** Go, Jinja, ERB or Terraform template marks before any quote or comment on their line. */
-const TEMPLATE_MARK = /^[^#'"\n]*(\{[{%]|<%|%\{)/m;
-const YTT_MARK = /(^|[:-] +)#@ /m;
+const isManifest = (document: unknown): boolean =>
+  typeof at(document, 'kind') === 'string' && typeof at(document, 'apiVersion') === 'string';
 
-function parseJson(text: string): unknown {
-  if (nestsTooDeep(text)) throw new Unreadable(`it nests deeper than ${MAX_NESTING} levels.`);
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's message is dropped because it quotes the file.
-    return undefined;
-  }
-}
+const isTemplate = (document: unknown): boolean =>
+  isRecord(at(document, 'Resources')) &&
+  (at(document, 'AWSTemplateFormatVersion') !== undefined ||
+    Object.entries(asMembers(at(document, 'Resources'))).some(
+      ([name, one]) => at(one, 'Type') || name.startsWith('Fn::'),
+    ));
 
-const STATE_KEYS = ['format_version', 'terraform_version', 'values', 'checks'];
-/** What is left of a plan that was cut off, edited or wrapped in other text. */
-const PLAN_REMAINS = /^\s*\{\s*"format_version"|"planned_values"\s*:/;
-
-/** One of Terraform's own JSON documents, of which only a whole plan can be checked. */
-function terraformDocument(text: string): Members | undefined {
-  if (/^\s*\{\s*"@level"/.test(text)) throw wrongKind('the log of `plan -json`, which holds no values');
-  if (!/"(format_version|terraform_version|planned_values)"/.test(text)) return undefined;
-  const document = /^\s*\{/.test(text) ? parseJson(text) : undefined;
-  const keys = Object.keys(asMembers(document));
-  if (isRecord(document) && keys.includes('format_version')) {
-    if (document.errored === true)
-      throw new Unreadable('the plan errored, so it is partial. Mend the error and plan again.');
-    if (keys.includes('planned_values') || keys.includes('resource_changes')) return document;
-    if (keys.every((key) => STATE_KEYS.includes(key))) throw wrongKind('state, which shows no changes');
-    return undefined;
-  }
-  if (keys.includes('lineage')) throw wrongKind('state, which shows no changes');
-  if (!PLAN_REMAINS.test(text)) return undefined;
-  throw new Unreadable(
-    'it is not one whole plan in valid JSON. It may be cut off or edited, or a wrapper may have printed around it (set `terraform_wrapper: false` in GitHub Actions). Save what `terraform show -json PLANFILE` prints, and nothing else.',
-  );
-}
-
-function refuseOtherText(name: string, text: string): void {
-  if (text.trim() === '' && !/\.ya?ml$/i.test(name))
-    throw new WrongKind('it is empty. The command that made it may have failed.');
-  if (PLAN_TEXT.test(stripVTControlCharacters(text))) throw wrongKind("a plan's text, which leaves values out");
-  if (HCL_BLOCK.test(text)) throw wrongKind('Terraform source, which does not show what would change');
-}
-
-function readManifests(name: string, text: string): Recognized {
-  const template = (): Recognized => ({ kind: holdsKind(text) ? 'template' : 'other' });
-  if (YTT_MARK.test(text)) return template();
-  let file: ManifestFile;
-  try {
-    file = new ManifestFile(name, text);
-  } catch (error) {
-    if (error instanceof TemplateText || TEMPLATE_MARK.test(text)) return template();
-    throw error;
-  }
-  for (const document of file.yaml.documents) {
-    if (Object.keys(asMembers(asMembers(document).resource)).some((type) => type.startsWith('aws_')))
-      throw wrongKind('Terraform source, which does not show what would change');
-    readCloudFormation(document, file);
-    readKubernetes(document, file);
-  }
-  // Code such as KCL or CUE may parse as one long text.
-  const isCode = file.yaml.documents.some((document) => typeof document === 'string' && holdsKind(document));
-  return isCode ? { kind: 'template' } : { kind: 'manifests', file };
+/** JSON values in a row, as `jq '.items[]'` prints them, become YAML documents. They keep their lines where they can. */
+function asDocuments(text: string): string {
+  const values = /^\s*\{\s*"/.test(text) && /\}\s*\{/.test(text) ? splitAt(text, endsOfValues(text) ?? []) : [];
+  if (values.length < 2 || !values.every((value) => /^\s*\{/.test(value))) return text;
+  return values.map((value, index) => (index ? value.replace(/^(\s*)\n|^/, '$1\n--- ') : value)).join('');
 }
 
 const isOtherKind = (document: string): boolean =>
-  /^kind: /m.test(document) && !mayHoldResources(document) && !TEMPLATE_MARK.test(document);
+  /^kind: /m.test(document) && !mayHoldResources(document) && !TEMPLATE_MARK.test(document) && !mayBeUnjudged(document);
 
-/** Their lines stay, empty, so that the others keep their numbers. */
+/** Their lines stay, empty but for the separator, so that the others keep their numbers and their comments. */
 const withoutOtherKinds = (text: string): string =>
   text
     .split(/^(?=---\s)/m)
-    .map((document) => (isOtherKind(document) ? document.replace(/.+/g, '') : document))
+    .map((document) => (isOtherKind(document) ? document.replace(/^(?!---\s).+/gm, '') : document))
     .join('');
 
-/** Parsing is most of the work. So of a file that was found, and not named, only what may be of interest is parsed. */
-export function recognize(name: string, text: string, isNamed: boolean): Recognized {
-  if (text.startsWith('PK\x03\x04')) throw wrongKind('a saved plan or another zip file');
-  if (text.includes('\0')) throw new WrongKind('it is not text. If it is compressed, unpack it first.');
-  const plan = terraformDocument(text);
-  if (plan) return { kind: 'plan', document: plan };
-  if (!isNamed && !mayHoldResources(text) && !holdsKind(text)) return { kind: 'other' };
-  if (text.length > MAX_TEXT_BYTES) throw new TooLarge(MAX_TEXT_BYTES);
-  if (isNamed) refuseOtherText(name, text);
+function unrendered(name: string, text: string): Content {
+  const advice = howToRender(name, text);
+  if (yieldsNodes(name, text)) return { kind: 'unrendered', advice };
+  throw new WrongKind(advice);
+}
+
+/** Why a file that parses, and holds no manifest or template, cannot be checked. */
+function refuseOtherContent(name: string, text: string, documents: unknown[]): never {
+  refuseTerraformText(text);
+  if (
+    documents.some((document) =>
+      Object.keys(asMembers(at(document, 'resource'))).some((type) => type.startsWith('aws_')),
+    )
+  )
+    throw terraformSource();
+  const isYaml =
+    /\.ya?ml$/i.test(name) && !/^\s*([[{]|null\b)/.test(text) && documents.every((one) => typeof one === 'object');
+  throw new (isYaml ? OtherYaml : WrongKind)(NOT_INPUT);
+}
+
+function readManifests(name: string, text: string, isNamed: boolean): Content {
+  const file = new ManifestFile(name, asDocuments(isNamed ? text : withoutOtherKinds(text)));
+  const { documents } = file.yaml;
+  if (documents.some(isErrorMessage))
+    throw new (holdsKind(text) ? Unreadable : WrongKind)(
+      `it holds an error message, so the command that wrote it failed. ${GIVE_INPUT}`,
+    );
+  for (const document of documents) {
+    readCloudFormation(document, file);
+    readKubernetes(document, file);
+  }
+  const holdsResources = file.manifests.length > 0;
+  for (const document of documents) {
+    const refusal = whyUnjudged(document, text);
+    if (refusal && !(holdsResources && refusal instanceof WrongKind)) throw refusal;
+    if (patchesNodes(document)) {
+      if (!holdsResources) return { kind: 'unrendered', advice: RENDER_KUSTOMIZATION };
+      file.unread.push({ line: file.yaml.lines.firstLine(document), message: RENDER_KUSTOMIZATION });
+    }
+  }
+  const isInput = isNamed
+    ? documents.flat().some((one) => isManifest(one) || isTemplate(one))
+    : LOOKS_LIKE_INPUT.test(text);
+  if (holdsResources || isInput) return { kind: 'manifests', file };
+  // Code may parse as one long text, and so may a template that was saved as a JSON string.
+  if (documents.some((one) => typeof one === 'string' && holdsKind(one)))
+    throw new Unreadable(
+      'it is one long text with manifests or a template inside. If it is a JSON string, take them out with `jq -r`.',
+    );
+  return refuseOtherContent(name, text, documents);
+}
+
+function recognizeText(name: string, text: string, isNamed: boolean): Content {
+  if (isCode(name) || YTT_MARK.test(text)) return unrendered(name, text);
   try {
-    const lines = text.replace(/\r\n?/g, '\n');
-    return readManifests(name, isNamed ? lines : withoutOtherKinds(lines));
+    return readManifests(name, text, isNamed);
   } catch (error) {
-    if (error instanceof Unreadable && !isNamed && !holdsKind(text)) return { kind: 'other' };
+    if (error instanceof TemplateText) return unrendered(name, text);
+    if (!(error instanceof InvalidYaml)) throw error;
+    if (!/^\s*[[{]\s*["{]\s*"?\w+"/.test(text) && TEMPLATE_MARK.test(text)) return unrendered(name, text);
+    refuseTerraformText(text);
+    const concernsNodes = holdsKind(text, name) || mayBeUnjudged(text);
+    throw new (concernsNodes ? Unreadable : WrongKind)(
+      LOOKS_LIKE_INPUT.test(text) ? error.message : `${error.message} ${GIVE_INPUT}`,
+    );
+  }
+}
+
+function recognizeContent(name: string, text: string, isNamed: boolean): Content {
+  const documents = plansIn(name, text);
+  if (documents.length > 0) return { kind: 'plans', documents };
+  if (text.includes('\0')) throw new WrongKind('it is not text. If it is an archive, unpack it first.');
+  if (text.trim() === '') throw new WrongKind('it is empty. The command that wrote it may have failed.');
+  // Parsing is most of the work. So of a file that was only found, only what may be of interest is parsed.
+  if (!isNamed && !mayHoldResources(text) && !holdsKind(text, name) && !mayBeUnjudged(text) && !isNamedLikePlan(name)) {
+    if (LOOKS_LIKE_INPUT.test(text) && !TEMPLATE_MARK.test(text)) return { kind: 'manifests' };
+    throw new WrongKind(NOT_INPUT);
+  }
+  if (text.length > MAX_TEXT_BYTES) throw new TooLarge(MAX_TEXT_BYTES);
+  return recognizeText(name, text.replace(/\r\n?/g, '\n'), isNamed);
+}
+
+/** What a failed command leaves behind: nothing, a line of text, or an API's short error. */
+const isFailedOutput = (text: string): boolean =>
+  text.length < 4096 &&
+  (!/^\s*[[{]/.test(text)
+    ? /^\s*$|error|failed|denied|not found/i.test(text)
+    : /^\s*\{\s*(\}|"(errors?|message)")/i.test(text));
+
+/**
+ * Throws `WrongKind` for a file that has nothing to do with nodes, which a walk skips, and `Unreadable` for one that
+ * may have, which is a gap.
+ */
+export function recognize(name: string, text: string, isNamed: boolean): Content {
+  try {
+    return recognizeContent(name, text, isNamed);
+  } catch (error) {
+    if (
+      error instanceof WrongKind &&
+      !isNamed &&
+      isNamedLikePlan(name) &&
+      !text.startsWith('#!') &&
+      isFailedOutput(text) &&
+      !text.startsWith('PK')
+    )
+      throw new Unreadable(`it is named like a plan, but is empty or holds an error message. ${MAKE_A_PLAN}`);
     throw error;
   }
 }

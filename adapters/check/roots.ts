@@ -1,60 +1,95 @@
-/** Which root modules declare templates or groups that no plan speaks for. */
-import { dirname, resolve } from 'node:path';
-import { RESOURCE_TYPES } from '../formats/terraform/change';
-import type { Configuration } from '../formats/terraform/configuration';
+/** Which root module each plan belongs to, and which root modules make nodes that no plan speaks for. */
+import { existsSync, statSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
+import { memoize } from 'es-toolkit';
+import { count, list } from '../../core/util/text';
+import { MAX_TEXT_BYTES } from '../files/limits';
+import { displayPath, foldersUpFrom } from '../files/paths';
+import { readFileText, STDIN } from '../files/read';
 import { localFolder, sourceFiles } from '../formats/terraform/sources';
-import { asList, asMembers, at } from '../formats/values';
+import { asList, asMembers, at, type Members } from '../formats/values';
+import type { DiskInput } from './inputs';
+import { isUnit, type Module, moduleOfUnit, readModuleFile } from './modules';
+import { MAKE_A_PLAN } from './plan-files';
+import type { Side } from './side';
 
-const TYPES = [...RESOURCE_TYPES.keys()].join('|');
-const DECLARATION = new RegExp(`^[ \\t]*resource[ \\t]+"?(${TYPES})"?[ \\t]+"?([\\w-]+)`, 'gm');
-const JSON_DECLARATION = new RegExp(`"(${TYPES})"\\s*:\\s*\\{\\s*"([\\w-]+)"`, 'g');
-/** Registry modules that are known to declare them. */
-const REMOTE_DECLARATION =
-  /^[ \t]*source[ \t]*=[ \t]*"(terraform-aws-modules\/(?:eks|autoscaling)\/aws(?:\/\/[\w/-]+-node-group)?)"/gm;
-const LOCAL_SOURCE = /(?<!(?:#|\/\/) *)\bsource"?[ \t]*[=:][ \t]*"(\.\.?\/[^"\n]*)"/g;
-const BLOCK_COMMENT = /^[ \t]*\/\*[\s\S]*?(\*\/|(?![\s\S]))/gm;
+const PLAN_THE_UNITS = 'Run `terragrunt run --all --json-out-dir plans -- plan`, and check the folder `plans` too.';
+const OR_EXCLUDE = 'To leave it unchecked, pass --exclude.';
 
-interface Module {
-  /** Its first file that declares a template or a group, or calls a local module. */
-  path?: string;
-  /** The address of each, or the source of the remote module that declares it. */
-  declared: string[];
-  /** The folders of the local modules that it calls. */
-  calls: string[];
-}
+const unitFile = (folder: string): string => join(folder, 'terragrunt.hcl');
 
-export class Coverage {
-  private readonly modules = new Map<string, Module>();
+export class Roots {
+  /** By folder. `path` is its `terragrunt.hcl`, or else its first file that declares or calls something. */
+  private readonly modules = new Map<string, Module & { path?: string; hasSource?: boolean }>();
   private readonly planned = new Set<string>();
-  /** What is declared in plans whose root module was not found. */
-  private readonly withoutRoot = new Set<unknown>();
+  /** What each plan declares whose root module was not found. */
+  private readonly rootless: Set<unknown>[] = [];
+  private readonly isRootFolder = memoize(
+    (folder: string) => sourceFiles(folder).length > 0 || existsSync(unitFile(folder)),
+  );
 
-  addSource(path: string, source: string): void {
-    const text = source.replace(BLOCK_COMMENT, '');
+  constructor(
+    private readonly namedPaths: readonly string[],
+    private readonly givenRoot?: string,
+  ) {}
+
+  addSource(path: string, text: string): void {
     const folder = resolve(dirname(path));
-    const module = this.modules.get(folder) ?? { declared: [], calls: [] };
+    const [module, added] = [this.modules.get(folder) ?? { declared: [], calls: [] }, readModuleFile(path, text)];
     this.modules.set(folder, module);
-    for (const [, call = ''] of text.matchAll(LOCAL_SOURCE)) module.calls.push(resolve(folder, call));
-    for (const [, type, name] of text.matchAll(path.endsWith('.json') ? JSON_DECLARATION : DECLARATION))
-      module.declared.push(`${type}.${name}`);
-    for (const [, remote = ''] of text.matchAll(REMOTE_DECLARATION)) module.declared.push(remote);
-    if (module.declared.length + module.calls.length > 0) module.path ??= path;
+    module.declared.push(...added.declared);
+    module.calls.push(...added.calls);
+    module.isRoot ||= added.isRoot;
+    module.isOpaque ||= added.isOpaque;
+    module.hasSource ||= !isUnit(path);
+    if (isUnit(path) && added.isRoot) module.path = path;
+    else if (added.declared.length + added.calls.length > 0) module.path ??= path;
   }
 
-  /** `candidates` are the folders that may be its root module. */
-  addPlan(candidates: string[], { root }: Configuration): void {
-    const roots = candidates.filter((folder) => sourceFiles(folder).length > 0);
-    if (roots.length === 0) this.addModule(root, undefined);
-    for (const folder of roots) this.addModule(root, folder);
+  /** Plans are often saved in a tree of their own: `plans/prod/eks/tfplan.json` or `plans/prod.json`. */
+  private mirroredRoot(plan: string): string | undefined {
+    const starts = [...foldersUpFrom(dirname(plan)), '.', ...this.namedPaths];
+    for (const path of [resolve(plan).replace(/(\.(tf)?plan)?\.json$/, ''), resolve(dirname(plan))]) {
+      const steps = path.split(sep).slice(1);
+      for (const first of steps.keys()) {
+        const root = starts.map((start) => resolve(start, ...steps.slice(first))).find((one) => this.isRootFolder(one));
+        if (root) return root;
+      }
+    }
+    return undefined;
   }
 
-  private addModule(module: unknown, folder: string | undefined): void {
+  /** Undefined where the working folder is the best guess. */
+  private rootOf({ path, isNamed }: DiskInput): string | undefined {
+    if (path === STDIN) return undefined;
+    if (this.isRootFolder(dirname(path))) return dirname(path);
+    return isNamed && sourceFiles('.').length > 0 ? undefined : this.mirroredRoot(path);
+  }
+
+  /** Notes a plan, and gives the folder with its root module's `.tf` files. */
+  addPlan(input: DiskInput, plan: Members): string {
+    const root = this.givenRoot ?? this.rootOf(input) ?? '.';
+    const isFound = this.isRootFolder(root);
+    const isOfUnit = Boolean(statSync(unitFile(root), { throwIfNoEntry: false })?.isFile());
+    const module = (isOfUnit && moduleOfUnit(root, readFileText(unitFile(root), MAX_TEXT_BYTES))) || root;
+    const declared = new Set<unknown>();
+    this.addModule(at(plan, 'configuration', 'root_module'), isFound ? module : undefined, declared);
+    if (isFound) this.planned.add(resolve(root));
+    else this.rootless.push(declared);
+    return module;
+  }
+
+  isPlanned(folder: string): boolean {
+    return this.planned.has(resolve(folder));
+  }
+
+  private addModule(module: unknown, folder: string | undefined, declared: Set<unknown>): void {
     if (folder) this.planned.add(resolve(folder));
-    else for (const resource of asList(at(module, 'resources'))) this.withoutRoot.add(at(resource, 'address'));
+    for (const resource of asList(at(module, 'resources'))) declared.add(at(resource, 'address'));
     for (const call of Object.values(asMembers(at(module, 'module_calls'))).map(asMembers)) {
       const inner = localFolder(folder ?? '.', call);
-      if (inner) this.addModule(call.module, folder && inner);
-      else if (!folder) this.withoutRoot.add(call.source);
+      if (inner) this.addModule(call.module, folder && inner, declared);
+      else declared.add(call.source);
     }
   }
 
@@ -62,16 +97,52 @@ export class Coverage {
   private declaredFrom(root: string): string[] {
     const folders = new Set([root]);
     // A set's iterator also visits what is added meanwhile.
-    for (const folder of folders) for (const call of this.modules.get(folder)?.calls ?? []) folders.add(call);
-    return [...folders].flatMap((folder) => this.modules.get(folder)?.declared ?? []);
+    for (const folder of folders) for (const call of this.moduleIn(folder).calls) folders.add(call);
+    return [...folders].flatMap((folder) => this.moduleIn(folder).declared);
   }
 
-  /** One file of each root module that lacks a plan. A module that is called is planned with its caller. */
-  unplanned(): string[] {
-    const called = new Set([...this.modules.values()].flatMap(({ calls }) => calls));
-    return [...this.modules]
-      .filter(([folder]) => !called.has(folder) && !this.planned.has(folder))
-      .filter(([folder]) => this.declaredFrom(folder).some((one) => !this.withoutRoot.has(one)))
-      .flatMap(([, { path }]) => path ?? []);
+  /** A module that is called may lie outside the folders that were named. */
+  private readonly moduleIn = memoize((folder: string): Module => {
+    const walked = this.modules.get(folder);
+    if (walked) return walked;
+    const files = sourceFiles(folder).flatMap((path) => {
+      try {
+        return readModuleFile(path, readFileText(path, MAX_TEXT_BYTES));
+      } catch {
+        return { declared: [path], calls: [] };
+      }
+    });
+    return { declared: files.flatMap(({ declared }) => declared), calls: files.flatMap(({ calls }) => calls) };
+  });
+
+  /** A module that is called is planned with its caller. */
+  reportUnplanned(side: Side): void {
+    const called = new Set([...this.modules].flatMap(([folder, { calls }]) => calls.filter((call) => call !== folder)));
+    const roots = [...this.modules]
+      .filter(([folder, { isRoot }]) => (isRoot || !called.has(folder)) && !this.planned.has(folder))
+      .flatMap(([folder, { path, isOpaque, hasSource }]) =>
+        path ? { file: displayPath(path), declared: this.declaredFrom(folder), isOpaque: isOpaque && !hasSource } : [],
+      );
+    const withNodes = roots.filter(({ declared }) => declared.length > 0);
+    const fits = (declared: string[], plan: Set<unknown>) => declared.every((one) => plan.has(one));
+    for (const { file, declared } of withNodes) {
+      // A plan from elsewhere speaks for one root module. With fewer plans than modules that fit them, one has none.
+      const plans = this.rootless.filter((plan) => fits(declared, plan));
+      const rivals = withNodes.filter((other) => plans.some((plan) => fits(other.declared, plan)));
+      if (plans.length > 0 && plans.length >= rivals.length) continue;
+      const [what, advice] = isUnit(file)
+        ? ['Terragrunt unit', PLAN_THE_UNITS]
+        : ['Terraform root module', MAKE_A_PLAN];
+      side.gap(
+        { file },
+        `The ${what} in ${dirname(file)} declares launch templates or groups, and no plan of it was given. ${advice} ${OR_EXCLUDE}`,
+      );
+    }
+    const opaque = roots.filter(({ declared, isOpaque }) => isOpaque && declared.length === 0).map(({ file }) => file);
+    if (opaque[0] && opaque.length > this.rootless.length)
+      side.gap(
+        { file: opaque[0] },
+        `No plan was given for ${count(opaque.length, 'Terragrunt unit')} whose module is not among the files: ${list(opaque.map(dirname))}. ${PLAN_THE_UNITS} ${OR_EXCLUDE}`,
+      );
   }
 }

@@ -4,9 +4,10 @@ import * as z from 'zod';
 import { RULE_IDS } from '../../core/model/finding';
 import { type Settings, settingsSchema } from '../../core/model/settings';
 import { globMatcher } from '../../core/tracking/mutes';
+import { decodeText } from '../../core/util/bytes';
 import { errorMessage, thrown, UserError } from '../../core/util/errors';
 import { suggest } from '../../core/util/suggest';
-import { decodeText, MAX_NESTING, nestsTooDeep } from '../files/json-text';
+import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
 
 export const CONFIG_FILE = 'ltaudit.config.json';
 const MAX_BYTES = 5 * 2 ** 20;

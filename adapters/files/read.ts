@@ -1,8 +1,8 @@
 /** Reads a file, a pipe or standard input as text, up to a limit. */
 import { closeSync, createReadStream, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
+import { decodeText } from '../../core/util/bytes';
 import { errorMessage, thrown } from '../../core/util/errors';
-import { decodeText } from './json-text';
 import { TooLarge, Unreadable } from './limits';
 
 export const STDIN = '-';

@@ -20,6 +20,8 @@ export class Comments {
   private readonly lines: string[] = [];
   private readonly separators: number[] = [];
   private readonly marked = new Map<number, string>();
+  /** Marked comments between the end of a YAML document and the next `---`. Either resource may be meant, so neither gets them. */
+  readonly strayLines: number[] = [];
 
   /** `isComment` tells whether the mark at this offset is in a comment, and not in a value. */
   constructor(text: string, isComment: (offset: number) => boolean) {
@@ -31,10 +33,16 @@ export class Comments {
       if (column >= 0 && isComment(offset + column))
         this.marked.set(number, line.slice(column + IGNORE_MARK.length).replace(/\*\/.*/, ''));
       // The comments that open a file belong to its first document.
-      if (hasContent && SEPARATOR.test(line)) this.separators.push(number);
+      if (hasContent && SEPARATOR.test(line)) this.addSeparator(number);
       hasContent ||= !BLANK_OR_COMMENT.test(line);
       offset += line.length + 1;
     }
+  }
+
+  private addSeparator(number: number): void {
+    this.separators.push(number);
+    for (let above = number - 1; above > 0 && BLANK_OR_COMMENT.test(this.lines[above] ?? ''); above -= 1)
+      if (indent(this.lines[above]) === 0 && this.marked.delete(above)) this.strayLines.push(above);
   }
 
   /** From the comment lines directly above `first`, down to `last`. */

@@ -31,6 +31,9 @@ const SCHEMA = CORE_SCHEMA.extend({
   ],
 });
 
+/** The text could not be parsed, or is past a limit. */
+export class InvalidYaml extends Unreadable {}
+
 /** Its braces are outside any quoted value, so it is text for a template engine. */
 export class TemplateText extends Error {}
 
@@ -73,10 +76,10 @@ export class YamlFile {
       });
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
-      if (error.reason.includes('maxDepth')) throw new Unreadable(`it nests deeper than ${MAX_YAML_NESTING} levels.`);
+      if (error.reason.includes('maxDepth')) throw new InvalidYaml(`it nests deeper than ${MAX_YAML_NESTING} levels.`);
       // The rest of a reason may quote the file.
       const reason = error.reason.replace(/ ?["!<:;].*/s, '');
-      throw new Unreadable(`it is not valid YAML or JSON (${reason} on line ${(error.mark?.line ?? 0) + 1}).`);
+      throw new InvalidYaml(`it is not valid YAML or JSON (${reason} on line ${(error.mark?.line ?? 0) + 1}).`);
     }
   }
 
@@ -94,7 +97,7 @@ export class YamlFile {
     if (typeof result !== 'string' || !COLON.test(input)) return;
     parent.keys ??= new Map();
     if (result === 'kind' && this.open.length === 1 && parent.keys.has(result))
-      throw new Unreadable(`"kind" is given a second time on line ${line + 1}. Put --- between two resources.`);
+      throw new InvalidYaml(`"kind" is given a second time on line ${line + 1}. Put --- between two resources.`);
     parent.keys.set(result, line + 1);
   }
 
@@ -119,7 +122,7 @@ export class YamlFile {
     else node.size = textSize(String(value));
     this.aliased += node.size;
     if (this.aliased > MAX_ALIASED_VALUES)
-      throw new Unreadable(`its aliases stand for more than ${formatNumber(MAX_ALIASED_VALUES)} values.`);
+      throw new InvalidYaml(`its aliases stand for more than ${formatNumber(MAX_ALIASED_VALUES)} values.`);
   }
 }
 

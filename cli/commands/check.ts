@@ -42,12 +42,6 @@ function folder(path: string): string {
   return path;
 }
 
-function pattern(value: string, earlier: string[] = []): string[] {
-  // An unset shell variable must not exclude everything.
-  if (value.trim() === '') throw new InvalidArgumentError('It is empty.');
-  return [...earlier, value];
-}
-
 export function addCheck(program: Command, finish: Finish): void {
   program
     .command('check')
@@ -57,7 +51,11 @@ export function addCheck(program: Command, finish: Finish): void {
       'Terraform plan JSON, Crossplane, ACK or Cluster API manifests, or CloudFormation: files, folders, or - for standard input',
     )
     .option('--root <dir>', "the plan's root module, to find lines in (default: the working folder)", folder)
-    .option('--exclude <pattern>', 'skip these in folders, written as in .gitignore; may be repeated', pattern)
+    .addOption(
+      new Option('--exclude <pattern>', 'skip these in folders, written as in .gitignore; may be repeated')
+        .argParser((pattern, earlier: string[]) => [...earlier, pattern])
+        .default([], 'none'),
+    )
     .option('--skip-unrelated', 'pass over named files of other kinds, as in a folder')
     .option('--config <file>', 'the settings (default: ltaudit.config.json, if it is there)')
     .addOption(
@@ -72,8 +70,9 @@ export function addCheck(program: Command, finish: Finish): void {
         throw new UserError('Nothing is piped in. Try `terraform show -json plan.out | ltaudit check -`.');
       checkWritable(output);
       const settings = loadSettings(options.config);
-      const declarations = await readDeclarations(paths, { ...options, stdin: process.stdin });
-      const report = checkDeclarations(declarations, settings, Date.now());
+      const { after, notes } = await readDeclarations(paths, { ...options, stdin: process.stdin });
+      const report = checkDeclarations(after, settings, Date.now());
+      report.notes.push(...notes);
       emit(FORMATS[format](report, options), output);
       if (format !== 'table' || output !== '-') sayGaps(report.gaps);
       finish(exitFor(report, failOn));

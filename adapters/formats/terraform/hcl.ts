@@ -10,6 +10,9 @@ export interface Block {
   /** The line of the path's last name, else of the nearest block above it that the file has. */
   lineAt(path: Path): number;
   directives(): string[];
+  text(): string;
+  /** The value of one of its own attributes, if that is a quoted string. */
+  literal(name: string): string | undefined;
 }
 
 /** A block or an attribute. A block's name includes its labels, as in `module.eks`. */
@@ -21,6 +24,7 @@ interface Item {
 }
 
 const HEADING = /[ \t]*([\w-]+(?:[ \t]+(?:"[^"\n]*"|[\w-]+)){0,2})[ \t]*[={]/y;
+const QUOTED_VALUE = /[^=\n]*=[ \t]*"((?:\$\{[^}\n]*\}|[^"\n])*)"/y;
 const CODE_MARK = /#.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|<<-?([\w-]+)\n|["{}()[\]\n]/g;
 const STRING_MARK = /\\.|\$\$\{|%%\{|[$%]\{|["\n]/g;
 
@@ -90,6 +94,11 @@ export function outline(source: string): Map<string, Block> {
       item.name,
       {
         lineAt: (path) => line(follow(item, path).start),
+        text: () => text.slice(item.start, item.end),
+        literal(name) {
+          const attribute = item.items.find((one) => one.name === name);
+          return attribute && matchFrom(QUOTED_VALUE, text, attribute.start)?.[1];
+        },
         directives: () => comments.between(line(item.start), line(item.end)),
       },
     ]),

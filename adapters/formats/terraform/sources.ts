@@ -1,7 +1,7 @@
 /** Finds a planned resource in the `.tf` files of its root module, and of the local modules that this calls. */
 
 import { readdirSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { memoize } from 'es-toolkit';
 import type { Location, Path } from '../../../core/changes/model';
 import { byText } from '../../../core/util/collections';
@@ -31,12 +31,6 @@ export function sourceFiles(folder: string): string[] {
   } catch {
     return [];
   }
-}
-
-/** The working folder. A plan's own folder stands in when that has no `.tf` files, and comes first for a plan found in a walk. */
-export function rootFor(plan: string, isNamed: boolean): string {
-  const candidates = isNamed ? ['.', dirname(plan)] : [dirname(plan), '.'];
-  return candidates.find((folder) => sourceFiles(folder).length > 0) ?? '.';
 }
 
 interface Placed {

@@ -43,9 +43,10 @@ describe('a walk', () => {
       'broken.yaml': 'a: [',
       'tsconfig.json': '// a\n{}',
       'state.json': '{"format_version":"1.0"}',
-      tfplan: 'PK\x03\x04',
+      'role.yaml': 'apiVersion: v1\nkind: Role',
+      'a.zip': 'PK\x03\x04',
     };
-    expect(await check(files)).toMatchObject({ code: 0, complete: true, checked: { files: 2, resources: 0 } });
+    expect(await check(files)).toMatchObject({ code: 0, complete: true, checked: { files: 1, resources: 0 } });
     expect(await check(files, [...Object.keys(files), '--skip-unrelated'])).toMatchObject({ code: 0 });
   });
 
@@ -159,8 +160,11 @@ describe('a named file is refused, with the cause, when it is', () => {
   );
 });
 
-test('valid YAML with nothing to check is no error', async () => {
-  expect(await checkPiped('a: 1\n---\n- b\n')).toMatchObject({ code: 0, checked: { files: 1, resources: 0 } });
+test('a manifest with nothing to check is clean', async () => {
+  expect(await checkPiped('a: 1\n---\napiVersion: v1\nkind: Service\n')).toMatchObject({
+    code: 0,
+    checked: { files: 1, resources: 0 },
+  });
 });
 
 test("another provider's kind is named, so that it does not pass for checked", async () => {

@@ -105,7 +105,7 @@ test("the pre-commit hook's command judges the files that it is given, and bears
   const names = Object.keys(files).filter((name) => new RegExp(pattern).test(name));
   expect(await runCheck(files, [...entry.split(' ').slice(2), ...names])).toMatchObject({
     code: 1,
-    stdout: expect.stringContaining('in 2 files'),
+    stdout: expect.stringContaining('in 1 file'),
   });
 });
 

@@ -1,0 +1,60 @@
+/** Reads the files of one side, the new one or the base, into what they declare. */
+import { IGNORE_MARK } from '../../core/changes/acceptance';
+import type { Location } from '../../core/changes/model';
+import type { Declarations } from '../../core/changes/report';
+import { hashBytes } from '../../core/util/hash';
+import type { ManifestFile } from '../formats/manifest-file';
+import type { Input } from './inputs';
+import type { Content } from './recognize';
+
+/** What one file added. It holds no text, so that memory does not grow with the files' size. */
+export interface ReadFile {
+  digest: string;
+  declared?: Pick<ManifestFile, 'manifests' | 'providers' | 'foreign'>;
+}
+
+export class Side {
+  readonly found: Declarations = { files: 0, plans: [], manifests: [], providers: [], gaps: [], foreign: new Set() };
+  readonly notes: string[] = [];
+  /** By name. */
+  readonly files = new Map<string, ReadFile>();
+
+  gap(location: Location, message: string): void {
+    this.found.gaps.push({ source: 'file', reason: 'failed', message, location });
+  }
+
+  notRead({ name, label }: Input, cause: string): void {
+    this.gap({ file: name }, `${label} was not checked: ${cause}`);
+  }
+
+  /** Notes a file's text, by which its counterpart is known to be unchanged. */
+  remember({ name }: Input, text: string): void {
+    this.files.set(name, { digest: hashBytes(text) });
+  }
+
+  holdsResources(name: string): boolean {
+    return Boolean(this.files.get(name)?.declared?.manifests.length);
+  }
+
+  declare({ manifests, providers, foreign }: NonNullable<ReadFile['declared']>): void {
+    for (const manifest of manifests) this.found.manifests.push(manifest);
+    for (const provider of providers) this.found.providers.push(provider);
+    for (const kind of foreign) this.found.foreign.add(kind);
+  }
+
+  add(input: Input, content: Exclude<Content, { kind: 'plans' }>): void {
+    if (content.kind === 'unrendered') this.notRead(input, content.advice);
+    else this.found.files += 1;
+    if (content.kind === 'unrendered' || !content.file) return;
+    const { manifests, providers, foreign, unread } = content.file;
+    const read = this.files.get(input.name);
+    if (read) read.declared = { manifests, providers, foreign };
+    this.declare(content.file);
+    for (const line of content.file.comments.strayLines)
+      this.notes.push(
+        `The ${IGNORE_MARK} on line ${line} of ${input.label} is between two resources, so it accepts nothing. Move it below the ---, or into its resource.`,
+      );
+    for (const { line, message } of unread)
+      this.gap({ file: input.name, line }, `Part of ${input.label} was not checked. ${message}`);
+  }
+}
