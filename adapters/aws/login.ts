@@ -72,6 +72,12 @@ async function identify(given: RegionalConnection, access: Access): Promise<Logi
   return { account: Account, caller: Arn ?? Account, region: given.region, connection, access, clockOffset };
 }
 
+/** A profile from the environment counts, since the shell that a command is pasted into may not have it. */
+export const accessFor = ({ profile, roleArn }: Access): Access => ({
+  profile: profile ?? (process.env.AWS_PROFILE || undefined),
+  roleArn,
+});
+
 /** The region comes from the options, else the environment, else the profile, else `fallbackRegion`. */
 export async function logIn(
   { region: given, profile, roleArn }: LoginOptions,
@@ -81,8 +87,7 @@ export async function logIn(
   // For a mistyped profile, the default chain would fall back to the machine's own role and audit the wrong account.
   const own = (profile ? fromIni : fromNodeProviderChain)({ profile, clientConfig: { region }, logger: SILENT });
   const connection = { region, profile, credentials: own };
-  const access = { profile: profile ?? (process.env.AWS_PROFILE || undefined), roleArn };
-  return identify(roleArn ? withRole(connection, roleArn) : connection, access);
+  return identify(roleArn ? withRole(connection, roleArn) : connection, accessFor({ profile, roleArn }));
 }
 
 export const assumeRole = ({ connection, region, access }: Login, roleArn: string): Promise<Login> =>

@@ -1,16 +1,12 @@
-/** The versions of a template that something still needs, and what could need one without having been read. */
-
-import { uniq } from 'es-toolkit';
+/** The versions of a template that something needs now. */
 import type { Resource } from '../model/finding';
 import { isUnderway, type Template } from '../model/inventory';
-import { hasFailed, lacksSome, type Read } from '../model/read';
-import { SOURCES, type Source } from '../model/sources';
+import { lacksSome } from '../model/read';
 import { groupBy } from '../util/collections';
-import { list } from '../util/text';
 import { MINUTE } from '../util/time';
 import type { Context } from './context';
 import { updatedTemplate } from './groups';
-import { USER_SOURCES } from './users';
+import { USER_KINDS } from './user-kinds';
 
 export interface RunningVersion {
   version: number;
@@ -31,8 +27,8 @@ export const runningVersions = (template: Template, context: Context): RunningVe
   });
 
 /**
- * The versions that updates and refreshes are moving a group to, started or not. The group does not name them yet,
- * and nor does what was read of it just before one ended.
+ * The versions that updates and refreshes are moving a group to, started or not. The group does not name them yet.
+ * One that has just ended counts too, since the group may have been read just before it ended.
  */
 function rollTargets(template: Template, context: Context): string[] {
   const { nodegroups, groups } = context.inventory;
@@ -56,44 +52,25 @@ function rollTargets(template: Template, context: Context): string[] {
 
 /** The default, the latest, and every version that a user names, is being rolled to or has instances of. */
 export function neededVersions(template: Template, context: Context): Set<number | undefined> {
-  const named = context.usesOf(template).map(({ reference }) => reference.version);
+  const unjudged = Object.values(USER_KINDS)
+    .flatMap(({ alsoNeeded }) => alsoNeeded?.(context.inventory) ?? [])
+    // An instance whose template is not known may be of this one.
+    .filter((reference) => !(reference.id ?? reference.name) || context.template(reference) === template);
+  const named = [...context.usesOf(template).map(({ reference }) => reference), ...unjudged].map(
+    ({ version }) => version,
+  );
   return new Set([
     ...['$Default', '$Latest', ...named, ...rollTargets(template, context)].map((version) =>
       context.numberOf(template, version),
     ),
     ...runningVersions(template, context).map(({ version }) => version),
-    // A loop may write on between the reads of a template and of its versions.
+    // A loop may write more versions between the read of the template and the read of its versions.
     template.latestVersion,
     template.versions.at(-1)?.number,
   ]);
 }
 
-function whyUnread(read: Read): string | undefined {
-  if (read.extent === 'whole') return undefined;
-  if (hasFailed(read)) return 'could not be read';
-  if (read.why === 'left out') return 'left out by skipSources';
-  return read.why === 'not given' ? 'not in the saved input' : 'saved without CapturedAt, so perhaps filtered';
-}
-
-/** "EC2 fleets and Spot fleets (could not be read)", for each reason that some of these were not read whole. */
-function describeUnread(sources: Source[], context: Context): string[] {
-  return [...groupBy(sources, (source) => whyUnread(context.read(source)))].flatMap(([why, alike]) =>
-    why ? `${list(alike.map((source) => SOURCES[source].noun))} (${why})` : [],
-  );
-}
-
-/** A refresh counts as a user, since it can bring any group to a template. */
-export const unreadUsers = (context: Context): string[] =>
-  describeUnread(context.ownGroups.length > 0 ? [...USER_SOURCES, 'refreshes'] : USER_SOURCES, context);
-
-/** What is unknown about the groups that were read and that name this template. */
-export function unreadOfGroups(template: Template, context: Context): string[] {
-  const names = uniq(context.usesOf(template).flatMap(({ source, id }) => (source === 'groups' ? id : [])));
-  const unlisted = names.filter((name) => !context.group(name)?.instances);
-  return unlisted.length > 0 ? [`the instances of ${list(unlisted)}`] : [];
-}
-
-/** The node groups that are moving to a version of this template, with nothing read that tells which. */
+/** The node groups that are moving to a version of this template, where it is not known which. */
 export const updatingToUnknown = (template: Template, context: Context): string[] =>
   context.inventory.nodegroups
     .filter(({ status, read }) => status === 'UPDATING' && lacksSome(read))

@@ -39,8 +39,10 @@ interface UserKind {
   plural: string;
   /** The users that rules judge, with their type of resource. Absent where a scan does not read the kind. */
   judged?: { type: Resource['type']; users(inventory: Inventory): UserRecord[] };
-  /** The source that shows which version one of them is being moved to. */
-  rolls?: Source;
+  /** Versions that are needed by users which rules do not judge. `prune` keeps these too. */
+  alsoNeeded?(inventory: Inventory): Pick<Reference, 'id' | 'name' | 'version'>[];
+  /** The source of the operations that can move one of them to any template, before its own record shows that. */
+  moves?: Source;
   manager?: Manager;
 }
 
@@ -58,6 +60,10 @@ const maintainedFleets = (fleets: Fleet[]): UserRecord[] =>
       tags,
     }));
 
+/** A `request` fleet replaces nothing, but may still be launching what it asked for. */
+const namedByOpenFleets = (fleets: Fleet[]): Reference[] =>
+  fleets.flatMap(({ isOpen, launchOptions }) => (isOpen ? launchOptions.map(({ reference }) => reference) : []));
+
 const KINDS = {
   nodegroups: {
     plural: 'node groups',
@@ -70,7 +76,6 @@ const KINDS = {
           return { resource: resources.nodegroupResource(nodegroup), references, launchOptions, sizes, tags, status };
         }),
     },
-    rolls: 'updates',
     manager: {
       service: 'EKS',
       noun: 'node group',
@@ -114,10 +119,12 @@ const KINDS = {
   fleets: {
     plural: 'EC2 fleets',
     judged: { type: 'fleet', users: ({ fleets }) => maintainedFleets(fleets) },
+    alsoNeeded: ({ fleets }) => namedByOpenFleets(fleets),
   },
   spotFleets: {
     plural: 'Spot fleets',
     judged: { type: 'fleet', users: ({ spotFleets }) => maintainedFleets(spotFleets) },
+    alsoNeeded: ({ spotFleets }) => namedByOpenFleets(spotFleets),
   },
   // These come after the kinds that manage groups, so that a managed group is listed after the user it belongs to.
   groups: {
@@ -130,7 +137,12 @@ const KINDS = {
           return { resource: resources.groupResource(group), references, launchOptions, sizes, tags, status };
         }),
     },
-    rolls: 'refreshes',
+    moves: 'refreshes',
+  },
+  instances: {
+    plural: 'lone instances',
+    alsoNeeded: ({ instances }) =>
+      instances.flatMap(({ templateId: id, version }) => (version ? [{ id, version }] : [])),
   },
 } satisfies Partial<Record<Source, UserKind>>;
 

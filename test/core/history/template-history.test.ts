@@ -1,5 +1,5 @@
 import { parseSettings } from '../../../adapters/config/file';
-import { prunable } from '../../../core/queries/prunable';
+import { planPrune } from '../../../core/queries/prunable';
 import { Context } from '../../../core/usage/context';
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
 import { inventoryOf } from '../../support/judge';
@@ -81,7 +81,7 @@ describe("Rancher's template", () => {
   test('offers prune only the no-ops that the rules count', async () => {
     async function offered(count) {
       const inventory = await inventoryOf(account(written(RANCHER, every(20 * MINUTE, count))));
-      return prunable(inventory.templates[0], new Context(inventory, parseSettings({}))).length;
+      return planPrune(inventory.templates[0], new Context(inventory, parseSettings({}))).deleted.length;
     }
     expect([await offered(23), await offered(24)]).toEqual([0, 22]);
   });
