@@ -44,8 +44,9 @@ function likelyCause({ resource, attempts }: FailedLaunches, context: Context): 
   return orWriterOf(UNKNOWN, launch?.version, launch?.template, context);
 }
 
+/** Whoever mutes a dangling reference has accepted a risk, not an outage. So only one that is reported explains failures. */
 function isExplainedByDangling({ resource }: FailedLaunches, kind: FailureKind | undefined, context: Context): boolean {
-  if (!context.runs('dangling-reference') || context.read('templates').extent !== 'whole') return false;
+  if (!context.reports('dangling-reference', resource) || context.read('templates').extent !== 'whole') return false;
   return context
     .shared(danglingUses)
     .filter((use) => resourceKey(use.resource) === resourceKey(resource))

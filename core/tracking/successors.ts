@@ -10,6 +10,10 @@ const GIVES_WAY_TO: Partial<Record<RuleId, RuleId[]>> = {
   'cannot-launch': ['dangling-reference'],
 };
 
+/** `cannot-launch` does not stay silent for a muted finding, so beside one its end is a real end. */
+const givesWay = (gone: Finding, present: Finding): boolean =>
+  Boolean(GIVES_WAY_TO[gone.rule]?.includes(present.rule)) && !(gone.rule === 'cannot-launch' && present.muted);
+
 /** Where the fault is AWS's, the caller is not the cause, and only the evidence names it. */
 const caller = ({ evidence, cause }: Finding) => evidence.caller ?? cause.principal;
 
@@ -34,5 +38,5 @@ export function successorsAmong(present: readonly Finding[]): (gone: Finding) =>
   return (gone) =>
     gone.rule === 'failing-loop'
       ? failing.find((other) => isMergedOrSplit(gone, other))
-      : byResource.get(resourceKey(gone.resource))?.find(({ rule }) => GIVES_WAY_TO[gone.rule]?.includes(rule));
+      : byResource.get(resourceKey(gone.resource))?.find((other) => givesWay(gone, other));
 }
