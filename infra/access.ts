@@ -3,12 +3,10 @@ import { Validations } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import { ManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
-import { MUTE_ATTRIBUTES, MUTE_PARTITION, STATUS_INDEX } from '../adapters/store/names';
+import { MUTE_ATTRIBUTES, MUTE_PARTITION } from '../adapters/store/names';
 import { findDeployments } from './discovery';
 import { useKeyThrough } from './key';
-
-export const queryTable = (tableArn: string): PolicyStatement =>
-  new PolicyStatement({ actions: ['dynamodb:Query'], resources: [tableArn, `${tableArn}/index/${STATUS_INDEX}`] });
+import { queryTable } from './table';
 
 function addReadingPolicy(scope: Construct, id: string, description: string, table: ITable): ManagedPolicy {
   const policy = new ManagedPolicy(scope, id, {

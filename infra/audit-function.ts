@@ -5,11 +5,11 @@ import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
 import { readActions } from '../adapters/config/shipped';
-import { queryTable } from './access';
 import { withAuditCode } from './bundles';
 import type { Deployment } from './deployment';
 import { useKeyThrough } from './key';
 import { addNodeFunction } from './node-function';
+import { queryTable } from './table';
 import { topicKey } from './topic';
 
 export const AUDIT_MINUTES = 14;

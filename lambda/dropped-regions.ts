@@ -3,12 +3,21 @@ import { exportFindings } from '../adapters/alerts/security-hub';
 import { gapReason } from '../adapters/aws/client';
 import { FindingStore, lastScans } from '../adapters/store/findings';
 import { type Term, withLease } from '../adapters/store/lease';
+import type { Table } from '../adapters/store/table';
 import type { Target } from '../core/model/finding';
 import type { Gap } from '../core/model/report';
+import type { Settings } from '../core/model/settings';
 import { closeSilently } from '../core/tracking/life-cycle';
 import { errorMessage } from '../core/util/errors';
 import { SECOND } from '../core/util/time';
-import type { Run } from './run';
+import type { Channels } from './deliver';
+
+interface Run extends Pick<Channels, 'securityHub'> {
+  target: Target;
+  /** With `regions`, the findings of any other region in the table are closed. */
+  settings: Settings;
+  table: Table;
+}
 
 const ARCHIVE_WITHIN = 15 * SECOND;
 

@@ -1,8 +1,8 @@
 import { CfnOutput, type CfnResource, Stack, Validations } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import { AccountPrincipal, PolicyDocument, Role } from 'aws-cdk-lib/aws-iam';
-import { queryTable } from '../access';
 import { findDeployments } from '../discovery';
+import { queryTable } from '../table';
 import type { Parameters } from './parameters';
 
 /** One role reads the account's findings in every region, so it cannot take any one stack's reader policy. */
