@@ -1,84 +1,71 @@
-import type { Look } from '../cli/verify/judge';
 import { tenths } from '../core/history/loops';
 import { type Resource, resourceKey } from '../core/model/finding';
-import { type Judged, type State, worstState } from '../core/queries/silence';
-import { duration, formatTime, list } from '../core/util/text';
+import type { JudgedSymptom } from '../core/queries/silence';
+import type { Verification } from '../core/queries/verify';
+import { duration, formatTime, list, sentences } from '../core/util/text';
 import { DAY, iso, MINUTE } from '../core/util/time';
-import { RESOURCE_NOUNS } from './alerts/grouping';
 import { json, wrapped } from './text';
+import { RESOURCE_NOUNS } from './view/wording';
 
-/** `unknown`: nothing that was read goes on, but too little was read. */
-export function overallState({ troubles, gaps, isBlind }: Look): State | 'unknown' {
-  const state = worstState(troubles);
-  return state === 'stopped' && (gaps.length > 0 || isBlind) ? 'unknown' : state;
-}
+/** Rounded up, so that asking again at the time shown gets an answer. */
+const describeFuture = (time: number, now: number): string =>
+  `${formatTime(Math.ceil(time / MINUTE) * MINUTE)} (in ${duration(time - now)})`;
 
-/** When all of its troubles count as stopped, if none happens again. Never, for a state that AWS reports. */
-export function allStoppedAt({ troubles }: Look): number | undefined {
-  const times = troubles.map(({ stoppedAt }) => stoppedAt ?? Number.POSITIVE_INFINITY);
-  return Number.isFinite(Math.max(...times)) ? Math.max(...times) : undefined;
-}
+export const waitingText = ({ stoppedAt = 0, now }: Verification): string =>
+  `Watching. If it does not happen again, it counts as stopped at ${describeFuture(stoppedAt, now)}.`;
 
-/** Rounded up, so that asking again at the time that is shown gets an answer. */
-export const describeFuture = (time: number, now: number): string =>
-  `${formatTime(Math.ceil(time / MINUTE) * MINUTE)}, in ${duration(time - now)}`;
+const LABELS = { 'goes-on': 'ONGOING', 'too-early': 'TOO EARLY', stopped: 'STOPPED' };
 
-const LABELS: Record<State, string> = { 'goes-on': 'GOES ON', 'too-early': 'TOO EARLY', stopped: 'STOPPED' };
-
-function troubleText({ rule, title, state, rhythm }: Judged, now: number): string {
+function symptomText({ rule, title, state, rhythm }: JudgedSymptom, now: number): string {
   const when = rhythm && `It last happened at ${formatTime(rhythm.lastAt)}, ${duration(now - rhythm.lastAt)} ago.`;
-  return wrapped([`${rule}: ${title}`, when].filter(Boolean).join(' '), `  ${LABELS[state]}`.padEnd(13));
+  return wrapped(sentences(`${rule}: ${title}`, when), `  ${LABELS[state]}`.padEnd(13));
 }
 
-const troublesOn = (resource: Resource, { troubles }: Look): Judged[] =>
-  troubles.filter((trouble) => resourceKey(trouble.resource) === resourceKey(resource));
-
-function resourceText(resource: Resource, look: Look): string {
+function resourceText(resource: Resource, { symptoms, absent, state, now }: Verification): string | undefined {
   const { type, id, name } = resource;
-  const own = troublesOn(resource, look);
-  const remark = look.absent.includes(resource) ? ', which does not exist' : '';
+  const own = symptoms.filter((symptom) => resourceKey(symptom.resource) === resourceKey(resource));
+  // Reading ends at the first ongoing symptom, so nothing can be said about the other resources then.
+  if (own.length === 0 && state === 'goes-on') return undefined;
+  const remark = absent.includes(resource) ? ', which does not exist' : '';
   return [
     wrapped(`${RESOURCE_NOUNS[type]} ${name}${id === name ? '' : ` (${id})`}${remark}`),
-    ...own.map((trouble) => troubleText(trouble, look.now)),
-    ...(own.length === 0 ? ['  No loop, churn or failing launch shows.'] : []),
+    ...own.map((symptom) => symptomText(symptom, now)),
+    ...(own.length === 0 ? ['  No loop, churn or failing launch was found.'] : []),
   ].join('\n');
 }
 
-const ALL_CLEAR_COMES_LATER = 'The scheduled scan waits longer, so its own all-clear comes later.';
-
-function conclusion(look: Look, canWait: boolean): string {
-  const stoppedAt = allStoppedAt(look);
-  const then = stoppedAt !== undefined && describeFuture(stoppedAt, look.now);
-  const isLate = look.troubles.some(({ state, rhythm }) => state !== 'stopped' && rhythm?.isFromTrail);
-  const advice = [isLate && "That allows for CloudTrail's delay.", canWait && 'Pass --wait to keep looking.'];
-  return {
-    'goes-on': [
-      'It goes on.',
-      ...(then ? [`If it has just been repaired, that can be told at ${then}.`, ...advice] : []),
-    ],
-    'too-early': [`Whether it has stopped cannot be told until ${then}.`, ...advice],
-    stopped: [
-      look.troubles.length > 0 ? 'It has stopped.' : 'Nothing goes on. Other kinds of finding show only in a scan.',
-      ALL_CLEAR_COMES_LATER,
-    ],
-    unknown: ['It cannot be told: nothing that was read goes on, but not everything was read.'],
-  }[overallState(look)]
-    .filter(Boolean)
-    .join(' ');
+function conclusion({ state, stoppedAt, symptoms, now }: Verification, canWait: boolean): string {
+  const then = stoppedAt !== undefined && describeFuture(stoppedAt, now);
+  const isLate = symptoms.some((symptom) => symptom.state !== 'stopped' && symptom.rhythm?.isFromTrail);
+  const advice = sentences(isLate && "That allows for CloudTrail's delay.", canWait && 'Pass --wait to keep checking.');
+  switch (state) {
+    case 'goes-on':
+      return sentences(
+        'It is still happening.',
+        then && `If you have just fixed it, check again at ${then}.`,
+        then && advice,
+      );
+    case 'too-early':
+      return sentences('It is too early to say whether it has stopped.', then && `Check again at ${then}.`, advice);
+    case 'stopped':
+      return symptoms.length > 0
+        ? 'It has stopped. The scheduled scan waits longer, so its all-clear comes later.'
+        : 'Nothing is looping or failing to launch. For other kinds of finding, run `ltaudit scan`.';
+    case 'unknown':
+      return 'Unknown: nothing is looping or failing in what ltaudit could read, but some data was unavailable.';
+  }
 }
 
-export function verifyText(look: Look, canWait: boolean): string {
-  // The reading ends once a trouble is seen to go on, so then nothing can be said of the rest.
-  const goesOn = overallState(look) === 'goes-on';
-  const resources = look.resources.filter((resource) => !goesOn || troublesOn(resource, look).length > 0);
+export function verifyText(result: Verification, canWait: boolean): string {
+  const { resources, notes, unread, state } = result;
   const remarks = [
-    ...look.notes.map((note) => wrapped(note, 'Note: ')),
-    ...(look.unread.length > 0 && !goesOn ? [wrapped(`${list(look.unread)}.`, 'Not read: ')] : []),
+    ...notes.map((note) => wrapped(note, 'Note: ')),
+    ...(unread.length > 0 && state !== 'goes-on' ? [wrapped(`${list(unread)}.`, 'Not read: ')] : []),
   ];
   return [
-    ...resources.map((resource) => resourceText(resource, look)),
+    ...resources.map((resource) => resourceText(resource, result)),
     remarks.join('\n'),
-    wrapped(conclusion(look, canWait)),
+    wrapped(conclusion(result, canWait)),
   ]
     .filter(Boolean)
     .join('\n\n');
@@ -86,15 +73,22 @@ export function verifyText(look: Look, canWait: boolean): string {
 
 const isoIfAny = (time: number | undefined) => (time === undefined ? undefined : iso(time));
 
-export function verifyJson(look: Look): string {
-  const { target, now, resources, gaps, unread, notes } = look;
-  const troubles = look.troubles.map(({ rhythm, stoppedAt, ...trouble }) => ({
-    ...trouble,
+export function verifyJson(result: Verification): string {
+  const { target, now, state, resources, gaps, unread, notes } = result;
+  const troubles = result.symptoms.map(({ rhythm, stoppedAt, ...symptom }) => ({
+    ...symptom,
     lastAt: isoIfAny(rhythm?.lastAt),
     perDay: rhythm && tenths(DAY / rhythm.gap),
     stoppedAt: isoIfAny(stoppedAt),
   }));
-  const verdict = { state: overallState(look), stoppedAt: isoIfAny(allStoppedAt(look)) };
   const read = { asOf: iso(now), complete: gaps.length === 0, gaps, unread, notes };
-  return json({ schemaVersion: 1, ...target, ...read, ...verdict, resources, troubles });
+  return json({
+    schemaVersion: 1,
+    ...target,
+    ...read,
+    state,
+    stoppedAt: isoIfAny(result.stoppedAt),
+    resources,
+    troubles,
+  });
 }

@@ -1,11 +1,8 @@
 import type { Command } from 'commander';
-import type { Nodegroup, Template } from '../../core/model/inventory';
-import type { Context } from '../../core/usage/context';
-import { UserError } from '../../core/util/errors';
-import { nodegroupHistory, nodegroupHistoryText } from '../../output/history/nodegroup';
-import { PAGE, type Selection } from '../../output/history/selection';
-import { templateHistory } from '../../output/history/template';
-import { templateHistoryText } from '../../output/history/template-text';
+import { forHistory } from '../../adapters/sources/one-resource';
+import { historyOf } from '../../core/queries/history';
+import { PAGE } from '../../core/queries/history/selection';
+import { historyText } from '../../output/history';
 import { json } from '../../output/text';
 import { exitForGaps, type Finish } from '../exit';
 import {
@@ -17,7 +14,7 @@ import {
   textOrJsonOption,
   withReading,
 } from '../options';
-import { isNodegroupName, readSubject, type SubjectOptions, subjectNamed } from '../subject';
+import { readSubject, type SubjectOptions } from '../subject';
 import { emit, sayGaps } from '../terminal';
 
 interface Options extends SubjectOptions {
@@ -26,38 +23,13 @@ interface Options extends SubjectOptions {
   limit?: number;
 }
 
-/** A history that was not read must not pass for an empty one. */
-function requireHistory(subject: Template | Nodegroup, context: Context): void {
-  const read = 'versions' in subject ? subject.read : context.read('updates');
-  if (read.extent !== 'none') return;
-  const why = read.why === 'left out' ? 'left out by skipSources' : 'not in the saved input';
-  throw new UserError(`The ${'versions' in subject ? 'versions' : 'updates'} of ${subject.name} are ${why}.`);
-}
-
 async function history(name: string, options: Options): Promise<number> {
-  const context = await readSubject(name, options, {
-    template: (account) =>
-      Promise.all([account.readUsers(), account.readEvents(['CreateLaunchTemplateVersion', 'CreateLaunchTemplate'])]),
-    keepText: true,
-    otherwise: async (account) =>
-      isNodegroupName(name) &&
-      Promise.all([
-        account.readNodegroupHistory(name),
-        account.readEvents(['UpdateNodegroupVersion', 'UpdateNodegroupConfig']),
-      ]),
-  });
-  const subject = subjectNamed(name, context);
+  const { since, limit, format } = options;
+  const context = await readSubject(name, options, forHistory(name));
+  const result = historyOf(name, context, { since: since?.(context.now), limit });
   const { gaps, target } = context.inventory;
-  if (gaps.length === 0) requireHistory(subject, context);
-  const selection = { since: options.since?.(context.now), limit: options.limit };
-  const print = <T>(result: T, text: (result: T, selection: Selection) => string) =>
-    emit(
-      options.format === 'json'
-        ? json({ schemaVersion: 1, ...target, complete: gaps.length === 0, gaps, ...result })
-        : text(result, selection),
-    );
-  if ('versions' in subject) print(templateHistory(subject, context, selection), templateHistoryText);
-  else print(nodegroupHistory(subject, context, selection), nodegroupHistoryText);
+  const read = { ...target, complete: gaps.length === 0, gaps };
+  emit(format === 'json' ? json({ schemaVersion: 1, ...read, ...result }) : historyText(result, limit));
   sayGaps(gaps);
   return exitForGaps(gaps);
 }

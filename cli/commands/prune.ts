@@ -1,12 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { accessFor } from '../../adapters/aws/login';
 import { readForPrune } from '../../adapters/sources/for-prune';
+import { templateNamed } from '../../core/queries/named';
 import { planPrune } from '../../core/queries/prunable';
 import { USER_KIND_NAMES, type UserKindName } from '../../core/usage/user-kinds';
 import { pruneCommands, pruneSummary, pruneWarnings } from '../../output/prune';
 import { exitForGaps, type Finish } from '../exit';
 import { fromOption, pastTime, positiveCount, type RelativeTime, regionOption, several, withReading } from '../options';
-import { readSubject, type SubjectOptions, templateNamed } from '../subject';
+import { readSubject, type SubjectOptions } from '../subject';
 import { emit, say, sayGaps } from '../terminal';
 
 interface Options extends SubjectOptions {

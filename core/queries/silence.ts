@@ -1,16 +1,10 @@
-/** Whether a trouble has been silent for long enough to call it stopped. This is quicker than a scan's all-clear. */
-
-import type { Present } from '../history/loops';
-import { pairs } from '../util/collections';
+/** Whether a symptom has been silent for long enough to say that it has stopped. This is quicker than a scan's all-clear. */
+import { gapsBetween, type Present, silenceToStop } from '../history/loops';
 import { MINUTE } from '../util/time';
-import type { Rhythm, Trouble } from './troubles';
+import type { Rhythm, Symptom } from './symptoms';
 
-/** Worst first. */
-const STATES = ['goes-on', 'too-early', 'stopped'] as const;
-export type State = (typeof STATES)[number];
-
-export interface Judged extends Trouble {
-  state: State;
+export interface JudgedSymptom extends Symptom {
+  state: 'goes-on' | 'too-early' | 'stopped';
   /** From when it counts as stopped, if it does not happen again. */
   stoppedAt?: number;
 }
@@ -20,32 +14,28 @@ const SILENT_GAPS = 3;
 const OVERDUE_GAPS = 1.25;
 /** AWS gives about 5 minutes for CloudTrail, with no guarantee. */
 const TRAIL_DELAY = { usual: 5 * MINUTE, longest: 15 * MINUTE };
-const GAPS_WEIGHED = 20;
+const NEWEST_GAPS = 20;
 
 /**
- * Three usual gaps would be too short for a loop that comes in bursts, or that backs off. So a pause that it has made
- * twice lately must be outlasted, and twice its newest gap, though never for longer than a scan waits.
+ * Three usual gaps would be too short for a loop that comes in bursts or backs off. So the silence must also be longer
+ * than a pause that the loop has made twice lately, and than twice its newest gap, up to the time that a scan waits.
  */
-function silenceNeeded({ gap, occurrences }: Rhythm, { thresholds }: Present): number {
-  const gaps = pairs(occurrences.slice(-GAPS_WEIGHED - 1)).map(([earlier, later]) => later.at - earlier.at);
+function silenceNeeded({ gap, occurrences }: Rhythm, present: Present): number {
+  const gaps = gapsBetween(occurrences.slice(-NEWEST_GAPS - 1));
   const recurringPause = gaps.toSorted((a, b) => b - a)[1] ?? 0;
   const uneven = Math.max(OVERDUE_GAPS * recurringPause, 2 * (gaps.at(-1) ?? 0));
-  const scanWaits = Math.max(thresholds.stoppedMinutes * MINUTE, thresholds.stoppedGaps * gap);
-  return Math.max(SILENT_GAPS * gap, Math.min(uneven, scanWaits));
+  return Math.max(SILENT_GAPS * gap, Math.min(uneven, silenceToStop(gap, present)));
 }
 
 /** Whether its next occurrence is not yet overdue. */
 export const isOnTime = ({ lastAt, gap }: Rhythm, now: number): boolean => now <= lastAt + OVERDUE_GAPS * gap;
 
-/** What happened last before `watchedSince` may have been repaired since, so it does not show that the trouble goes on. */
-export function judgeSilence(trouble: Trouble, present: Present, watchedSince = 0): Judged {
-  const { rhythm } = trouble;
-  if (!rhythm) return { ...trouble, state: 'goes-on' };
+/** An occurrence before `watchedSince` may predate the fix, so it does not show that the problem is still there. */
+export function judgeSilence(symptom: Symptom, present: Present, watchedSince = 0): JudgedSymptom {
+  const { rhythm } = symptom;
+  if (!rhythm) return { ...symptom, state: 'goes-on' };
   const delay = rhythm.isFromTrail ? TRAIL_DELAY : { usual: 0, longest: 0 };
   const stoppedAt = Math.round(rhythm.lastAt + silenceNeeded(rhythm, present) + delay.longest);
-  const goesOn = watchedSince ? rhythm.lastAt > watchedSince : isOnTime(rhythm, present.now - delay.usual);
-  return { ...trouble, stoppedAt, state: present.now >= stoppedAt ? 'stopped' : goesOn ? 'goes-on' : 'too-early' };
+  const isOngoing = watchedSince ? rhythm.lastAt > watchedSince : isOnTime(rhythm, present.now - delay.usual);
+  return { ...symptom, stoppedAt, state: present.now >= stoppedAt ? 'stopped' : isOngoing ? 'goes-on' : 'too-early' };
 }
-
-export const worstState = (troubles: readonly Judged[]): State =>
-  STATES.find((state) => troubles.some((trouble) => trouble.state === state)) ?? 'stopped';

@@ -1,86 +1,86 @@
-/** A template's history as data: each real change, and each run of versions that change nothing. */
+/** A template's history for a person, on a page or two however long it is. */
 
-import { causeOfVersions } from '../../core/attribution/culprit';
-import { perDayOf } from '../../core/history/loops';
-import { versionHistory } from '../../core/history/template-history';
-import type { Difference } from '../../core/launch/diff';
-import type { Version } from '../../core/launch/version';
-import type { Cause } from '../../core/model/finding';
-import type { Template } from '../../core/model/inventory';
-import { templateResource } from '../../core/model/resources';
-import type { Context } from '../../core/usage/context';
-import { runningVersions } from '../../core/usage/needed-versions';
-import { last, pairs, runsBy, type Some } from '../../core/util/collections';
-import { iso } from '../../core/util/time';
-import { type Selection, select } from './selection';
+import { uniq } from 'es-toolkit';
+import { describeCause } from '../../core/attribution/culprit';
+import { onePage, type Series } from '../../core/queries/history/page';
+import type { Entry, TemplateHistory } from '../../core/queries/history/template';
+import { cadence, count, list } from '../../core/util/text';
+import { wrapped } from '../text';
+import { RESOURCE_NOUNS } from '../view/wording';
+import { block, describeDifference, omittedLines, period } from './lines';
 
-export interface Entry {
-  /**
-   * `after-gap`: the version below is not stored, so its differences are against an older one, and are not judged.
-   * `side-by-side`: equal to the version below, but no no-op, since the two are kept for different groups.
-   */
-  kind: 'first' | 'change' | 'after-gap' | 'no-change' | 'side-by-side';
-  from: number;
-  to: number;
-  firstAt: string;
-  lastAt: string;
-  perDay?: number;
-  cause: Cause;
-  /** The role session that wrote a single version. */
-  session?: string;
-  comparedWith?: number;
-  differences?: Difference[];
-  /** What made no-ops look different. */
-  spelling?: string[];
+const numbers = ({ from, to }: Pick<Entry, 'from' | 'to'>): string => uniq([from, to]).join('-');
+
+function entryLines(entry: Entry): string[] {
+  const { kind, from, to, perDay, cause, session, comparedWith, differences = [], spelling = [] } = entry;
+  const what = {
+    first: from === 1 ? 'created' : 'the oldest stored version',
+    change: 'changed',
+    'after-gap': `follows deleted versions, and ${differences.length > 0 ? 'differs from' : 'is the same as'} version ${comparedWith}`,
+    'no-change': 'no change',
+    'side-by-side': `like version ${from - 1}, but kept for another group`,
+  }[kind];
+  const when = period(entry);
+  const who = [describeCause(cause), session && `(${session})`].filter(Boolean).join(' ');
+  return block(
+    numbers(entry),
+    [what, from === to ? when : perDay && cadence(perDay), who],
+    [
+      ...(from === to ? [] : [when]),
+      ...differences.map(describeDifference),
+      ...(spelling.length > 0 ? [`written differently, with no effect: ${list(spelling)}`] : []),
+    ],
+  );
 }
 
-function allEntries(template: Template, context: Context): Entry[] {
-  const history = versionHistory(template, context);
-  const span = (versions: Some<Version>) => ({
-    from: versions[0].number,
-    to: last(versions).number,
-    firstAt: iso(versions[0].at),
-    lastAt: iso(last(versions).at),
-    cause: causeOfVersions(versions, template, context, 'own calls'),
-    session: versions.length === 1 ? versions[0].session : undefined,
-  });
-  const noops = new Set(history.noops.map(({ version }) => version));
-  function equalEntry(versions: Some<Version>): Entry {
-    const before = history.numbered(versions[0].number - 1) as Version;
-    const steps = pairs([before, ...versions]).map((pair) => history.compare(...pair));
-    return {
-      kind: noops.has(versions[0]) ? 'no-change' : 'side-by-side',
-      ...span(versions),
-      perDay: perDayOf(versions),
-      spelling: history.fields(steps),
-    };
-  }
-  return history.runs().flatMap(([head, ...equal], index, runs): Entry[] => {
-    const before = runs[index - 1]?.at(-1);
-    const kind = !before ? 'first' : before.number === head.number - 1 ? 'change' : 'after-gap';
-    const differences = before && history.differences(history.compare(before, head));
-    const entry: Entry = { kind, ...span([head]), comparedWith: before?.number, differences };
-    return [entry, ...runsBy(equal, (version) => noops.has(version)).map(equalEntry)];
-  });
+function seriesLines(series: Series): string[] {
+  const { changes, noops, perDay, causes, differences } = series;
+  const writers = uniq(causes.flatMap((cause) => describeCause(cause) ?? []));
+  // CloudTrail names the tool only for recent calls, so the fullest description stands for them all.
+  const who = writers.filter((writer) => !writers.some((other) => other !== writer && other.endsWith(writer)));
+  const what = `${count(changes, 'change')} to ${list(
+    differences.map(({ field }) => field),
+    3,
+  )}`;
+  return block(
+    numbers(series),
+    [what, perDay && cadence(perDay), noops > 0 && `with ${count(noops, 'no-op')}`, list(who, 3)],
+    [
+      period(series),
+      ...differences
+        .filter(({ before, after }) => before !== undefined || after !== undefined)
+        .map((difference) => `the last: ${describeDifference(difference)}`),
+    ],
+  );
 }
 
-export function templateHistory(template: Template, context: Context, selection: Selection = {}) {
-  const { noops, changes } = versionHistory(template, context);
-  return {
-    resource: templateResource(template),
-    storedVersions: template.versions.length,
-    realChanges: changes.length,
-    noopCount: noops.length,
-    defaultVersion: template.defaultVersion,
-    latestVersion: context.numberOf(template, '$Latest'),
-    inUse: context.usesOf(template).map(({ resource, reference }) => ({
-      version: context.numberOf(template, reference.version),
-      asksFor: reference.version,
-      by: resource,
-    })),
-    running: runningVersions(template, context),
-    ...select(allEntries(template, context), selection),
-  };
+function userLines({ inUse, running }: TemplateHistory): string[] {
+  const line = (version: number | undefined, text: string) => wrapped(text, `    ${version ?? '?'}: `);
+  const users = [
+    ...inUse.map(({ version, asksFor, by }) =>
+      line(version, `${RESOURCE_NOUNS[by.type]} ${by.name}${asksFor.startsWith('$') ? `, as ${asksFor}` : ''}`),
+    ),
+    ...running.map(({ version, instances, by }) =>
+      line(version, `${count(instances, 'instance')} of ${RESOURCE_NOUNS[by.type]} ${by.name}`),
+    ),
+  ];
+  return users.length > 0
+    ? ['In use:', ...users]
+    : ['It is not used by any group, fleet or compute environment that ltaudit read.'];
 }
 
-export type TemplateHistory = ReturnType<typeof templateHistory>;
+export function templateHistoryText(history: TemplateHistory, limit?: number): string {
+  const page = onePage(history, limit);
+  const { resource, storedVersions, realChanges, noopCount, defaultVersion, latestVersion } = history;
+  return [
+    wrapped(`launch template ${resource.name} (${resource.id})`),
+    wrapped(
+      `${count(storedVersions, 'version')} stored: ${count(realChanges, 'real change')}, ${count(noopCount, 'no-op')}. The default is ${defaultVersion ?? 'not known'}, the latest ${latestVersion ?? 'not known'}.`,
+    ),
+    '',
+    ...omittedLines(page.omitted),
+    ...page.entries.flatMap((entry) => (entry.kind === 'series' ? seriesLines(entry) : entryLines(entry))),
+    '',
+    ...userLines(history),
+  ].join('\n');
+}

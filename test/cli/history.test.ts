@@ -1,8 +1,9 @@
 import { parseSettings } from '../../adapters/config/file';
+import { nodegroupHistory } from '../../core/queries/history/group';
+import { templateHistory } from '../../core/queries/history/template';
 import { Context } from '../../core/usage/context';
 import { DAY, HOUR, iso, MINUTE } from '../../core/util/time';
-import { nodegroupHistory, nodegroupHistoryText } from '../../output/history/nodegroup';
-import { templateHistory } from '../../output/history/template';
+import { historyText } from '../../output/history';
 import { ltaudit } from '../support/cli';
 import { inventoryOf } from '../support/judge';
 import {
@@ -98,7 +99,7 @@ test("gives AWS's reason for a failed update, and says when updates are a sample
     ...context.nodegroup('prod/apps'),
     read: { extent: 'part', why: 'sampled', total: 900, exactSince: now - 2 * HOUR },
   };
-  expect(nodegroupHistoryText(nodegroupHistory(sampled, context))).toMatch(
+  expect(historyText(nodegroupHistory(sampled, context))).toMatch(
     /900 updates, of which a sample of 5 .*3 sampled updates.*PodEvictionFailure happened/s,
   );
 });

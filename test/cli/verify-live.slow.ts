@@ -52,7 +52,7 @@ test('sees calls that fail, on what exists and on what does not', async () => {
       times.map((at) => failedCreate('vault', at)),
     ),
   );
-  const stdout = expect.stringMatching(/^Auto Scaling group vault, which does not exist\n {2}GOES ON/);
+  const stdout = expect.stringMatching(/^Auto Scaling group vault, which does not exist\n {2}ONGOING/);
   expect(await verify(aws, 'vault')).toMatchObject({ code: 1, stdout });
   expect(callsTo(aws, 'LookupEvents')).toBe(1);
   expect(await verify(aws, 'web')).toMatchObject({ code: 1 });
@@ -64,7 +64,7 @@ test.each(['cloudtrail', 'autoscaling'])('is not well when %s is denied', async 
   aws.intercept = ({ service }) => (service === denied ? 'denied' : undefined);
   expect(await verify(aws, 'web')).toEqual({
     code: 3,
-    stdout: expect.stringContaining('It cannot be told'),
+    stdout: expect.stringContaining('Unknown: '),
     stderr: expect.stringMatching(/^Gap: .* was denied/m),
   });
 });

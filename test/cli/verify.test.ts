@@ -118,7 +118,7 @@ describe('a loop whose versions have just been pruned', () => {
     expect(await judged('web', parts)).toMatchObject({ code: 0 });
   });
 
-  test('is told from a pipeline that keeps only its newest version', async () => {
+  test('is not confused with a pipeline that keeps only its newest version', async () => {
     expect(await judged('web', prunedAfter(MINUTE, 4 * HOUR))).toMatchObject({ code: 0, troubles: [] });
   });
 });
@@ -129,12 +129,12 @@ test('says nothing of a namesake once one trouble goes on, since the reading may
   expect(stdout).not.toContain('Auto Scaling group');
 });
 
-test("a node group's health goes on for as long as EKS reports it", async () => {
+test("a node group's health counts for as long as EKS reports it", async () => {
   const ill = nodegroup('prod/web', { health: ['AmiIdNotFound'] });
   const { code, stdout } = await verifySaved('prod/web', ill);
   expect({ code, stdout }).toEqual({
     code: 1,
-    stdout: expect.stringMatching(/reports AmiIdNotFound.*\n\nIt goes on\.\n$/s),
+    stdout: expect.stringMatching(/reports AmiIdNotFound.*\n\nIt is still happening\.\n$/s),
   });
 });
 
@@ -146,15 +146,15 @@ test.each([
   const { code, stdout } = await ltaudit(['verify', name, '--from', '-'], { input: JSON.stringify(saved) });
   expect({ code, stdout }).toEqual({
     code: 3,
-    stdout: expect.stringMatching(/saved input.*Not read.*cannot be told/s),
+    stdout: expect.stringMatching(/saved input.*Not read.*Unknown/s),
   });
 });
 
-test('says when it last happened, when it can be told, and that the all-clear comes later', async () => {
+test('says when it last happened, when to check again, and that the all-clear comes later', async () => {
   const silentFor = async (span: number) =>
     (await verifySaved('web', template('web', dated(every(10 * MINUTE, 7, NOW - span))))).stdout;
   expect(await silentFor(15.5 * MINUTE)).toMatch(
-    /^ {2}TOO EARLY {2}version-loop: .*last\s+happened\s+at\s+2026-12-01\s+11:44\s+UTC.*cannot be told until 2026-12-01 12:15 UTC/ms,
+    /^ {2}TOO EARLY {2}version-loop: .*last\s+happened\s+at\s+2026-12-01\s+11:44\s+UTC.*Check\s+again\s+at\s+2026-12-01\s+12:15\s+UTC/ms,
   );
   expect(await silentFor(HOUR)).toMatch(/^It has stopped\. .*all-clear comes\slater\.\n$/ms);
 });

@@ -1,6 +1,3 @@
-/** Which entries of a history are shown. */
-import { formatNumber } from '../../core/util/text';
-
 export interface Selection {
   since?: number;
   /** The newest this many. */
@@ -15,10 +12,3 @@ export function select<T extends { lastAt: string }>(all: T[], { since = 0, limi
   const entries = all.filter(({ lastAt }) => Date.parse(lastAt) >= since).slice(-limit);
   return { omitted: all.length - entries.length, entries };
 }
-
-export const omittedLines = (omitted: number): string[] =>
-  omitted > 0
-    ? [
-        `(${formatNumber(omitted)} earlier ${omitted === 1 ? 'entry is' : 'entries are'} left out: see --limit and --since.)`,
-      ]
-    : [];

@@ -1,9 +1,11 @@
-/** Reads what a name stands for, and as little else as will do: CloudTrail and a node group's updates are slow to read. */
-import type { LiveAccount } from '../../adapters/aws/account';
-import type { MemoryStore } from '../../adapters/aws/memory/memory';
+/** Reads for `verify`, and no more than its answer needs: CloudTrail and a node group's updates are slow to read. */
+
 import type { TrailEvent } from '../../core/model/inventory';
+import { isSettledBySample, isSurelyOngoing, type Verification, verify } from '../../core/queries/verify';
 import type { Context } from '../../core/usage/context';
-import { isNodegroupName, isTemplateId, readPart, referenceTo, type SubjectOptions } from '../subject';
+import type { LiveAccount } from '../aws/account';
+import type { MemoryStore } from '../aws/memory/memory';
+import { isNodegroupName, isTemplateId, type ReadPlan, referenceTo } from './one-resource';
 
 interface Depth {
   /** Whether what has been read so far gives an answer that nothing more could change. */
@@ -22,8 +24,7 @@ const WRITES = {
 /** A resource's newest calls of an action show its rhythm, and whether it has succeeded since it last failed. */
 const ENOUGH_CALLS = 20;
 
-export function readNamed(name: string, options: SubjectOptions, depth: Depth): Promise<Context> {
-  const { isAnswer, mostUpdates, store } = depth;
+function planFor(name: string, { isAnswer, mostUpdates, store }: Depth): ReadPlan {
   // A call may give a template's name or its id.
   const names = new Set<string | undefined>([name]);
   let callsWanted = ENOUGH_CALLS;
@@ -44,7 +45,7 @@ export function readNamed(name: string, options: SubjectOptions, depth: Depth): 
 
     const isGroup = account.inventory().groups.length > 0;
     if (!isGroup && !isTemplateId(name) && !isNodegroupName(name)) {
-      // A group that cannot be created is the likeliest trouble that only CloudTrail shows. One page may show it.
+      // A group that cannot be created is the likeliest problem that only CloudTrail shows. One page may show it.
       callsWanted = 0;
       await account.readEvents(['CreateAutoScalingGroup']);
       if (isAnswer(soFar())) return;
@@ -58,5 +59,35 @@ export function readNamed(name: string, options: SubjectOptions, depth: Depth): 
       ...(isTemplateId(name) ? [] : WRITES.group),
     ]);
   }
-  return readPart(options, read, { focus: { hasEnough, mostUpdates }, store });
+  return { read, focus: { hasEnough, mostUpdates }, store };
+}
+
+type Reader = (plan: ReadPlan) => Promise<Context>;
+
+/** Twice as many updates as it takes to see a loop that fills a history. */
+const FIRST_SAMPLE = 40;
+
+export async function verifyOnce(name: string, read: Reader): Promise<Verification> {
+  const isAnswer = (context: Context) => isSurelyOngoing(name, context);
+  const context = await read(planFor(name, { isAnswer, mostUpdates: FIRST_SAMPLE }));
+  const first = verify(name, context);
+  return isSettledBySample(first, context) ? first : verify(name, await read(planFor(name, { isAnswer })));
+}
+
+/** Gives a function to call repeatedly. It reads only what is new, and only what is new counts as happening again. */
+export function repeatedVerifier(name: string, read: Reader): () => Promise<Verification> {
+  const entries = new Map<string, Uint8Array>();
+  const store: MemoryStore = {
+    load: async () => new Map(entries),
+    async save(written) {
+      for (const [slot, bytes] of written) entries.set(slot, bytes);
+    },
+  };
+  let began: number | undefined;
+  return async () => {
+    const isAnswer = (context: Context) => isSurelyOngoing(name, context, began ?? context.now);
+    const context = await read(planFor(name, { isAnswer, store }));
+    began ??= context.now;
+    return verify(name, context, began);
+  };
 }

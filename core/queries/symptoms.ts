@@ -17,17 +17,17 @@ export interface Rhythm {
   lastAt: number;
   /** The usual time between two occurrences. */
   gap: number;
-  /** The writes or attempts that it is among, oldest first. They show how uneven it is. */
+  /** The writes or attempts during that time, oldest first. They show how uneven it is. */
   occurrences: readonly Dated[];
   /** Only CloudTrail shows when it last happened, and CloudTrail runs late. */
   isFromTrail: boolean;
 }
 
-export interface Trouble {
+export interface Symptom {
   rule: RuleId;
   resource: Resource;
   title: string;
-  /** Absent for a state that AWS reports, such as a node group's health: that goes on for as long as it is reported. */
+  /** Absent for a state that AWS reports, such as a node group's health: that lasts for as long as it is reported. */
   rhythm?: Rhythm;
 }
 
@@ -39,8 +39,8 @@ const loopsOf = (rule: Rule, context: Context): SeenLoop[] =>
     .map((observed) => ({ ...observed, rule: rule.id }));
 
 /**
- * The same input at another time, with no rule deferring to another. Trouble that has come back after a repair must
- * count at once, so the time that an alert waits for it to last is left out.
+ * The same input at another time, with no rule deferring to another. A loop that is back after a fix must count at
+ * once, so the time that an alert waits for it to last is left out.
  */
 function judgingAt(now: number, { inventory, settings }: Context, changes: Partial<Thresholds> = {}): Context {
   const thresholds = { ...settings.thresholds, loopMinutes: 0, failingMinutes: 0, ...changes };
@@ -61,7 +61,7 @@ function loopsEverSeen(context: Context, isWanted: (seen: SeenLoop) => boolean, 
   });
 }
 
-function loopTrouble({ loop, ...seen }: SeenLoop, { thresholds }: Context): Trouble {
+function loopSymptom({ loop, ...seen }: SeenLoop, { thresholds }: Context): Symptom {
   const { source, records, first, last, estimated = false } = loop;
   const gap = DAY / loop.perDay;
   // A fix may only have changed what the loop writes, or the error that it gets. Then the loop has not stopped.
@@ -82,7 +82,7 @@ function cleanedUpLoop(resource: Resource, loops: SeenLoop[], context: Context):
   return [{ rule: 'version-loop', resource, title, loop }];
 }
 
-function launchTrouble({ resource, seenIn, failure, attempts, desired, inService }: FailedLaunches): Trouble {
+function launchSymptom({ resource, seenIn, failure, attempts, desired, inService }: FailedLaunches): Symptom {
   const what = {
     health: `Its health reports ${failure.code}.`,
     suspension: 'AWS has suspended its launches because they kept failing.',
@@ -95,8 +95,8 @@ function launchTrouble({ resource, seenIn, failure, attempts, desired, inService
   return { rule: 'cannot-launch', resource, title, rhythm };
 }
 
-/** The problems of these resources within the window. Mutes and disabled rules make no difference. */
-export function findTroubles(resources: readonly Resource[], context: Context, rules = RULES): Trouble[] {
+/** The symptoms of these resources within the window. Mutes and disabled rules make no difference. */
+export function findSymptoms(resources: readonly Resource[], context: Context, rules = RULES): Symptom[] {
   const keys = new Set(resources.map(resourceKey));
   const isWanted = ({ resource }: { resource: Resource }) => keys.has(resourceKey(resource));
   const loops = loopsEverSeen(context, isWanted, rules);
@@ -107,7 +107,7 @@ export function findTroubles(resources: readonly Resource[], context: Context, r
     ...[
       ...loops.filter((seen) => !isAlsoFlapping(seen)),
       ...resources.flatMap((resource) => cleanedUpLoop(resource, loops, context)),
-    ].map((seen) => loopTrouble(seen, context)),
-    ...failedLaunches(judgingAt(context.now, context)).filter(isWanted).map(launchTrouble),
+    ].map((seen) => loopSymptom(seen, context)),
+    ...failedLaunches(judgingAt(context.now, context)).filter(isWanted).map(launchSymptom),
   ];
 }

@@ -1,0 +1,51 @@
+/** What the commands that are about one template or group read from AWS. */
+
+import { UPDATE_ACTIONS } from '../../core/history/updates';
+import type { Template } from '../../core/model/inventory';
+import type { Context } from '../../core/usage/context';
+import type { LiveAccount } from '../aws/account';
+import type { MemoryStore } from '../aws/memory/memory';
+import type { Focus } from '../aws/scan';
+
+export interface ReadPlan {
+  read(account: LiveAccount, soFar: () => Context): Promise<unknown>;
+  /** Keeps user data and the names of role sessions, to be shown. */
+  keepText?: boolean;
+  focus?: Focus;
+  store?: MemoryStore;
+}
+
+/** What else to read once it is known whether a template has the name. */
+export interface ReadMore extends Pick<ReadPlan, 'keepText'> {
+  template(account: LiveAccount, template: Template): Promise<unknown>;
+  otherwise?(account: LiveAccount): Promise<unknown>;
+}
+
+export const isNodegroupName = (name: string): boolean => /^[\w-]+\/[\w-]+$/.test(name);
+
+export const isTemplateId = (name: string): boolean => /^lt-[\da-f]{8,17}$/.test(name);
+
+export const referenceTo = (name: string) => (isTemplateId(name) ? { id: name } : { name });
+
+export const templateFirst = (name: string, more: ReadMore): ReadPlan => ({
+  keepText: more.keepText,
+  async read(account) {
+    await account.templates.readOne(referenceTo(name));
+    const [template] = account.templates.templates;
+    await (template ? more.template(account, template) : more.otherwise?.(account));
+  },
+});
+
+export const forDiff: ReadMore = {
+  keepText: true,
+  // Its users matter only for the few fields that are compared differently in a node group's template.
+  template: async (account, { versions }) => versions.some(({ launch }) => launch.eksHash) && account.readUsers(),
+};
+
+export const forHistory = (name: string): ReadMore => ({
+  keepText: true,
+  template: (account) =>
+    Promise.all([account.readUsers(), account.readEvents(['CreateLaunchTemplateVersion', 'CreateLaunchTemplate'])]),
+  otherwise: async (account) =>
+    isNodegroupName(name) && Promise.all([account.readNodegroupHistory(name), account.readEvents(UPDATE_ACTIONS)]),
+});

@@ -1,0 +1,6 @@
+import type { ResourceHistory } from '../../core/queries/history';
+import { nodegroupHistoryText } from './group';
+import { templateHistoryText } from './template';
+
+export const historyText = (history: ResourceHistory, limit?: number): string =>
+  'storedVersions' in history ? templateHistoryText(history, limit) : nodegroupHistoryText(history, limit);
