@@ -20,7 +20,7 @@ test('takes aliases, and shows no user data unless asked', async () => {
   const { code, stdout } = await aws.run(['diff', 'workers', 'default', '$Latest', ...FAST]);
   expect(code).toBe(0);
   expect(stdout).toBe(`workers, version 1 to 3: changed
-2 fields can change the machine or its tags.
+They differ in 2 fields that can change the machine or its tags.
     InstanceType: m7i.large -> m7i.xlarge
     UserData differs
 Pass --show-user-data to see how, with credentials masked.
