@@ -80,10 +80,8 @@ function toSightings(observations: Named[], context: Context): Sighting[] {
   return byResource(observations).flatMap((seen) => {
     const [{ resource }] = seen;
     const owner = findOwner(resource, context);
-    const isTroubled = seen.some(({ severity }) => severity !== 'info');
-    const timeline = isTroubled
-      ? buildTimeline(resource, seen.find(({ fullAt }) => fullAt)?.fullAt, context)
-      : undefined;
+    const isAboveInfo = seen.some(({ severity }) => severity !== 'info');
+    const timeline = isAboveInfo ? buildTimeline(resource, seen, context) : undefined;
     return seen.map((observation): Sighting => {
       const { restsOn, agesOutAt, parts } = observation;
       const finding = toFinding(observation, owner, context.inventory.target);

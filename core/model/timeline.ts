@@ -21,7 +21,9 @@ export interface VersionTimeline {
   /** The newest real changes. */
   changes: VersionChange[];
   quota: number;
-  /** When the quota will be reached, where there is a forecast. */
+  /** The pace that its loop's finding gives or, with no such finding, the pace at which its versions pile up. */
+  perDay?: number;
+  /** When the quota will be reached at the mean pace of the last hours, where there is a forecast. */
   fullAt?: number;
   /** The versions that were once written and are not in this history. */
   missing?: {

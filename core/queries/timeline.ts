@@ -1,3 +1,4 @@
+import { tenths } from '../history/loops';
 import { isBeingPruned, storedGrowth } from '../history/pruning';
 import { versionHistory } from '../history/template-history';
 import { classifyUpdates, historyLength, isRepeat } from '../history/updates';
@@ -6,6 +7,7 @@ import type { Resource } from '../model/finding';
 import type { Nodegroup, Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
 import { FIELDS_KEPT, type Timeline, type UpdateTimeline, type VersionTimeline } from '../model/timeline';
+import type { Observation } from '../rules/rule';
 import type { Context } from '../usage/context';
 import { groupBy, pairs } from '../util/collections';
 import { clip } from '../util/text';
@@ -46,7 +48,7 @@ function missingVersions(template: Template, lastChange: number, context: Contex
   return { total, sinceChange: missingAbove(lastChange), why };
 }
 
-function versionTimeline(template: Template, fullAt: number | undefined, context: Context): VersionTimeline {
+function versionTimeline(template: Template, seen: Observation[], context: Context): VersionTimeline {
   const { versions } = template;
   const history = versionHistory(template, context);
   const stored = new Map(versions.map((version, index) => [version, index + 1]));
@@ -62,6 +64,7 @@ function versionTimeline(template: Template, fullAt: number | undefined, context
   const shown = new Set([...thinned(versions, MOST_POINTS), ...corners]);
   const quota = context.quotas.versionsPerTemplate;
   const growth = storedGrowth(template, context);
+  const perDay = (seen.find(({ loop }) => loop?.source === 'versions')?.loop ?? growth)?.perDay;
   return {
     kind: 'versions',
     points: versions
@@ -79,7 +82,8 @@ function versionTimeline(template: Template, fullAt: number | undefined, context
       };
     }),
     quota,
-    fullAt: fullAt ?? (growth && context.now + ((quota - versions.length) / growth.perDay) * DAY),
+    perDay: perDay && tenths(perDay),
+    fullAt: growth && context.now + ((quota - versions.length) / growth.perDay) * DAY,
     missing: missingVersions(template, changes.at(-1)?.version.number ?? 0, context),
   };
 }
@@ -108,14 +112,10 @@ function updateTimeline(nodegroup: Nodegroup, context: Context): UpdateTimeline 
   };
 }
 
-/** What the HTML report draws for a resource. `fullAt` is the forecast of its quota finding, where it has one. */
-export function buildTimeline(
-  { type, id }: Resource,
-  fullAt: number | undefined,
-  context: Context,
-): Timeline | undefined {
+/** What the HTML report draws for a resource, given what the rules saw on it. */
+export function buildTimeline({ type, id }: Resource, seen: Observation[], context: Context): Timeline | undefined {
   const template = type === 'launch-template' ? context.template({ id }) : undefined;
-  if (template?.versions.some(({ number }) => number > 1)) return versionTimeline(template, fullAt, context);
+  if (template?.versions.some(({ number }) => number > 1)) return versionTimeline(template, seen, context);
   const nodegroup = type === 'nodegroup' ? context.nodegroup(id) : undefined;
   return nodegroup?.updates.length ? updateTimeline(nodegroup, context) : undefined;
 }

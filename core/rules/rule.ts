@@ -27,8 +27,6 @@ export interface Observation<E extends Evidence = Evidence>
   agesOutAt?: number;
   /** Ids of the separate things that it reports, such as credentials. A new one alerts again. */
   parts?: string[];
-  /** When a quota will be reached. */
-  fullAt?: number;
 }
 
 export type ObservedLoop = Required<Pick<Observation, 'resource' | 'title' | 'loop'>>;

@@ -94,7 +94,6 @@ function observe(
     },
     ...blame(template, trend !== undefined, context),
     outlook: `${use.when}, ${OUTLOOK}`,
-    fullAt: use.fullAt,
     // Versions may have been deleted since they were counted.
     rereads: [{ source: 'versions', id: template.id }],
     restsOn: reported ? ['templates', 'versions', 'nodegroups'] : ['templates', 'versions'],
