@@ -1,8 +1,9 @@
 /** One scheduled run: audit a target, bring its findings up to date, and tell what is news. */
-import { audit } from '../adapters/aws/audit';
+
 import type { Connection } from '../adapters/aws/client';
 import { Memory } from '../adapters/aws/memory/memory';
 import { Scan } from '../adapters/aws/scan';
+import { audit } from '../adapters/sources/audit';
 import { FindingStore } from '../adapters/store/findings';
 import { strayNotes } from '../adapters/store/items';
 import { withLease } from '../adapters/store/lease';

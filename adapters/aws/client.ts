@@ -1,4 +1,4 @@
-/** What every AWS client shares: who it says it is, how long it waits, and how its errors are told apart. */
+/** What every AWS client shares: who it says it is, how long it waits, and how its errors are classified. */
 import { Readable } from 'node:stream';
 import type { AwsCredentialIdentityProvider, MiddlewareStack } from '@smithy/types';
 import { isThrottle } from '../../core/history/failures';
@@ -6,7 +6,6 @@ import type { Gap } from '../../core/model/report';
 import { errorMessage, thrown } from '../../core/util/errors';
 import { SECOND } from '../../core/util/time';
 import { version } from '../../package.json';
-import { OWN_AGENT } from '../records/events';
 import { refuseHollowAnswers, refuseRepeatedTokens } from './answers';
 
 export interface Connection {
@@ -30,6 +29,9 @@ export interface AwsClient {
 
 /** Each client types its stack by its own commands, which middleware for any client never looks into. */
 export const middleware = (client: AwsClient) => client.middlewareStack as MiddlewareStack<object, object>;
+
+/** ltaudit puts this in its user agent, so that its own calls never cause a finding. */
+export const OWN_AGENT = 'ltaudit';
 
 const ATTEMPTS = 5;
 
@@ -70,7 +72,7 @@ const isNotFound = (error: unknown): boolean =>
   (errorName(error) === 'ValidationError' && /not found/i.test(errorMessage(error)));
 
 /** For a `catch`: what was deleted since it was listed is simply not there. */
-export function unlessGone(error: unknown): void {
+export function unlessGone(error: unknown): undefined {
   if (!isNotFound(error)) throw error;
 }
 

@@ -15,7 +15,7 @@ export interface Read {
   resource?: { id: string; name: string };
 }
 
-/** After this many failures in a row an action is given up, since more calls would only add to the trouble. */
+/** After this many failures in a row an action is given up, since more calls would only make things worse. */
 const PATIENCE = 8;
 const PATIENCE_WHEN_THROTTLED = 2;
 
@@ -43,16 +43,11 @@ function explain(action: string, error: unknown): string {
   }
 }
 
-/** Turns failed reads into gaps, so that a scan goes on with what it can read. */
+/** Turns failed reads into gaps, so that a scan continues with what it can read. */
 export class Gaps {
   private readonly failures: (Read & { error: unknown })[] = [];
   private readonly streaks = new Map<string, unknown[]>();
   private readonly allowed = new Set<string>();
-
-  /** How many reads have failed. */
-  get count(): number {
-    return this.failures.length;
-  }
 
   /** Whether the read went through. If not, that is a gap. */
   async attempt(read: Read, work: () => Promise<unknown>): Promise<boolean> {

@@ -67,7 +67,7 @@ function whyNotJson(text: string, parserMessage: string): string {
     return 'is cut off: its JSON does not end.';
   const line = position ? ` on line ${text.slice(0, position).split('\n').length}` : '';
   return /after JSON/.test(parserMessage)
-    ? `goes on after its JSON ends${line}. Save each command's output to a file of its own, with > and not >>.`
+    ? `has more text after its JSON ends${line}. Save each command's output to a file of its own, with > and not >>.`
     : `is not valid JSON${line}.`;
 }
 

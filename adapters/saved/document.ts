@@ -1,21 +1,20 @@
+/** Reads one saved file. Each source takes its own keys from it. */
 import * as z from 'zod';
+import type { Digester } from '../../core/launch/digester';
 import type { Target } from '../../core/model/finding';
-import type { Group } from '../../core/model/inventory';
 import { SOURCE_NAMES, SOURCES, type Source } from '../../core/model/sources';
 import { isRecord } from '../../core/util/collections';
 import { errorMessage, UserError } from '../../core/util/errors';
 import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
-import { eventRecord, loggedRecord } from '../records/events';
-import { groupRecord, refreshRecord } from '../records/groups';
-import { nodegroupRecord, updateRecord } from '../records/nodegroups';
-import { templateRecord, versionRecord } from '../records/templates';
-import { listOf, optional, time } from '../records/values';
-import { LIST_NAMES, listSource, mapLists } from '../sources';
-import type { Lists } from '../sources/source';
+import { adapterFor, mapSources } from '../sources';
+import { listOf, optional, time } from '../sources/common/values';
+import { loggedRecord } from '../sources/events/record';
+import type { Items } from '../sources/source';
 import { notInput, notJson, refusal } from './diagnosis';
+import { migrate } from './older-snapshots';
 import { snapshotHeader } from './snapshot-header';
 
-const schema = z.object({
+const header = z.object({
   Account: optional(
     z.union(
       [z.string().regex(/^\d{12}$/), z.int().transform((id) => String(id).padStart(12, '0'))],
@@ -25,36 +24,21 @@ const schema = z.object({
   Region: optional(z.string()),
   CapturedAt: optional(time),
   Snapshot: optional(snapshotHeader),
-  LaunchTemplates: listOf(templateRecord),
-  LaunchTemplateVersions: listOf(versionRecord),
-  AutoScalingGroups: listOf(groupRecord),
-  InstanceRefreshes: listOf(refreshRecord),
-  Events: listOf(eventRecord),
-  Records: listOf(loggedRecord),
-  Nodegroups: listOf(
-    z.object({
-      nodegroup: nodegroupRecord,
-      updates: listOf(z.preprocess((value) => (isRecord(value) && value.update) || value, updateRecord)),
-      listedAt: optional(time),
-      sample: optional(z.object({ total: z.int(), exactSince: time })),
-    }),
-  ),
-  nodegroup: optional(nodegroupRecord),
-  update: optional(updateRecord),
 });
 
-const listsSchema = z.object(
-  Object.fromEntries(LIST_NAMES.map((name) => [SOURCES[name].savedKeys[0], listOf(listSource(name).record)])),
-);
+const loggedRecords = listOf(loggedRecord);
 
-export type SavedDocument = Omit<z.output<typeof schema>, 'Records'> & {
-  lists: Lists;
+export interface SavedDocument extends z.output<typeof header> {
+  name: string;
+  folder: string;
+  items: Items;
+  /** The sources whose keys it has. */
+  given: Source[];
   /** Where the events of a CloudTrail log file happened. */
   loggedIn: Partial<Target>[];
-  given: Source[];
   /** The AWS CLI stopped before the last page. */
   truncated: boolean;
-};
+}
 
 function parseJson(name: string, text: string): unknown {
   if (nestsTooDeep(text))
@@ -75,11 +59,11 @@ const holdsEc2Tags = ({ Tags, LaunchTemplateId, AutoScalingGroupName }: Record<s
   Array.isArray(Tags) &&
   Tags.every((tag) => isRecord(tag) && tag.ResourceId && tag.ResourceType !== 'auto-scaling-group');
 
-/** Format 1 kept only the templates of a mixed policy, so its images and the rest of it are unknown. */
-const withUnknownPolicy = (group: Group): Group =>
-  group.policy ? { ...group, policy: undefined, launchOptions: [] } : group;
-
-export function parseDocument(name: string, text: string): SavedDocument {
+export function parseDocument(
+  { name, folder }: { name: string; folder: string },
+  text: string,
+  digester: Digester,
+): SavedDocument {
   const json = parseJson(name, text);
   const top: Record<string, unknown> = isRecord(json) ? (isTrailRecord(json) ? { Records: [json] } : { ...json }) : {};
   if (!holdsEc2Tags(top)) top.Tags = undefined;
@@ -89,27 +73,29 @@ export function parseDocument(name: string, text: string): SavedDocument {
   const describesCapture = top.Account || top.Region || top.CapturedAt;
   if (given.length === 0 && !describesCapture) throw notInput(name, text, json);
 
-  function check<T>(shape: z.ZodType<T>): T {
-    const result = shape.safeParse(top);
+  function check<T>(value: unknown, schema: z.ZodType<T>, ...path: string[]): T {
+    const result = schema.safeParse(value);
     if (result.success) return result.data;
     const [issue] = result.error.issues;
-    throw refusal(name, `has a bad value at ${z.core.toDotPath(issue?.path ?? [])}. ${issue?.message}.`, text);
+    throw refusal(
+      name,
+      `has a bad value at ${z.core.toDotPath([...path, ...(issue?.path ?? [])])}. ${issue?.message}.`,
+      text,
+    );
   }
-  const { Records, Events, AutoScalingGroups: groups, ...document } = check(schema);
-  const records = check(listsSchema);
-  const logged = Records.filter(({ event }) => event);
+  const about = check(top, header);
+  const get = <T>(key: string, schema: z.ZodType<T>) => check(top[key], schema, key);
+  const file = { get, digester, isSnapshot: about.Snapshot !== undefined };
+  const items = mapSources((source) => (given.includes(source) ? adapterFor(source).load(file) : []));
+  const logged = get('Records', loggedRecords).filter(({ event }) => event);
+  const events = [...items.events, ...logged.flatMap(({ event }) => event ?? [])];
   return {
-    ...document,
-    AutoScalingGroups: document.Snapshot?.format === 1 ? groups.map(withUnknownPolicy) : groups,
-    Events: [
-      ...((document.Snapshot?.format ?? 3) < 3
-        ? Events.map((event) => event && { ...event, requestHash: undefined, setsOnlySizes: undefined })
-        : Events),
-      ...logged.map(({ event }) => event),
-    ],
-    loggedIn: logged.map(({ account, region }) => ({ account, region })),
-    lists: mapLists((list) => records[SOURCES[list].savedKeys[0]]?.filter((item) => item !== undefined) ?? []),
+    ...about,
+    name,
+    folder,
+    items: migrate({ ...items, events }, about.Snapshot?.format),
     given,
+    loggedIn: logged.map(({ account, region }) => ({ account, region })),
     truncated: Boolean(top.NextToken || top.nextToken),
   };
 }

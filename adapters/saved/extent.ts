@@ -13,9 +13,9 @@ import { Context } from '../../core/usage/context';
 import type { User } from '../../core/usage/users';
 import { groupBy } from '../../core/util/collections';
 import { hashValue } from '../../core/util/hash';
-import type { Loaded } from './merge';
+import type { SavedDocument } from './document';
 
-function readIn({ Snapshot, given, CapturedAt }: Loaded, source: Source): SourceRead {
+function readIn({ Snapshot, given, CapturedAt }: SavedDocument, source: Source): SourceRead {
   return Snapshot?.reads[source] ?? (given.includes(source) ? (CapturedAt ? WHOLE : FILTERED) : NOT_GIVEN);
 }
 
@@ -28,10 +28,13 @@ const fingerprint = ({ source, id, references, launchOptions }: User) =>
   hashValue([source, id, references, launchOptions]);
 
 /** Gives the read that these complete files make: whole, for the users that are in one of them as they are judged. */
-function wholeReads(inventory: Inventory, alone: (document: Loaded) => Inventory): (files: Loaded[]) => Read {
+function wholeReads(
+  inventory: Inventory,
+  alone: (document: SavedDocument) => Inventory,
+): (files: SavedDocument[]) => Read {
   const byResource = [...groupBy(listUsers(inventory), ({ resource }) => resourceKey(resource))];
   const known = new Map<string, Read>();
-  function combine(files: Loaded[]): Read {
+  function combine(files: SavedDocument[]): Read {
     const held = new Set(files.flatMap((file) => listUsers(alone(file)).map(fingerprint)));
     const covered = byResource.filter(([, users]) => users.every((user) => held.has(fingerprint(user))));
     if (covered.length === byResource.length) return WHOLE;
@@ -46,7 +49,7 @@ function wholeReads(inventory: Inventory, alone: (document: Loaded) => Inventory
 }
 
 /** `merge` gives the records of some files as an inventory. This adds how much of each source and template they are. */
-export function withExtents(documents: Loaded[], merge: (documents: Loaded[]) => Inventory): Inventory {
+export function withExtents(documents: SavedDocument[], merge: (documents: SavedDocument[]) => Inventory): Inventory {
   const inventory = merge(documents);
   const wholeIn = wholeReads(inventory, (document) => merge([document]));
 
@@ -68,9 +71,7 @@ export function withExtents(documents: Loaded[], merge: (documents: Loaded[]) =>
   const holders = groupBy(
     documents
       .filter(({ CapturedAt }) => CapturedAt)
-      .flatMap((document) =>
-        uniq(document.versions.map(({ templateId }) => templateId)).map((id) => ({ id, document })),
-      ),
+      .flatMap((document) => uniq(document.items.versions.map(({ id }) => id)).map((id) => ({ id, document }))),
     ({ id }) => id,
   );
   function withExtent(template: Template): Template {

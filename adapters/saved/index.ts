@@ -9,19 +9,12 @@ import { byText } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { count, list } from '../../core/util/text';
 import type { SavedFile } from '../files/saved';
+import { nest } from '../sources';
 import { Unrelated } from './diagnosis';
-import { parseDocument } from './document';
+import { parseDocument, type SavedDocument } from './document';
 import { withExtents } from './extent';
-import {
-  type Loaded,
-  mergeEvents,
-  mergeGroups,
-  mergeLists,
-  mergeNodegroups,
-  mergeTemplates,
-  type SavedVersion,
-} from './merge';
-import { olderDigestGaps } from './older-digests';
+import { assignLooseUpdates, mergeItems } from './merge';
+import { olderDigestGaps } from './older-snapshots';
 
 export interface SavedOptions {
   /** The time to judge at, when no file has a CapturedAt. */
@@ -31,22 +24,12 @@ export interface SavedOptions {
   keepText?: boolean;
 }
 
-async function load(file: SavedFile, digester: Digester): Promise<Loaded> {
-  const { LaunchTemplateVersions, ...document } = parseDocument(file.name, await file.text());
-  const versions = LaunchTemplateVersions.map((record): SavedVersion => {
-    const { templateId, templateName, isDefault } = record;
-    const version = digester.digest(record, { fromSnapshot: document.Snapshot !== undefined });
-    return { templateId, templateName, isDefault, version };
-  });
-  return { ...document, name: file.name, folder: file.folder, versions };
-}
-
 async function loadAll(files: readonly SavedFile[], digester: Digester) {
-  const documents: Loaded[] = [];
+  const documents: SavedDocument[] = [];
   const leftOut: string[] = [];
   for (const file of files) {
     try {
-      documents.push(await load(file, digester));
+      documents.push(parseDocument(file, await file.text(), digester));
     } catch (error) {
       if (!(file.found && error instanceof Unrelated)) throw error;
       leftOut.push(file.name);
@@ -55,11 +38,11 @@ async function loadAll(files: readonly SavedFile[], digester: Digester) {
   return { documents, leftOut: leftOut.sort(byText) };
 }
 
-/** Versions name no region, so files of two accounts or regions cannot be told apart afterwards. */
+/** Versions name no region, so files of two accounts or regions cannot be separated afterwards. */
 function agreed(
   what: string,
-  documents: Loaded[],
-  valuesIn: (document: Loaded) => (string | undefined)[],
+  documents: SavedDocument[],
+  valuesIn: (document: SavedDocument) => (string | undefined)[],
 ): string | undefined {
   const claims = documents.flatMap((document) =>
     uniq(valuesIn(document)).flatMap((value) => (value ? [{ value, file: document.name }] : [])),
@@ -72,20 +55,18 @@ function agreed(
   );
 }
 
-function findTarget(documents: Loaded[], fallbackRegion = 'unknown'): Target {
-  const arnParts = ({ AutoScalingGroups, Nodegroups, nodegroup, lists }: Loaded, index: number) =>
-    [...AutoScalingGroups, ...Nodegroups.map((entry) => entry.nodegroup), nodegroup, ...lists.computeEnvironments].map(
-      (group) => group?.arn?.split(':')[index],
-    );
+function findTarget(documents: SavedDocument[], fallbackRegion = 'unknown'): Target {
+  const arnParts = ({ items }: SavedDocument, index: number) =>
+    [...items.groups, ...items.nodegroups, ...items.computeEnvironments].map(({ arn }) => arn?.split(':')[index]);
   const named = (what: keyof Target, stated: 'Account' | 'Region', arnIndex: number) =>
     agreed(what, documents, (document) => [
       ...(document[stated] ? [document[stated]] : arnParts(document, arnIndex)),
       ...document.loggedIn.map((place) => place[what]),
     ]);
-  const creators = documents.flatMap(({ LaunchTemplates, versions, Events }) => [
-    ...LaunchTemplates.map(({ createdBy }) => createdBy),
-    ...versions.map(({ version }) => version.by),
-    ...Events.map((event) => event?.principal),
+  const creators = documents.flatMap(({ items }) => [
+    ...items.templates.map(({ createdBy }) => createdBy),
+    ...items.versions.map(({ versions }) => versions[0]?.by),
+    ...items.events.map(({ principal }) => principal),
   ]);
   const [creatorsAccount] = uniq(creators)
     .flatMap((arn) => arn?.match(/:(\d{12}):/)?.[1] ?? [])
@@ -96,7 +77,7 @@ function findTarget(documents: Loaded[], fallbackRegion = 'unknown'): Target {
   };
 }
 
-const findGaps = ({ name, given, truncated, Snapshot }: Loaded): Gap[] => [
+const findGaps = ({ name, given, truncated, Snapshot }: SavedDocument): Gap[] => [
   ...(Snapshot?.gaps ?? []),
   ...(truncated ? uniq(given) : []).map((source) => ({
     source,
@@ -105,16 +86,16 @@ const findGaps = ({ name, given, truncated, Snapshot }: Loaded): Gap[] => [
   })),
 ];
 
-function mergeAll(documents: Loaded[], target: Target, now: number): Inventory {
-  const { nodegroups, notes } = mergeNodegroups(documents);
+function mergeAll(documents: SavedDocument[], target: Target, now: number): Inventory {
+  const items = mergeItems(documents);
+  const orphans = items.updates.find(({ name }) => name === '')?.updates.length;
+  const notes = orphans
+    ? [`${count(orphans, 'update')} could not be checked: no node group is described in the same folder.`]
+    : [];
   return {
     target,
     now,
-    templates: mergeTemplates(documents),
-    nodegroups,
-    groups: mergeGroups(documents),
-    ...mergeLists(documents),
-    events: mergeEvents(documents),
+    ...nest(items),
     reads: readsDespite([], () => FILTERED),
     gaps: documents.flatMap(findGaps).sort((a, b) => byText(a.message, b.message)),
     notes: [...notes, ...uniq(documents.flatMap(({ Snapshot }) => Snapshot?.notes ?? []))],
@@ -127,9 +108,12 @@ export async function readSaved(files: readonly SavedFile[], options: SavedOptio
   const given = uniq(documents.flatMap((document) => document.given));
   if (given.length === 0) {
     const names = list(files.map(({ name }) => name));
-    throw new UserError(`There are no records in ${names}. Pass a file by its name to be told how to save it.`);
+    throw new UserError(
+      `There are no records in ${names}. Pass one of the files by name to see how it should be saved.`,
+    );
   }
 
+  assignLooseUpdates(documents);
   const target = findTarget(documents, options.region);
   const now = documents.flatMap(({ CapturedAt }) => CapturedAt ?? []).sort((a, b) => b - a)[0] ?? options.clock;
   const inventory = withExtents(documents, (some) => mergeAll(some, target, now));

@@ -3,13 +3,19 @@ import * as z from 'zod';
 import { type Reads, sampled, WHOLE } from '../../core/model/read';
 import { GAP_REASONS } from '../../core/model/report';
 import { SOURCE_NAMES } from '../../core/model/sources';
-import { time } from '../records/values';
+import { time } from '../sources/common/values';
 
 export const SNAPSHOT_FORMAT = 3;
 
 const read = z.union([
   z.object({ extent: z.literal('whole') }),
-  z.object({ extent: z.literal('part'), why: z.literal('sampled'), exactSince: z.number(), total: z.int().optional() }),
+  z.object({
+    extent: z.literal('part'),
+    why: z.literal('sampled'),
+    exactSince: z.number(),
+    total: z.int().optional(),
+    skippedBefore: z.number().optional(),
+  }),
   z.object({ extent: z.literal('part'), why: z.enum(['filtered', 'failed']) }),
   z.object({ extent: z.literal('none'), why: z.enum(['not given', 'left out']) }),
 ]);

@@ -1,9 +1,10 @@
 import { BatchClient, paginateDescribeComputeEnvironments } from '@aws-sdk/client-batch';
 import * as z from 'zod';
 import type { ComputeEnvironment, Reference } from '../../core/model/inventory';
-import { listOf, optional, safeMessage, sizes, text, versionName, withoutRepeats } from '../records/values';
-import { collect, listed } from './reading';
-import type { ListSource } from './source';
+import { collect, listed } from './common/reading';
+import { savedList } from './common/saved-list';
+import { listOf, optional, safeMessage, sizes, text, versionName, withoutRepeats } from './common/values';
+import type { SourceAdapter } from './source';
 
 const named = z.object({
   launchTemplateId: optional(text),
@@ -69,9 +70,13 @@ function write({ name, arn, references, sizes: vCpus, allocationStrategy, ...res
   return { computeEnvironmentName: name, computeEnvironmentArn: arn, ...rest, computeResources };
 }
 
-const read = listed((scan) => {
+const read = listed(record, (scan) => {
   const pages = paginateDescribeComputeEnvironments({ client: scan.client('batch', BatchClient) }, { maxResults: 100 });
   return collect(pages, (page) => page.computeEnvironments);
 });
 
-export const computeEnvironments: ListSource<ComputeEnvironment> = { record, write, read, key: ({ name }) => name };
+export const computeEnvironments: SourceAdapter<ComputeEnvironment> = {
+  read,
+  ...savedList('computeEnvironments', record, write),
+  key: ({ name }) => name,
+};

@@ -2,10 +2,12 @@
 import { paginateDescribeFleets, paginateDescribeSpotFleetRequests } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { Fleet, LaunchOption } from '../../core/model/inventory';
-import { specification, toReference, toSpecification } from '../records/launch-choice';
-import { listOf, optional, tagList, text, time, withoutRepeats, writeTags, writeTime } from '../records/values';
-import { collect, listed } from './reading';
-import type { ListSource } from './source';
+import { newestCopy } from './common/distinct';
+import { specification, toReference, toSpecification } from './common/launch-choice';
+import { collect, listed } from './common/reading';
+import { savedList } from './common/saved-list';
+import { listOf, optional, tagList, text, time, withoutRepeats, writeTags, writeTime } from './common/values';
+import type { SourceAdapter } from './source';
 
 const launchOptions = listOf(
   z.object({ LaunchTemplateSpecification: specification, Overrides: listOf(z.object({ ImageId: optional(text) })) }),
@@ -32,73 +34,83 @@ const writeConfig = (fleet: Fleet) => ({
   })),
 });
 
-export const fleets: ListSource<Fleet> = {
-  record: z
-    .object({
-      FleetId: text,
-      FleetState: z.string(),
-      Type: optional(z.string()),
-      CreateTime: optional(time),
-      Tags: tagList,
-      TargetCapacitySpecification: optional(z.object({ TotalTargetCapacity: optional(z.int()) })),
-      LaunchTemplateConfigs: launchOptions,
-    })
-    .transform((record) => ({
+const fleetRecord = z
+  .object({
+    FleetId: text,
+    FleetState: z.string(),
+    Type: optional(z.string()),
+    CreateTime: optional(time),
+    Tags: tagList,
+    TargetCapacitySpecification: optional(z.object({ TotalTargetCapacity: optional(z.int()) })),
+    LaunchTemplateConfigs: launchOptions,
+  })
+  .transform(
+    (record): Fleet => ({
       id: record.FleetId,
       ...launching(record.FleetState, record.Type),
       targetCapacity: record.TargetCapacitySpecification?.TotalTargetCapacity,
       createdAt: record.CreateTime,
       tags: record.Tags,
       launchOptions: record.LaunchTemplateConfigs,
-    })),
-  write: (fleet) => ({
-    FleetId: fleet.id,
-    FleetState: fleet.isOpen ? 'active' : 'deleted',
-    CreateTime: writeTime(fleet.createdAt),
-    Tags: writeTags(fleet.tags),
-    TargetCapacitySpecification: { TotalTargetCapacity: fleet.targetCapacity },
-    ...writeConfig(fleet),
-  }),
-  read: listed(({ ec2 }) =>
+    }),
+  );
+
+const writeFleet = (fleet: Fleet) => ({
+  FleetId: fleet.id,
+  FleetState: fleet.isOpen ? 'active' : 'deleted',
+  CreateTime: writeTime(fleet.createdAt),
+  Tags: writeTags(fleet.tags),
+  TargetCapacitySpecification: { TotalTargetCapacity: fleet.targetCapacity },
+  ...writeConfig(fleet),
+});
+
+export const fleets: SourceAdapter<Fleet> = {
+  read: listed(fleetRecord, ({ ec2 }) =>
     collect(paginateDescribeFleets({ client: ec2 }, { MaxResults: 1000 }), (page) => page.Fleets),
   ),
+  ...savedList('fleets', fleetRecord, writeFleet),
   key: ({ id }) => id,
-  progress: (fleet) => Number(!fleet.isOpen),
+  merge: newestCopy((fleet) => Number(!fleet.isOpen)),
 };
 
-export const spotFleets: ListSource<Fleet> = {
-  ...fleets,
-  record: z
-    .object({
-      SpotFleetRequestId: text,
-      SpotFleetRequestState: z.string(),
-      CreateTime: optional(time),
-      Tags: tagList,
-      SpotFleetRequestConfig: z.object({
-        Type: optional(z.string()),
-        TargetCapacity: optional(z.int()),
-        LaunchTemplateConfigs: launchOptions,
-      }),
-    })
-    .transform(({ SpotFleetRequestConfig: config, ...record }) => ({
+const spotFleetRecord = z
+  .object({
+    SpotFleetRequestId: text,
+    SpotFleetRequestState: z.string(),
+    CreateTime: optional(time),
+    Tags: tagList,
+    SpotFleetRequestConfig: z.object({
+      Type: optional(z.string()),
+      TargetCapacity: optional(z.int()),
+      LaunchTemplateConfigs: launchOptions,
+    }),
+  })
+  .transform(
+    ({ SpotFleetRequestConfig: config, ...record }): Fleet => ({
       id: record.SpotFleetRequestId,
       ...launching(record.SpotFleetRequestState, config.Type),
       targetCapacity: config.TargetCapacity,
       createdAt: record.CreateTime,
       tags: record.Tags,
       launchOptions: config.LaunchTemplateConfigs,
-    })),
-  write: (fleet) => ({
-    SpotFleetRequestId: fleet.id,
-    SpotFleetRequestState: fleet.isOpen ? 'active' : 'cancelled',
-    CreateTime: writeTime(fleet.createdAt),
-    Tags: writeTags(fleet.tags),
-    SpotFleetRequestConfig: { TargetCapacity: fleet.targetCapacity, ...writeConfig(fleet) },
-  }),
-  read: listed(({ ec2 }) =>
+    }),
+  );
+
+const writeSpotFleet = (fleet: Fleet) => ({
+  SpotFleetRequestId: fleet.id,
+  SpotFleetRequestState: fleet.isOpen ? 'active' : 'cancelled',
+  CreateTime: writeTime(fleet.createdAt),
+  Tags: writeTags(fleet.tags),
+  SpotFleetRequestConfig: { TargetCapacity: fleet.targetCapacity, ...writeConfig(fleet) },
+});
+
+export const spotFleets: SourceAdapter<Fleet> = {
+  ...fleets,
+  read: listed(spotFleetRecord, ({ ec2 }) =>
     collect(
       paginateDescribeSpotFleetRequests({ client: ec2 }, { MaxResults: 1000 }),
       (page) => page.SpotFleetRequestConfigs,
     ),
   ),
+  ...savedList('spotFleets', spotFleetRecord, writeSpotFleet),
 };

@@ -1,16 +1,20 @@
 import { paginateDescribeImages } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { Image } from '../../core/model/inventory';
-import { text } from '../records/values';
-import { collect, lookedUp } from './reading';
-import type { ListSource } from './source';
+import { newestCopy } from './common/distinct';
+import { collect, lookedUp } from './common/reading';
+import { savedList } from './common/saved-list';
+import { text } from './common/values';
+import type { SourceAdapter } from './source';
 
 const isUsable = ({ state }: Image): boolean => state === 'available';
 
-export const images: ListSource<Image> = {
-  record: z.object({ ImageId: text, State: text }).transform(({ ImageId, State }) => ({ id: ImageId, state: State })),
-  write: ({ id, state }) => ({ ImageId: id, State: state }),
-  read: lookedUp({
+const record = z
+  .object({ ImageId: text, State: text })
+  .transform(({ ImageId, State }) => ({ id: ImageId, state: State }));
+
+export const images: SourceAdapter<Image> = {
+  read: lookedUp(record, {
     filters: { id: 'image-id' },
     describe(Filters, { ec2 }) {
       // A deprecated image still launches, and a disabled one is better reported as that than as gone.
@@ -19,7 +23,8 @@ export const images: ListSource<Image> = {
     },
     isUsable,
   }),
+  ...savedList('images', record, ({ id, state }) => ({ ImageId: id, State: state })),
   key: ({ id }) => id,
   // Where two files disagree, nothing says that the image is unusable now.
-  progress: (image) => Number(isUsable(image)),
+  merge: newestCopy((image) => Number(isUsable(image))),
 };

@@ -1,37 +1,71 @@
-import { groupBy } from '../../core/util/collections';
-import { distinct } from '../records/distinct';
+/** The table of sources, and how their items make an inventory. */
+import { mapValues } from 'es-toolkit';
+import type { Inventory } from '../../core/model/inventory';
+import type { Source } from '../../core/model/sources';
+import { byText } from '../../core/util/collections';
 import { activities } from './activities';
 import { computeEnvironments } from './compute-environments';
+import { events } from './events';
 import { fleets, spotFleets } from './fleets';
+import { groups } from './groups';
 import { images } from './images';
 import { instances } from './instances';
 import { keyPairs } from './key-pairs';
+import { nodegroups } from './nodegroups';
+import { refreshes } from './refreshes';
 import { securityGroups } from './security-groups';
-import type { ListName, ListSource, Lists } from './source';
+import type { Items, SourceAdapter } from './source';
+import { templates } from './templates';
+import { updates } from './updates';
+import { versions } from './versions';
 
-const LISTS: { [Name in ListName]: ListSource<Lists[Name][number]> } = {
+const ADAPTERS: { [S in Source]: SourceAdapter<Items[S][number]> } = {
+  templates,
+  versions,
+  nodegroups,
+  updates,
+  groups,
+  refreshes,
   activities,
-  computeEnvironments,
   fleets,
-  images,
+  spotFleets,
+  computeEnvironments,
   instances,
+  images,
   keyPairs,
   securityGroups,
-  spotFleets,
+  events,
 };
 
-export const LIST_NAMES = Object.keys(LISTS) as ListName[];
+/** For code that treats every source alike, and hands each only its own items. */
+export const adapterFor = (source: Source) => ADAPTERS[source] as SourceAdapter<unknown>;
 
-/** For code that treats every list alike, and hands each source only its own items. */
-export const listSource = (name: ListName) => LISTS[name] as ListSource<unknown>;
+export const mapSources = (items: (source: Source) => unknown[]) =>
+  mapValues(ADAPTERS, (_, source) => items(source)) as Items;
 
-export const mapLists = (items: (name: ListName) => unknown[]) =>
-  Object.fromEntries(LIST_NAMES.map((name) => [name, items(name)])) as Lists;
+export function inOrder(source: Source, items: unknown[]): unknown[] {
+  const { key, order = (a, b) => byText(key(a), key(b)) } = adapterFor(source);
+  return items.sort(order);
+}
 
-/** Each item once, in the inventory's order. */
-export function distinctItems(name: ListName, items: unknown[]): unknown[] {
-  const { key, progress, order, join } = listSource(name);
-  const joined = join ? [...groupBy(items, key).values()].map((parts) => parts.reduce(join)) : items;
-  const kept = distinct(joined, key, progress);
-  return order ? kept.sort(order) : kept;
+/** Puts versions, updates and refreshes inside what they belong to. */
+export function nest(items: Items): Pick<Inventory, Source & keyof Inventory> {
+  const { versions, updates, refreshes, ...lists } = items;
+  const versionsOf = new Map(versions.map((item) => [item.id, item]));
+  const updatesOf = new Map(updates.map((item) => [item.name, item]));
+  const refreshesOf = new Map(refreshes.map((item) => [item.name, item]));
+  return {
+    ...lists,
+    templates: lists.templates.flatMap((template) => {
+      const own = versionsOf.get(template.id);
+      if (!own) return template;
+      const defaultVersion = template.defaultVersion ?? own.defaultVersion;
+      return own.isGone ? [] : { ...template, defaultVersion, versions: own.versions, read: own.read };
+    }),
+    nodegroups: lists.nodegroups.flatMap((nodegroup) => {
+      const own = updatesOf.get(nodegroup.name);
+      return own?.isGone ? [] : { ...nodegroup, ...own };
+    }),
+    groups: lists.groups.map((group) => ({ ...group, ...refreshesOf.get(group.name) })),
+  };
 }

@@ -2,9 +2,11 @@
 import { paginateDescribeTags } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { TemplateInstance } from '../../core/model/inventory';
-import { optional, text } from '../records/values';
-import { collect, listed } from './reading';
-import type { ListSource } from './source';
+import { distinct } from './common/distinct';
+import { collect } from './common/reading';
+import { savedList } from './common/saved-list';
+import { optional, text } from './common/values';
+import type { SourceAdapter } from './source';
 
 const TEMPLATE_TAG = 'aws:ec2launchtemplate:id';
 const VERSION_TAG = 'aws:ec2launchtemplate:version';
@@ -27,13 +29,16 @@ const Filters = [
   { Name: 'key', Values: [TEMPLATE_TAG, VERSION_TAG] },
 ];
 
-export const instances: ListSource<TemplateInstance> = {
-  record,
-  write,
-  read: listed(({ ec2 }) =>
-    collect(paginateDescribeTags({ client: ec2 }, { Filters, MaxResults: 1000 }), (page) => page.Tags),
-  ),
-  key: ({ id }) => id,
-  // The two tags of an instance may come on different pages.
-  join: (a, b) => ({ ...a, ...b }),
+/** The two tags of an instance may come on different pages, or in different files. */
+const merge = (tags: TemplateInstance[]): TemplateInstance => Object.assign({}, ...tags);
+const key = ({ id }: TemplateInstance): string => id;
+
+export const instances: SourceAdapter<TemplateInstance> = {
+  async read({ scan, attempt, parse, put }) {
+    const pages = paginateDescribeTags({ client: scan.ec2 }, { Filters, MaxResults: 1000 });
+    await attempt(async () => put(distinct(parse(record, await collect(pages, (page) => page.Tags)), key, merge)));
+  },
+  ...savedList('instances', record, write),
+  key,
+  merge,
 };

@@ -1,21 +1,23 @@
 import { paginateDescribeSecurityGroups } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { SecurityGroup } from '../../core/model/inventory';
-import { optional, text } from '../records/values';
-import { collect, lookedUp } from './reading';
-import type { ListSource } from './source';
+import { newestCopy } from './common/distinct';
+import { collect, lookedUp } from './common/reading';
+import { savedList } from './common/saved-list';
+import { optional, text } from './common/values';
+import type { SourceAdapter } from './source';
 
-export const securityGroups: ListSource<SecurityGroup> = {
-  record: z
-    .object({ GroupId: text, GroupName: optional(text), OwnerId: optional(text), IsGone: optional(z.literal(true)) })
-    .transform(({ GroupId, GroupName, OwnerId, IsGone }) => ({
-      id: GroupId,
-      name: GroupName,
-      owner: OwnerId,
-      isGone: IsGone,
-    })),
-  write: ({ id, name, owner, isGone }) => ({ GroupId: id, GroupName: name, OwnerId: owner, IsGone: isGone }),
-  read: lookedUp<SecurityGroup>({
+const record = z
+  .object({ GroupId: text, GroupName: optional(text), OwnerId: optional(text), IsGone: optional(z.literal(true)) })
+  .transform(({ GroupId, GroupName, OwnerId, IsGone }) => ({
+    id: GroupId,
+    name: GroupName,
+    owner: OwnerId,
+    isGone: IsGone,
+  }));
+
+export const securityGroups: SourceAdapter<SecurityGroup> = {
+  read: lookedUp<SecurityGroup>(record, {
     filters: { id: 'group-id', name: 'group-name' },
     describe: (Filters, { ec2 }) =>
       collect(
@@ -23,9 +25,15 @@ export const securityGroups: ListSource<SecurityGroup> = {
         (page) => page.SecurityGroups,
       ),
     isUsable: ({ isGone }) => !isGone,
-    // Its owner tells a deleted group from one that another account shares and that may not be listed here.
+    // Its owner distinguishes a deleted group from one that another account shares and that may not be listed here.
     onceGone: (group) => ({ ...group, isGone: true }),
   }),
+  ...savedList('securityGroups', record, ({ id, name, owner, isGone }) => ({
+    GroupId: id,
+    GroupName: name,
+    OwnerId: owner,
+    IsGone: isGone,
+  })),
   key: ({ id }) => id,
-  progress: ({ isGone }) => Number(!isGone),
+  merge: newestCopy(({ isGone }) => Number(!isGone)),
 };

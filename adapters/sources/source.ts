@@ -1,49 +1,91 @@
+/** What every source provides, and what it is given. A source is one kind of record from AWS, such as node groups. */
 import type * as z from 'zod';
-import type { Inventory } from '../../core/model/inventory';
-import type { Reread, SourceRead } from '../../core/model/read';
+import type { Digester } from '../../core/launch/digester';
+import type { Version } from '../../core/launch/version';
+import type { Inventory, Nodegroup, Refresh } from '../../core/model/inventory';
+import type { Read, SourceRead } from '../../core/model/read';
 import type { Source } from '../../core/model/sources';
 import type { Context } from '../../core/usage/context';
+import type { Some } from '../../core/util/collections';
 import type { Scan } from '../aws/scan';
 
-/** The sources that are a plain list in the inventory. The others nest, and have readers of their own. */
-export type ListName = Exclude<Source & keyof Inventory, 'templates' | 'nodegroups' | 'groups' | 'events'>;
-export type Lists = Pick<Inventory, ListName>;
+export interface Named {
+  id?: string;
+  name?: string;
+}
 
-export interface Listing<Item> {
-  items: Item[];
-  read: SourceRead;
+export const idOrName = ({ id, name = '' }: Named): string => id ?? name;
+
+export interface TemplateVersions {
+  id: string;
+  name?: string;
+  defaultVersion?: number;
+  versions: Version[];
+  read: Read;
+  /** The template was deleted while it was being read. */
+  isGone?: boolean;
+}
+
+export interface NodegroupUpdates extends Pick<Nodegroup, 'name' | 'updates' | 'read' | 'listedAt'> {
+  /** The node group was deleted while it was being read. */
+  isGone?: boolean;
+}
+
+export interface GroupRefreshes {
+  name: string;
+  refreshes: Refresh[];
+}
+
+/** Each source's items. The inventory keeps versions, updates and refreshes inside what they belong to. */
+export interface Items extends Pick<Inventory, Source & keyof Inventory> {
+  versions: TemplateVersions[];
+  updates: NodegroupUpdates[];
+  refreshes: GroupRefreshes[];
+}
+
+/** One saved file, as a source sees it. */
+export interface SavedJson {
+  /** The value under this top-level key. One that does not fit the schema stops the scan, with a message. */
+  get<T>(key: string, schema: z.ZodType<T>): T;
+  digester: Digester;
+  isSnapshot: boolean;
 }
 
 /** One live read of a source. */
 export interface Job<Item> {
-  source: ListName;
+  source: Source;
   scan: Scan;
-  /** The templates and their users, for a source that asks only about what those need. */
-  context(): Context;
-  /** What this scan has read of it so far. */
-  before?: Listing<Item>;
-  /** When set, just these are wanted, and not from memory. */
-  afresh?: Reread[];
-  /** Runs some calls. When they fail, that is a gap, and it gives false. */
-  attempt(work: () => Promise<unknown>): Promise<boolean>;
-  /** The items among these records of AWS's. */
-  parse(records: unknown[] | undefined): Item[];
+  /** When set, only these resources are wanted, as they are now and not as remembered. */
+  only?: Named[];
+  /** By key, what this scan has read of the source so far. The read adds to it. */
+  items: Map<string, Item>;
+  put(items: Iterable<Item>): void;
+  /** The records that AWS answered with, in the inventory's form. */
+  parse<T>(schema: z.ZodType<T | undefined>, records: unknown[] | undefined): T[];
+  /** Runs some calls, and gives whether they worked. If not, that is a gap. `action` defaults to the source's first. */
+  attempt(work: () => Promise<unknown>, about?: { action?: string; resource?: Required<Named> }): Promise<boolean>;
+  /** Another source's items, once any read of all of it has ended. */
+  itemsOf<S extends Source>(source: S): Promise<Items[S]>;
+  /** All that has been read, once any read of all of these sources has ended. */
+  context(...waitFor: Source[]): Promise<Context>;
+  /** Reads some resources of another source now. */
+  read(source: Source, only: Named[]): Promise<boolean>;
+  /** Keeps some work for when the sources that are being read side by side are all done. */
+  afterwards(work: () => Promise<void>): void;
 }
 
-/** All that the adapters need to know about one such source. */
-export interface ListSource<Item> {
-  /** Takes a record as the SDK gives it or the AWS CLI prints it. Gives nothing for one that no rule reads. */
-  record: z.ZodType<Item | undefined>;
-  /** The record that a snapshot holds, from which `record` gives the item again. */
-  write(item: Item): object | object[];
-  /** Reads it from AWS. `listed` and `lookedUp` in reading.ts make the usual two kinds. */
-  read(job: Job<Item>): Promise<Listing<Item>>;
-  /** What tells one item from another. */
+export interface SourceAdapter<Item> {
+  /** Reads from AWS what is due, and the rest from memory. It says how much was read, unless that is everything. */
+  read(job: Job<Item>): Promise<SourceRead | undefined>;
+  /** What a live scan's report says about the limits of that read. */
+  notes?(inventory: Inventory): string[];
+  /** The items in a file that the AWS CLI printed, or in a snapshot. */
+  load(file: SavedJson): Item[];
+  /** Its top-level keys in a snapshot, from which `load` gives the items again. */
+  save(inventory: Inventory): object;
   key(item: Item): string;
-  /** Of two copies of an item, the one with the higher number counts. */
-  progress?(item: Item): number;
-  /** For an item that comes in several records: makes one of two. */
-  join?(a: Item, b: Item): Item;
+  /** Makes one item of several saved ones that have one key. Their order must not matter. Default: any one of them. */
+  merge?(copies: Some<Item>): Item;
   /** Default: by key. */
   order?(a: Item, b: Item): number;
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { audit } from '../../adapters/aws/audit';
+import { audit } from '../../adapters/sources/audit';
 import { type Evaluation, evaluate } from '../../core/evaluate';
 import { asOf } from '../../core/model/as-of';
 import type { Severity } from '../../core/model/finding';

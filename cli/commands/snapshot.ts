@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { capture } from '../../adapters/aws/audit';
 import { logIn } from '../../adapters/aws/login';
 import { toSnapshot } from '../../adapters/saved/snapshot';
+import { capture } from '../../adapters/sources/audit';
 import { exitForGaps, type Finish } from '../exit';
 import { type ReadOptions, regionOption, settingsFrom, withReading } from '../options';
 import { readRegion } from '../reading';

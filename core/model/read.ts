@@ -16,6 +16,8 @@ export interface Sample {
   exactSince: number;
   /** How many records there are in all, where that is known. The older ones that were read are then a random part. */
   total?: number;
+  /** Set where some records were read and then dropped: the time before which some were never read at all. */
+  skippedBefore?: number;
 }
 
 export type Read =

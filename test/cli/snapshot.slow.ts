@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { audit } from '../../adapters/aws/audit';
 import { Memory } from '../../adapters/aws/memory/memory';
 import { Scan } from '../../adapters/aws/scan';
 import { parseSettings } from '../../adapters/config/file';
 import { toSnapshot } from '../../adapters/saved/snapshot';
+import { audit } from '../../adapters/sources/audit';
 import { evaluate } from '../../core/evaluate';
 import { DAY } from '../../core/util/time';
 import { folderWith, read } from '../adapters/saved/folder';

@@ -2,11 +2,11 @@
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { SNSClient } from '@aws-sdk/client-sns';
 import { connectEventBus } from '../../adapters/alerts/event-bus';
-import { audit } from '../../adapters/aws/audit';
 import { connect } from '../../adapters/aws/client';
 import { Memory } from '../../adapters/aws/memory/memory';
 import { Scan } from '../../adapters/aws/scan';
 import { parseSettings } from '../../adapters/config/file';
+import { audit } from '../../adapters/sources/audit';
 import { Table } from '../../adapters/store/table';
 import { DAY, MINUTE } from '../../core/util/time';
 import { runOnce } from '../../lambda/run';

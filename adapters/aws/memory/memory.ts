@@ -25,9 +25,11 @@ export interface MemoryStore {
 export interface Kind<T> {
   name: string;
   scheme: string;
-  /** Never set: it ties the kind to the type of its entries. */
-  shape?: T;
+  /** Brings an entry that an earlier release stored up to date. Nothing means that it has to be read again. */
+  migrate?(stored: T): T | undefined;
 }
+
+type KindName = Pick<Kind<unknown>, 'name' | 'scheme'>;
 
 /**
  * What earlier scans of one target have read. Each entry stands alone and names what it is, and gzip's checksum covers
@@ -75,7 +77,8 @@ export class Memory {
       const text = gunzipSync(bytes, { maxOutputLength: MAX_ENTRY_BYTES }).toString();
       const { format, label, value } = JSON.parse(text) as { format: number; label: string; value: T };
       if (!this.wereSet.has(slot)) this.textHashes.set(slot, hashBytes(text));
-      return format === MEMORY_FORMAT && label === this.label(kind, key) ? value : undefined;
+      if (format !== MEMORY_FORMAT || label !== this.label(kind, key)) return undefined;
+      return kind.migrate ? kind.migrate(value) : value;
     } catch {
       return undefined;
     }
@@ -95,7 +98,7 @@ export class Memory {
   }
 
   /** Forgets the entries of resources that no longer exist. */
-  keepOnly(kind: Kind<unknown>, keys: string[]): void {
+  keepOnly(kind: KindName, keys: string[]): void {
     const kept = new Set(keys.map((key) => slotFor(kind, key)));
     for (const slot of this.entries.keys())
       if (slot.startsWith(`${kind.name}.`) && !kept.has(slot)) this.deleted.add(slot);
@@ -122,9 +125,9 @@ export class Memory {
     for (const slot of deleted) this.deleted.delete(slot);
   }
 
-  private label({ name, scheme }: Kind<unknown>, key: string): string {
+  private label({ name, scheme }: KindName, key: string): string {
     return [this.target.account, this.target.region, name, scheme, key].join(' ');
   }
 }
 
-const slotFor = ({ name }: Kind<unknown>, key: string): string => `${name}.${hashBytes(key)}`;
+const slotFor = ({ name }: KindName, key: string): string => `${name}.${hashBytes(key)}`;

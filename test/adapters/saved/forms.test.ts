@@ -134,7 +134,7 @@ describe('loose updates', () => {
   });
 
   test('are noted beside none', async () => {
-    expect((await read([fileWith({ update })])).notes).toEqual([expect.stringContaining('went unjudged')]);
+    expect((await read([fileWith({ update })])).notes).toEqual([expect.stringContaining('could not be checked')]);
   });
 
   test('count as ended when saved both before and after their end', async () => {

@@ -1,6 +1,8 @@
 import { truncateSync } from 'node:fs';
-import { MAX_FILE_BYTES, savedFiles } from '../../../adapters/files/saved';
+import { MAX_SAVED_BYTES } from '../../../adapters/files/limits';
+import { savedFiles } from '../../../adapters/files/saved';
 import { parseDocument } from '../../../adapters/saved/document';
+import { Digester } from '../../../core/launch/digester';
 import { UserError } from '../../../core/util/errors';
 import { base64, launchData, NOW, version } from '../../support/records';
 import { fileWith } from './folder';
@@ -10,9 +12,11 @@ const record = version('workers', { number: 1, at: NOW, data: launchData({ UserD
 const saved = (changes = {}) => JSON.stringify({ LaunchTemplateVersions: [{ ...record, ...changes }] }, undefined, 4);
 const VERSIONS = 'describe-launch-template-versions';
 
+const parsed = (text: string) => parseDocument({ name: 'saved.json', folder: '.' }, text, new Digester());
+
 function refusalOf(text: string) {
   try {
-    parseDocument('saved.json', text);
+    parsed(text);
   } catch (error) {
     expect(error).toBeInstanceOf(UserError);
     expect(error.message).toMatch(/^saved.json /);
@@ -58,13 +62,14 @@ test('a file is known as cut off wherever it ends', () => {
 test('deep nesting is refused, but not brackets in text', () => {
   expect(refusalOf('['.repeat(100_000))).toContain('nests deeper than 64');
   const name = `\\"${'['.repeat(100)}`;
-  expect(parseDocument('a', saved({ LaunchTemplateName: name })).LaunchTemplateVersions[0].templateName).toBe(name);
+  expect(parsed(saved({ LaunchTemplateName: name })).items.versions[0].name).toBe(name);
 });
 
 test('a file past the limit is refused before it is read', async () => {
   const path = fileWith('');
-  truncateSync(path, MAX_FILE_BYTES + 1);
-  await expect(savedFiles([path], [])).rejects.toThrow('larger than 500 MiB');
+  truncateSync(path, MAX_SAVED_BYTES + 1);
+  const [file] = await savedFiles([path], []);
+  await expect(file.text()).rejects.toThrow('larger than 500 MiB');
 });
 
 test('endless standard input is refused at the limit', async () => {
@@ -73,7 +78,7 @@ test('endless standard input is refused at the limit', async () => {
     while (true) yield chunk;
   }
   const [input] = await savedFiles(['-'], endless());
-  await expect(input.text()).rejects.toThrow('standard input is larger than 500 MiB');
+  await expect(input.text()).rejects.toThrow('standard input: it is larger than 500 MiB');
 });
 
 test('a missing file is named', async () => {

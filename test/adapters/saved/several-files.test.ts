@@ -84,6 +84,6 @@ describe("CloudTrail's own records", () => {
 
   test('are refused, by name, when a download was cut off', async () => {
     const file = fileWith(packed({ Records }).subarray(0, 100), 'log.json.gz');
-    await expect(read([file])).rejects.toThrow(/Cannot unpack .*log.json.gz/);
+    await expect(read([file])).rejects.toThrow(/log.json.gz: it cannot be unpacked/);
   });
 });

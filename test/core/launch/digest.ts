@@ -1,4 +1,4 @@
-import { versionRecord } from '../../../adapters/records/templates';
+import { versionRecord } from '../../../adapters/sources/versions/record';
 import { compareContent, differences } from '../../../core/launch/compare';
 import { Digester } from '../../../core/launch/digester';
 import { NOW, version } from '../../support/records';

@@ -1,0 +1,164 @@
+import { DescribeUpdateCommand, paginateListUpdates } from '@aws-sdk/client-eks';
+import pLimit from 'p-limit';
+import { byTime, type Nodegroup, type Update } from '../../../core/model/inventory';
+import { FAILED, sampled, WHOLE } from '../../../core/model/read';
+import { byText } from '../../../core/util/collections';
+import { hashBytes, hashValue } from '../../../core/util/hash';
+import { unlessGone } from '../../aws/client';
+import type { Kind } from '../../aws/memory/memory';
+import type { Scan } from '../../aws/scan';
+import type { Job, NodegroupUpdates } from '../source';
+import { updateRecord } from './record';
+
+/** A longer history is sampled, since EKS lists ids in no order and each takes a call to describe. */
+const MOST_DESCRIBED = 1000;
+const SAMPLE_SIZE = 300;
+
+/** A listing after which every new update was described. */
+export interface Listed {
+  at: number;
+  /** The node group's, at that time. */
+  modifiedAt?: number;
+  state: string;
+}
+
+export interface UpdateLog {
+  /** Distinguishes a node group from an earlier one of the same name. */
+  arn?: string;
+  updates: Update[];
+  /** Marks of the ids that are known to be old, and are not in the sample. */
+  passedOver: string[];
+  exactSince?: number;
+  listed?: Listed;
+}
+
+/** A node group whose updates an earlier scan has listed. */
+export interface Known {
+  nodegroup: Nodegroup;
+  log: UpdateLog;
+  listed: Listed;
+}
+
+/** What changes about a node group when an update of it does something, or goes wrong. */
+export const stateHash = ({ template, health }: Nodegroup): string => hashValue([template, health]);
+
+export const UPDATES: Kind<UpdateLog> = { name: 'updates', scheme: '1' };
+
+/** 48 bits of an id's hash. The ids with the lowest marks are the sample, which keeps it uniform as the history grows. */
+const toMark = (id: string): string => hashBytes(id).slice(0, 8);
+const byMark = (ids: string[]): string[] =>
+  ids
+    .map((id) => ({ id, mark: toMark(id) }))
+    .sort((a, b) => byText(a.mark, b.mark))
+    .map(({ id }) => id);
+
+/** Keeps the newest updates and a sample of the rest, so that the log stays small however long the loop runs. */
+function trimmed(log: UpdateLog): UpdateLog {
+  const updates = log.updates.toSorted(byTime);
+  const exactSince = Math.max(
+    log.exactSince ?? 0,
+    updates.length > MOST_DESCRIBED ? (updates.at(-MOST_DESCRIBED)?.at ?? 0) : 0,
+  );
+  const dropped = new Set(byMark(updates.filter(({ at }) => at < exactSince).map(({ id }) => id)).slice(SAMPLE_SIZE));
+  if (dropped.size === 0) return { ...log, updates };
+  const passedOver = [...log.passedOver, ...[...dropped].map(toMark)].sort(byText);
+  return { ...log, updates: updates.filter(({ id }) => !dropped.has(id)), passedOver, exactSince };
+}
+
+/** The log less the updates that EKS no longer lists, and the ids to describe. */
+function plan(
+  remembered: UpdateLog | undefined,
+  ids: Set<string>,
+  listedAt: number,
+  most = MOST_DESCRIBED,
+): { log: UpdateLog; wanted: string[] } {
+  const updates = (remembered?.updates ?? []).filter(({ id }) => ids.has(id));
+  const finished = new Set(updates.filter(({ status }) => status !== 'InProgress').map(({ id }) => id));
+  const old = new Set(remembered?.passedOver);
+  const others = [...ids].filter((id) => !finished.has(id)).map((id) => ({ id, mark: toMark(id) }));
+  const wanted = others.filter(({ mark }) => !old.has(mark)).map(({ id }) => id);
+  if (wanted.length <= most) {
+    const passedOver = others
+      .map(({ mark }) => mark)
+      .filter((mark) => old.has(mark))
+      .sort(byText);
+    return {
+      log: { updates, passedOver, exactSince: passedOver.length > 0 ? remembered?.exactSince : undefined },
+      wanted: byMark(wanted),
+    };
+  }
+  const all = byMark([...ids]);
+  const size = Math.min(most, SAMPLE_SIZE);
+  return {
+    log: { updates: [], passedOver: all.slice(size).map(toMark), exactSince: listedAt },
+    wanted: all.slice(0, size),
+  };
+}
+
+export function rememberedLog({ name, arn }: Nodegroup, { memory }: Scan): UpdateLog | undefined {
+  const log = memory.get(UPDATES, name);
+  return log?.arn === arn ? log : undefined;
+}
+
+export const historySize = ({ updates, passedOver }: UpdateLog): number => updates.length + passedOver.length;
+
+export const fromLog = ({ name }: Nodegroup, log: UpdateLog): NodegroupUpdates => ({
+  name,
+  updates: log.updates,
+  read: log.exactSince === undefined ? WHOLE : sampled(log.exactSince, historySize(log)),
+});
+
+/**
+ * Lists a node group's updates, and describes those that are new or were still in progress.
+ * A routine listing is one that every scan makes, so it is not written down unless it finds something.
+ */
+export async function listUpdates(
+  nodegroup: Nodegroup,
+  remembered: UpdateLog | undefined,
+  { scan, attempt, parse }: Job<NodegroupUpdates>,
+  isRoutine: boolean,
+): Promise<NodegroupUpdates> {
+  const { eks, memory } = scan;
+  const [name, nodegroupName] = nodegroup.name.split('/');
+  const resource = { id: nodegroup.name, name: nodegroup.name };
+  const ids = new Set<string>();
+  let isGone = false;
+  const noteGone = (error: unknown) => {
+    unlessGone(error);
+    isGone = true;
+  };
+
+  const startedAt = scan.clock.now();
+  const list = async () => {
+    for await (const page of paginateListUpdates({ client: eks }, { name, nodegroupName, maxResults: 100 })) {
+      for (const id of page.updateIds ?? []) ids.add(id);
+    }
+  };
+  const isListed = await attempt(() => list().catch(noteGone), { resource });
+  if (!isListed || isGone) return { name: nodegroup.name, updates: [], read: FAILED, isGone: isGone || undefined };
+
+  const listedAt = scan.clock.now();
+  const { log, wanted } = plan(remembered, ids, listedAt, scan.focus?.mostUpdates);
+  // An update that was in progress and cannot be read again is left out, since it may have ended.
+  const known = log.updates.filter(({ status }) => status !== 'InProgress');
+  scan.pacers.eks.expect(wanted.length);
+  const describe = async (updateId: string) => {
+    const { update } = await eks.send(new DescribeUpdateCommand({ name, nodegroupName, updateId }));
+    known.push(...parse(updateRecord, [update]));
+  };
+  const results = await pLimit(4).map(wanted, (id) =>
+    attempt(() => describe(id).catch(noteGone), { action: 'eks:DescribeUpdate', resource }),
+  );
+
+  const isComplete = results.every(Boolean) && !isGone;
+  const listed =
+    isRoutine && wanted.length === 0
+      ? remembered?.listed
+      : { at: startedAt, modifiedAt: nodegroup.modifiedAt, state: stateHash(nodegroup) };
+  const kept = trimmed({ ...log, arn: nodegroup.arn, updates: known, listed: isComplete ? listed : undefined });
+  memory.set(UPDATES, nodegroup.name, kept);
+  // An unread update could lie between any two others, so no two count as consecutive.
+  return isComplete
+    ? fromLog(nodegroup, kept)
+    : { name: nodegroup.name, updates: kept.updates, read: sampled(listedAt, ids.size) };
+}
