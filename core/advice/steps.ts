@@ -1,5 +1,6 @@
 /** A fix is a few steps in a fixed order, each with commands that can be pasted as they are. */
 import type { Finding, FixStep, Resource, Target } from '../model/finding';
+import { clip } from '../util/text';
 import { type Access, addAccess, type Command, command } from './commands';
 
 export { command, onGroup } from './commands';
@@ -27,6 +28,9 @@ export function verifyAdvice(target: Target, { type, id, name }: Resource): Advi
 /** The last step for a state that a fresh read settles. */
 export const scanAgain = (target: Target): Advice => ['Scan again:', command(target, 'ltaudit', 'scan')];
 
+/** A sentence can quote long names from the account. */
+const LONGEST_PART = 1000;
+
 const flatten = (advice: Advice): (string | Command)[] =>
   Array.isArray(advice) ? advice.flatMap(flatten) : advice ? [advice] : [];
 
@@ -45,8 +49,8 @@ function toSteps(step: FixStep['step'], advice: Advice): FixStep[] {
   for (const part of flatten(advice)) {
     const open = steps.at(-1);
     if (typeof part === 'string') {
-      if (open && !open.commands) open.text += ` ${part}`;
-      else steps.push({ step, text: part });
+      if (open && !open.commands) open.text += ` ${clip(part, LONGEST_PART)}`;
+      else steps.push({ step, text: clip(part, LONGEST_PART) });
     } else if (open) {
       if (!open.commands && part.target) open.text = nameAccount(open.text, part.target);
       open.commands = [...(open.commands ?? []), part.command];
