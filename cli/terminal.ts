@@ -1,5 +1,6 @@
 import {
   accessSync,
+  appendFileSync,
   closeSync,
   constants,
   existsSync,
@@ -89,6 +90,15 @@ function save(text: string, file: string): void {
     say(`Wrote ${file}`);
   } catch (error) {
     if (thrown(error).code !== 'EPIPE') throw cannotWrite(file, error);
+  }
+}
+
+/** Adds to a file that other programs write to as well, such as a job's summary. */
+export function append(text: string, file: string): void {
+  try {
+    appendFileSync(file, `${text}\n`);
+  } catch (error) {
+    throw cannotWrite(file, error);
   }
 }
 

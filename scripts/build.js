@@ -30,17 +30,18 @@ const FOR_NODE = {
   },
 };
 
-/** Node parses all of a bundle before it runs any, so `check` gets a copy of the CLI without the other commands. */
+/** Node parses all of a bundle before it runs any, so `check` gets a copy of the CLI without the other commands and the AWS clients. */
 const ONLY_CHECK = {
   name: 'only-check',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/commands\// }, ({ path }) =>
+    bundler.onResolve({ filter: /^\.\/commands\/|\/check-account$/ }, ({ path }) =>
       path === './commands/check' ? undefined : { external: true },
     ),
 };
 
 const LAUNCHER = `#!/usr/bin/env node
-require(process.argv[2] === 'check' ? './check.js' : './cli.js');
+const readsAccount = process.argv.some((word) => word === '--live' || word.startsWith('--from'));
+require(process.argv[2] === 'check' && !readsAccount ? './check.js' : './cli.js');
 `;
 
 async function main() {

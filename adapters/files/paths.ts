@@ -22,3 +22,14 @@ export function foldersUpFrom(folder: string): string[] {
 /** The top of the git work tree that holds a path. */
 export const repositoryOf = (path: string): string | undefined =>
   foldersUpFrom(path).find((folder) => existsSync(join(folder, '.git')));
+
+/** Turns a path from the working folder into one from the top of its repository. Any other path stays as it is. */
+export function fromRepositoryRoot(): (file: string) => string {
+  const own = repositoryOf('.');
+  // Without git on the runner, actions/checkout unpacks an archive into the workspace.
+  const workspace = process.env.GITHUB_WORKSPACE;
+  return (file) => {
+    const top = own && isWithin(file, own) ? own : (repositoryOf(file) ?? workspace);
+    return file !== STDIN && top && isWithin(file, top) ? slashed(relative(top, file)) : file;
+  };
+}
