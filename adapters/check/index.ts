@@ -1,5 +1,5 @@
 /** Finds, recognizes and reads the input of `check`. */
-import type { Declarations } from '../../core/changes/report';
+import type { Declarations } from '../formats/changes';
 import { type InputOptions, listInputs } from './inputs';
 import { type NewSideOptions, readNewSide } from './new-side';
 

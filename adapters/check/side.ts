@@ -1,8 +1,8 @@
 /** Reads the files of one side, the new one or the base, into what they declare. */
 import { IGNORE_MARK } from '../../core/changes/acceptance';
 import type { Location } from '../../core/changes/model';
-import type { Declarations } from '../../core/changes/report';
 import { hashBytes } from '../../core/util/hash';
+import type { Declarations } from '../formats/changes';
 import type { ManifestFile } from '../formats/manifest-file';
 import type { Input } from './inputs';
 import type { Content } from './recognize';

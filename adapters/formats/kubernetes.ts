@@ -1,12 +1,13 @@
 /** Finds the resources in a Kubernetes document: at its top, in a List, in a Composition or in an Object. */
 import { Field, type Patch } from '../../core/changes/field';
-import { annotation, type Manifest } from '../../core/changes/manifest/manifest';
 import { scalarText } from '../../core/changes/model';
 import { isRecord } from '../../core/util/collections';
 import { annotatedDirectives } from './directives';
-import { type Kind, KUBERNETES_KINDS, mentionsKind, resemblesKind } from './kinds';
+import { type Kind, KUBERNETES_KINDS } from './kinds';
 import type { ManifestFile } from './manifest-file';
+import { annotation, type Manifest } from './manifests/manifest';
 import { manifestPatches, patchReader } from './patches';
+import { mentionsKind, resemblesKind } from './spotting';
 import { asList, asRegion, asTags, asText, at, type Members } from './values';
 
 /** What a resource takes from those that enclose it. */
@@ -47,14 +48,16 @@ function permissions(root: Field, outer: Setting): Pick<Manifest, 'creates' | 'u
   return { creates: allows('Create'), updates: allows('Update') };
 }
 
-function readResource(object: Members, { tool, type }: Kind, outer: Setting, file: ManifestFile): void {
+function readResource(object: Members, { tool, type, read }: Kind, outer: Setting, file: ManifestFile): void {
   const root = new Field(object, outer.patches);
   const settings = tool === 'crossplane' ? root.get('spec', 'forProvider') : root.get('spec');
   const name = outer.entry?.name ?? manifestName(object);
   const scope = outer.entry?.composition ?? asText(at(object, 'metadata', 'namespace'));
   file.add(object, [...outer.directives, ...annotationsOn(object)], {
     resource: { type, id: scope ? `${scope}/${name}` : name, name },
+    identity: JSON.stringify([groupOf(object), object.kind, scope, name]),
     tool,
+    read,
     region: asRegion(settings.get('region').value),
     tags: asTags(at(settings.written, 'tags') ?? at(settings.written, 'tag') ?? at(settings.written, 'additionalTags')),
     apiVersion: scalarText(object.apiVersion),

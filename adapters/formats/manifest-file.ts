@@ -1,7 +1,6 @@
-import type { Provider } from '../../core/changes/manifest/launch-source';
-import type { Manifest } from '../../core/changes/manifest/manifest';
 import type { Path } from '../../core/changes/model';
 import { Comments, isInSpans } from './directives';
+import type { Manifest, Provider } from './manifests/manifest';
 import { YamlFile } from './yaml';
 
 /** One YAML or JSON file, and what has been found in it. */
@@ -24,9 +23,11 @@ export class ManifestFile {
   }
 
   /** `object` is the resource as it was parsed. What is kept holds on to no other part of the file. */
-  add(object: unknown, directives: string[], manifest: Omit<Manifest, 'file' | 'locate' | 'directives'>): void {
+  add(object: unknown, directives: string[], manifest: Omit<Manifest, 'file' | 'locate' | 'directives'>): Manifest {
     const [file, lines] = [this.name, this.yaml.lines.within(object)];
     const locate = (path: Path) => ({ file, line: lines.lineAt(object, path) ?? lines.firstLine(object) });
-    this.manifests.push({ file, locate, directives: () => directives, ...manifest });
+    const added = { file, locate, directives: () => directives, ...manifest };
+    this.manifests.push(added);
+    return added;
   }
 }

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { readDeclarations } from '../../adapters/check';
 import { loadSettings } from '../../adapters/config/file';
-import { type CheckReport, checkDeclarations } from '../../core/changes/report';
+import { readChanges } from '../../adapters/formats/changes';
+import { type CheckReport, judgeChanges } from '../../core/changes/report';
 import type { Severity } from '../../core/model/finding';
 import { UserError } from '../../core/util/errors';
 import { toAnnotations } from '../../output/check/github';
@@ -71,7 +72,7 @@ export function addCheck(program: Command, finish: Finish): void {
       checkWritable(output);
       const settings = loadSettings(options.config);
       const { after, notes } = await readDeclarations(paths, { ...options, stdin: process.stdin });
-      const report = checkDeclarations(after, settings, Date.now());
+      const report = judgeChanges(readChanges(after), { settings, now: Date.now() });
       report.notes.push(...notes);
       emit(FORMATS[format](report, options), output);
       if (format !== 'table' || output !== '-') sayGaps(report.gaps);

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { isRecord } from '../util/collections';
-import { isAlias, keysOnly, type Path } from './model';
+import { isAlias, keysOnly, type Path, type Wording } from './model';
 
 /** A Composition patch that writes into a resource. */
 export interface Patch {
@@ -14,6 +14,17 @@ export interface Patch {
 
 /** `unless-patched`: true of the base, which an optional patch may replace. */
 export type Certainty = 'sure' | 'unless-patched';
+
+/** What an optional patch may replace is not sure, so it is only pointed out. */
+export const withCertainty = (wording: Wording, certainty: Certainty = 'sure'): Wording =>
+  certainty === 'sure'
+    ? wording
+    : {
+        ...wording,
+        severity: 'info',
+        title: `${wording.title} This applies whenever the optional patch onto it has no value.`,
+        fix: `${wording.fix} Or give the patch \`policy.fromFieldPath: Required\`.`,
+      };
 
 /** `subnetId`, `subnetID`, `SubnetId` and `subnet_id` are one setting. */
 const plain = memoize((key: string): string => key.toLowerCase().replaceAll('_', ''));

@@ -8,7 +8,7 @@ import { clip } from '../util/text';
 import { IGNORE_MARK, readAcceptances } from './acceptance';
 import type { Remark, Subject } from './model';
 
-const MOST_TOLD = 5;
+const MOST_WORDED = 5;
 const MOST_LISTED = 50;
 
 /** The worst remark gives the severity and the line. The others add their words, and their lines to the evidence. */
@@ -16,8 +16,8 @@ function merge(remarks: Some<Remark>): ListedFinding {
   const [worst, ...others] = remarks.sort((a, b) => rank(b.severity) - rank(a.severity));
   const { subject, rule, severity, outlook } = worst;
   const { resource, tool, account = 'unknown', region = 'unknown' } = subject;
-  const told = (key: 'title' | 'fix') =>
-    clip(uniq(remarks.slice(0, MOST_TOLD).map((remark) => remark[key])).join(' '), 2000);
+  const joined = (key: 'title' | 'fix') =>
+    clip(uniq(remarks.slice(0, MOST_WORDED).map((remark) => remark[key])).join(' '), 2000);
   const location = subject.locate(worst.path);
   const otherLines = uniq(others.slice(0, MOST_LISTED).map(({ path }) => subject.locate(path).line)).flatMap((line) =>
     line && line !== location.line ? [line] : [],
@@ -30,10 +30,10 @@ function merge(remarks: Some<Remark>): ListedFinding {
     region,
     resource,
     location,
-    title: told('title'),
+    title: joined('title'),
     evidence: { ...worst.evidence, ...(otherLines.length > 0 && { otherLines }) },
     cause: { tool },
-    fix: told('fix'),
+    fix: joined('fix'),
     outlook,
     status: 'open',
   };

@@ -1,4 +1,4 @@
-/** What the rules of `ltaudit check` have in common, whether they read a plan or a manifest. */
+/** A resource that a file declares, a place in it, and what a rule has to say about it. */
 import type { Finding, Resource, Tool } from '../model/finding';
 import type { Tags } from '../model/inventory';
 
@@ -22,12 +22,18 @@ export interface Subject {
 
 export type Wording = Pick<Finding, 'rule' | 'severity' | 'title' | 'fix' | 'outlook'>;
 
+export type Outcome = 'replaced' | 'replacedLater' | 'mayBeReplaced' | 'removed' | 'leftBehind';
+
 /** One thing that is wrong with a resource. The remarks of one rule on one resource make a finding. */
 export interface Remark extends Wording {
   subject: Subject;
   /** The key that the fix changes or drops. */
   path: Path;
   evidence?: Finding['evidence'];
+  /** The total in which the group's nodes count. */
+  outcome?: Outcome;
+  /** Only a value that is looked up again at each deploy could cause this roll. */
+  isFromLookup?: boolean;
 }
 
 export const keysOnly = (path: Path): string[] => path.filter((step) => typeof step === 'string');

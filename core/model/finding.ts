@@ -23,6 +23,8 @@ export const RULE_IDS = [
   'unencrypted-volume',
   'user-data-secret',
   'planned-roll',
+  'planned-removal',
+  'planned-outage',
   'size-reset',
   'will-fail',
 ] as const;

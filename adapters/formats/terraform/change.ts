@@ -1,8 +1,8 @@
 /** One entry of a plan's `resource_changes`. */
 import { uniq } from 'es-toolkit';
 import * as z from 'zod';
+import type { Action } from '../../../core/changes/change';
 import type { Path } from '../../../core/changes/model';
-import type { Action } from '../../../core/changes/plan/plan';
 import type { Resource } from '../../../core/model/finding';
 import { isRecord } from '../../../core/util/collections';
 import { Unreadable } from '../../files/limits';
@@ -17,7 +17,7 @@ export const RESOURCE_TYPES = new Map<unknown, Resource['type']>([
 /** Stands for a value that is not known until the apply. */
 export const UNKNOWN = Symbol('unknown');
 
-export interface Change {
+export interface PlanEntry {
   address: string;
   previousAddress?: string;
   /** The address of its module's instance. Empty in the root module. */
@@ -29,6 +29,11 @@ export interface Change {
   before: Members;
   after: Members;
   replacePaths: Path[];
+  /** A replacement without `create_before_destroy`. */
+  deletesFirst: boolean;
+  /** For a group that is deleted and created at two addresses: the old address, or the new one. */
+  renamedFrom?: string;
+  swappedFor?: string;
   /** Whether the value at this path, or a part of it, is marked sensitive on either side. */
   isSensitive(...path: Path): boolean;
 }
@@ -90,7 +95,7 @@ function actionFrom(actions: string[]): Action {
 }
 
 /** The changes to templates and groups. Deposed and forgotten objects are left out. */
-export function readChanges(entries: unknown): Change[] {
+export function readEntries(entries: unknown): PlanEntry[] {
   if (!Array.isArray(entries ?? []))
     throw new Unreadable('its list of changes is no list, so it is not a plan as Terraform prints it.');
   return asList(entries).flatMap((entry, index) => {
@@ -113,6 +118,7 @@ export function readChanges(entries: unknown): Change[] {
       // The tree of unknowns also holds `{}`, `[]` and `false`. Only `true` counts.
       after: asMembers(replaceMarked(change.after, change.after_unknown, true, () => UNKNOWN)),
       replacePaths: change.replace_paths,
+      deletesFirst: change.actions.join() === 'delete,create',
       isSensitive: (...path) => isMarked(change.before_sensitive, path) || isMarked(change.after_sensitive, path),
     };
   });

@@ -3,7 +3,7 @@ import { memoize } from 'es-toolkit';
 import { type Path, scalarText } from '../../../core/changes/model';
 import { groupBy, isRecord } from '../../../core/util/collections';
 import { asList, asMembers, asText, at, type Members } from '../values';
-import type { Change } from './change';
+import type { PlanEntry } from './change';
 
 /** Where a value may come from. */
 export type Origin =
@@ -49,12 +49,12 @@ export class Configuration {
     return at(this.plan, 'configuration', 'root_module');
   }
 
-  private module(address: string): unknown {
+  module(address: string): unknown {
     return address ? this.calls(address).at(-1)?.call.module : this.root;
   }
 
   /** The expressions of the block at this path. Undefined when it is not shown, or is mixed with dynamic ones. */
-  private block({ module, type, name, after }: Change, path: Path): Members | undefined {
+  private block({ module, type, name, after }: PlanEntry, path: Path): Members | undefined {
     const resource = this.resourcesOf(this.module(module)).get(`${type}.${name}`)?.[0];
     let [block, value]: unknown[] = [resource && (at(resource, 'expressions') ?? {}), after];
     for (const step of path) {
@@ -64,17 +64,17 @@ export class Configuration {
     return isRecord(block) ? block : undefined;
   }
 
-  expression(change: Change, path: Path): unknown {
+  expression(change: PlanEntry, path: Path): unknown {
     return at(this.block(change, path.slice(0, -1)), ...path.slice(-1));
   }
 
   /** Its block is shown, and does not have it. */
-  omits(change: Change, path: Path): boolean {
+  omits(change: PlanEntry, path: Path): boolean {
     const block = this.block(change, path.slice(0, -1));
     return block !== undefined && at(block, ...path.slice(-1)) === undefined;
   }
 
-  origins(change: Change, path: Path): Origin[] {
+  origins(change: PlanEntry, path: Path): Origin[] {
     return this.omits(change, path) ? constant(null) : this.follow(this.expression(change, path), change.module);
   }
 
@@ -114,7 +114,8 @@ export class Configuration {
     return /^(var|local|each|count|module)\./.test(reference) ? HIDDEN : [{ kind: 'other' }];
   }
 
-  private variable(name: string, module: string): Origin[] {
+  /** Where the value of one of a module's variables comes from. */
+  variable(name: string, module: string): Origin[] {
     if (!module) return constant(at(this.plan, 'variables', name, 'value'));
     const passed = at(this.calls(module).at(-1)?.call, 'expressions', name);
     if (passed === undefined) return constant(at(this.module(module), 'variables', name, 'default'));

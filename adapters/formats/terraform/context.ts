@@ -1,18 +1,26 @@
 /** What the resources of one plan share. */
-import type { Subject } from '../../../core/changes/model';
+import type { Path } from '../../../core/changes/model';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData, exactHash, type UserDataDigest } from '../../../core/launch/user-data/digest';
 import { asRegion, asTags, asText, type Members } from '../values';
-import { type Change, RESOURCE_TYPES, readChanges } from './change';
+import { type PlanEntry, RESOURCE_TYPES, readEntries } from './change';
 import { Configuration } from './configuration';
 import type { Sources } from './sources';
+import { TERRAFORM } from './tables';
+
+/** A generated name is unknown in a replacement, so one that is known and the same was written in the configuration. */
+function fixedName({ type, action, before, after }: PlanEntry): Path | undefined {
+  const name = type === 'aws_eks_node_group' ? 'node_group_name' : 'name';
+  const isSame = [name, 'cluster_name', 'region'].every((key) => before[key] === after[key]);
+  return action === 'replace' && asText(after[name]) && isSame ? [name] : undefined;
+}
 
 export class PlanContext {
   readonly configuration: Configuration;
-  readonly launches = new LaunchPool(false);
+  readonly launches = new LaunchPool(true);
   /** What `plantimestamp()` gives. */
   readonly timestamp: string | undefined;
-  private readonly drifts: Map<string, Change>;
+  private readonly drifts: Map<string, PlanEntry>;
   private readonly digests = new Map<string, UserDataDigest>();
 
   /** `root` is the folder of the plan's root module. */
@@ -24,11 +32,11 @@ export class PlanContext {
   ) {
     this.configuration = new Configuration(document);
     this.timestamp = asText(document.timestamp);
-    this.drifts = new Map(readChanges(document.resource_drift).map((change) => [change.address, change]));
+    this.drifts = new Map(readEntries(document.resource_drift).map((change) => [change.address, change]));
   }
 
   /** What changed outside Terraform since its last run. */
-  drift({ address, previousAddress }: Change): Change | undefined {
+  drift({ address, previousAddress }: PlanEntry): PlanEntry | undefined {
     return this.drifts.get(address) ?? this.drifts.get(previousAddress ?? address);
   }
 
@@ -40,19 +48,25 @@ export class PlanContext {
     return digest;
   };
 
-  subject(change: Change): Subject {
-    const { address, type, before, after } = change;
+  /** What a template and a group have in common. */
+  resourceChange(change: PlanEntry) {
+    const { address, type, action, deletesFirst, before, after } = change;
     const shown = (name: string) =>
       change.isSensitive(name) ? undefined : (asText(after[name]) ?? asText(before[name]));
     const [, , , region, account] = shown('arn')?.split(':') ?? [];
     const declaration = () => this.sources.find(this.root, change, this.configuration);
     return {
       resource: { type: RESOURCE_TYPES.get(type) ?? 'launch-template', id: address, name: address },
-      tool: 'terraform',
+      tool: 'terraform' as const,
+      traits: TERRAFORM,
+      action,
+      deletesFirst,
+      fixedName: fixedName(change),
+      pitfalls: [],
       account: account?.match(/^\d{12}$/)?.[0],
       region: asRegion(shown('region') ?? region),
       tags: Object.assign(asTags(after.tags_all), asTags(after.tags ?? after.tag)),
-      locate: (path) => declaration().locate(path) ?? { file: this.file },
+      locate: (path: Path) => declaration().locate(path) ?? { file: this.file },
       directives: () => declaration().directives(),
     };
   }

@@ -1,18 +1,22 @@
+/** What an apply does to one `aws_eks_node_group` or `aws_autoscaling_group`. */
 import { uniq } from 'es-toolkit';
+import type { GroupChange, Link, Lookup, Rollout } from '../../../core/changes/change';
+import { type Edit, type FieldTable, type Treatment, treatmentOf, withValues } from '../../../core/changes/edits';
+import { Field } from '../../../core/changes/field';
 import { keysOnly, type Path, scalarText } from '../../../core/changes/model';
-import type { PlannedGroup } from '../../../core/changes/plan/plan';
 import { isRecord } from '../../../core/util/collections';
-import { asList, asNumber, asText, at } from '../values';
-import { type Change, differs, isUnset, UNKNOWN } from './change';
+import { asList, asNumber, asTags, asText, at } from '../values';
+import { differs, isUnset, type PlanEntry, replaceUnknowns, UNKNOWN } from './change';
 import type { Configuration } from './configuration';
 import type { PlanContext } from './context';
 import type { Linker } from './references';
+import { NODE_GROUP, scalingGroupTable } from './tables';
 
 /** A node group's attributes that EKS fills in when the configuration leaves them out. */
 const COMPUTED = ['ami_type', 'disk_size', 'instance_types', 'release_version', 'version'];
 
 /** Whether the configuration surely gives an attribute that the provider would otherwise compute. */
-function isConfigured(change: Change, name: string, configuration: Configuration): boolean {
+function isConfigured(change: PlanEntry, name: string, configuration: Configuration): boolean {
   const { action, before, after } = change;
   const value = after[name];
   if (isUnset(value)) return false;
@@ -27,35 +31,19 @@ function isConfigured(change: Change, name: string, configuration: Configuration
   );
 }
 
-function configuredSettings(change: Change, configuration: Configuration): PlannedGroup['configured'] {
+function eksSettings(change: PlanEntry, configuration: Configuration): GroupChange['eksSettings'] {
   const names = COMPUTED.filter((name) => isConfigured(change, name, configuration));
   // A block that is unknown as a whole may not be there at all.
   if (change.after.remote_access !== UNKNOWN) names.push('remote_access');
-  const values = (shown: string[]) => Object.fromEntries(shown.map((name) => [name, change.after[name]]));
+  function lookup(shown: string[]): Lookup {
+    const settings = new Field(Object.fromEntries(shown.map((name) => [name, change.after[name]])));
+    return (name) => settings.get(name);
+  }
   // State cannot tell a computed value from a configured one, so one that changes counts as newly configured.
   return {
-    before: values(names.filter((name) => differs(change.before[name], change.after[name]) === 'no')),
-    after: values(names),
+    before: lookup(names.filter((name) => differs(change.before[name], change.after[name]) === 'no')),
+    after: lookup(names),
   };
-}
-
-/** In a replacement, what is unknown is being computed anew, unless the configuration gives it. */
-function editedAmong(change: Change, names: string[], configuration: Configuration): string[] {
-  return names.filter((name) => {
-    const [before, after] = [change.before[name], change.after[name]];
-    if (change.action === 'replace' && after === UNKNOWN) return isConfigured(change, name, configuration);
-    return differs(before, after) !== 'no';
-  });
-}
-
-/** What replaces the group, other than its template. A name may be made from the template's version. */
-function replacementCauses(change: Change, configuration: Configuration): string[] {
-  if (change.action !== 'replace') return [];
-  if (change.replacePaths.length === 0) return ['a replacement that was asked for'];
-  const isFromTemplate = (name: string) =>
-    name === 'launch_template' ||
-    (change.after[name] === UNKNOWN && configuration.origins(change, [name]).every(({ kind }) => kind === 'template'));
-  return change.replacePaths.flatMap((path) => keysOnly(path).slice(0, 1)).filter((name) => !isFromTemplate(name));
 }
 
 /** A mixed policy less the templates that it names, which are judged as references. */
@@ -65,59 +53,111 @@ function mixedSettings(value: unknown): unknown {
   return Object.fromEntries(others.map(([name, member]) => [name, mixedSettings(member)]));
 }
 
-function refreshEdits(
-  change: Change,
-  context: PlanContext,
-): Pick<PlannedGroup, 'refresh' | 'rollingEdits' | 'carriedEdits'> {
-  const { before, after } = change;
-  const edited = (names: string[]) => editedAmong(change, names, context.configuration);
-  const carriedEdits = edited(['vpc_zone_identifier']);
-  if (isUnset(after.instance_refresh)) return { rollingEdits: [], carriedEdits };
-  const block = at(after, 'instance_refresh', 0);
-  const skipsMatching = at(block, 'preferences', 0, 'skip_matching') === true;
-  const triggers = asList(at(block, 'triggers'))
-    .flatMap((name) => asText(name) ?? [])
-    .map((name) => (name === 'tags' ? 'tag' : name))
-    .filter((name) => name !== 'launch_template' && name !== 'mixed_instances_policy');
-  const isMixEdited =
-    differs(mixedSettings(before.mixed_instances_policy), mixedSettings(after.mixed_instances_policy)) !== 'no';
-  const rollingEdits = [
-    ...edited(['launch_configuration', ...(skipsMatching ? [] : triggers)]),
-    ...(isMixEdited ? ['mixed_instances_policy'] : []),
-  ];
-  return { refresh: { skipsMatching }, rollingEdits, carriedEdits };
+/** A block without the members that are not set, and a list of tags as a map. */
+function forDisplay(name: string, value: unknown): unknown {
+  const known = replaceUnknowns(value, () => 'not known yet');
+  if (name === 'tag' && Array.isArray(known)) return asTags(known);
+  const withoutUnset = (_: string, part: unknown) => (isUnset(part) ? undefined : part);
+  return isUnset(known) ? undefined : JSON.parse(JSON.stringify(known, withoutUnset));
 }
 
-function sizes(change: Change, path: Path, drift: Change | undefined): Pick<PlannedGroup, 'nodes' | 'sizeReset'> {
+function edit(change: PlanEntry, name: string, treatment: Treatment, doubt?: Edit['doubt']): Edit {
+  const [before, after] = [change.before, change.after].map((side) => forDisplay(name, at(side, name)));
+  return {
+    ...(change.isSensitive(name) ? { field: name } : withValues(name, before, after)),
+    path: [name],
+    ...treatment,
+    doubt,
+  };
+}
+
+/** What replaces the group, other than its template. A name may be made from the template's version. */
+function replacementCauses(change: PlanEntry, table: FieldTable, configuration: Configuration): Edit[] {
+  if (change.action !== 'replace') return [];
+  if (change.replacePaths.length === 0)
+    return [{ field: 'a replacement that was asked for', path: [], effect: 'replaces' }];
+  const isFromTemplate = (name: string) =>
+    name === 'launch_template' ||
+    (change.after[name] === UNKNOWN && configuration.origins(change, [name]).every(({ kind }) => kind === 'template'));
+  return uniq(change.replacePaths.flatMap((path) => keysOnly(path).slice(0, 1)))
+    .filter((name) => !isFromTemplate(name))
+    .map((name) =>
+      edit(change, name, {
+        ...treatmentOf(table, [name], undefined, undefined),
+        effect: 'replaces',
+        reason: undefined,
+      }),
+    );
+}
+
+function readEdits(change: PlanEntry, table: FieldTable, configuration: Configuration): Edit[] {
+  if (change.action !== 'update' && change.action !== 'replace') return [];
+  const causes = change.renamedFrom ? [] : replacementCauses(change, table, configuration);
+  const others = uniq([...Object.keys(change.before), ...Object.keys(change.after)]).flatMap((name) => {
+    const [before, after] = [change.before[name], change.after[name]].map(mixedSettings);
+    const treatment = treatmentOf(table, [name], before, after);
+    // The plan says what replaces a group. The table is needed for that only when the group has a new address.
+    const isDecidedByPlan = treatment.effect === 'replaces' && !change.renamedFrom;
+    if (treatment.effect === 'ignored' || isDecidedByPlan || causes.some(({ field }) => field === name)) return [];
+    // In a replacement, what is unknown is being computed anew, unless the configuration gives it.
+    if (change.action === 'replace' && after === UNKNOWN && !isConfigured(change, name, configuration)) return [];
+    const answer = differs(before, after);
+    return answer === 'no' ? [] : edit(change, name, treatment, answer === 'maybe' ? 'unknown' : undefined);
+  });
+  return [...causes, ...others];
+}
+
+function readSizes(change: PlanEntry, block: Path, name: string, drift: PlanEntry | undefined): Partial<GroupChange> {
+  const path = [...block, name];
   const [applied, from, to] = [drift?.before, change.before, change.after].map((side) => asNumber(at(side, ...path)));
+  const [maxBefore, maxAfter] = [change.before, change.after].map((side) => asNumber(at(side, ...block, 'max_size')));
   const countsInstances = (asText(change.before.desired_capacity_type) ?? 'units') === 'units';
   const isShown = countsInstances && !change.isSensitive(...path);
   const isReset = applied !== undefined && from !== undefined && to !== undefined && applied < from && to < from;
+  const ignored = block.length > 0 ? `${block[0]}[0].${name}` : name;
+  const fix = `Add \`lifecycle { ignore_changes = [${ignored}] }\` to the group.`;
+  const nodes = isShown ? (from ?? to) : undefined;
+  const emptiedBy = to === 0 ? path : maxAfter === 0 ? [...block, 'max_size'] : undefined;
   return {
-    nodes: isShown ? (from ?? to) : undefined,
-    sizeReset: isReset ? { path, ...(isShown && { from, to }) } : undefined,
+    nodes,
+    maxNodes: isShown && nodes === undefined ? maxBefore : undefined,
+    emptied: from ? emptiedBy : undefined,
+    sizeConflict: isReset ? { path, cause: 'raised', fix, ...(isShown && { from, to }) } : undefined,
   };
 }
 
-export function readGroup(change: Change, linker: Linker, context: PlanContext): PlannedGroup {
-  const { configuration } = context;
-  const isNodegroup = change.type === 'aws_eks_node_group';
-  const { rollingEdits, carriedEdits, refresh } = isNodegroup
-    ? {
-        rollingEdits: editedAmong(change, ['version', 'release_version'], configuration),
-        carriedEdits: [],
-        refresh: undefined,
-      }
-    : refreshEdits(change, context);
+const withAlias = (links: Link[], effect: NonNullable<Link['alias']>['effect']): Link[] =>
+  links.map((link) => ({ ...link, alias: { effect } }));
+
+function readNodeGroup(change: PlanEntry, links: Link[], context: PlanContext) {
+  const [cluster, name] = ['cluster_name', 'node_group_name'].map((key) => asText(change.before[key]));
   return {
-    refresh,
-    carriedEdits,
-    rollingEdits: uniq([...replacementCauses(change, configuration), ...rollingEdits]),
-    rollsSurely: change.action === 'replace' || rollingEdits.some((name) => change.after[name] !== UNKNOWN),
-    action: change.action,
-    references: linker.references(change),
-    configured: configuredSettings(change, configuration),
-    ...sizes(change, isNodegroup ? ['scaling_config', 0, 'desired_size'] : ['desired_capacity'], context.drift(change)),
-    ...context.subject(change),
+    inAccount: { name: cluster && name && `${cluster}/${name}` },
+    links: withAlias(links, 'loops'),
+    rollout: {},
+    edits: readEdits(change, NODE_GROUP, context.configuration),
+    eksSettings: eksSettings(change, context.configuration),
+    ...readSizes(change, ['scaling_config', 0], 'desired_size', context.drift(change)),
   };
+}
+
+function readScalingGroup(change: PlanEntry, links: Link[], context: PlanContext) {
+  const refresh = at(change.after, 'instance_refresh', 0);
+  const evenIfSame = at(refresh, 'preferences', 0, 'skip_matching') !== true;
+  const rollout: Rollout | undefined = isUnset(change.after.instance_refresh) ? undefined : { evenIfSame };
+  const triggers = evenIfSame ? asList(at(refresh, 'triggers')).flatMap((name) => asText(name) ?? []) : [];
+  return {
+    inAccount: { name: asText(change.before.name) },
+    links: rollout ? withAlias(links, 'starts-no-refresh') : links,
+    rollout,
+    edits: readEdits(change, scalingGroupTable(triggers), context.configuration),
+    ...readSizes(change, [], 'desired_capacity', context.drift(change)),
+  };
+}
+
+export function readGroup(change: PlanEntry, linker: Linker, context: PlanContext): GroupChange {
+  const read = change.type === 'aws_eks_node_group' ? readNodeGroup : readScalingGroup;
+  const links = change.action === 'delete' ? [] : linker.links(change);
+  const { renamedFrom, swappedFor } = change;
+  return { kind: 'group', ...context.resourceChange(change), renamedFrom, swappedFor, ...read(change, links, context) };
 }

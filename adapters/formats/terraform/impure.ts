@@ -3,7 +3,7 @@ import type { Path } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { asList, asMembers } from '../values';
 import { isBlock } from './attributes';
-import { type Change, contains, UNKNOWN } from './change';
+import { contains, type PlanEntry, UNKNOWN } from './change';
 import type { PlanContext } from './context';
 
 /** Each attribute at or below this path, with its value. */
@@ -18,7 +18,11 @@ const textOf = ([name]: Path, value: unknown): string =>
   name === 'user_data' && typeof value === 'string' ? Buffer.from(value, 'base64').toString() : JSON.stringify(value);
 
 /** Among the top-level attributes and blocks with these names. */
-export function impureAttributes(change: Change, names: string[], { configuration, timestamp }: PlanContext): Path[] {
+export function impureAttributes(
+  change: PlanEntry,
+  names: string[],
+  { configuration, timestamp }: PlanContext,
+): Path[] {
   function isImpure([path, value]: [Path, unknown]): boolean {
     if (!value) return false;
     if (!contains(value, UNKNOWN)) return timestamp !== undefined && textOf(path, value).includes(timestamp);

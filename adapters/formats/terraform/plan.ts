@@ -1,28 +1,32 @@
-import type { Plan } from '../../../core/changes/plan/plan';
+/** Reads what `terraform show -json` prints for a plan. */
+import { partition } from 'es-toolkit';
+import type { Change } from '../../../core/changes/change';
 import { Unreadable } from '../../files/limits';
 import { asList, asText, at, type Members } from '../values';
-import { type Change, RESOURCE_TYPES, readChanges } from './change';
+import { RESOURCE_TYPES, readEntries } from './change';
 import { PlanContext } from './context';
 import { readGroup } from './groups';
+import { matchNewAddresses } from './new-addresses';
 import { Linker } from './references';
 import type { Sources } from './sources';
 import { readTemplate } from './templates';
 
-const isTemplate = ({ type }: Change): boolean => type === 'aws_launch_template';
+/** A plan holds both sides of its edit, so it gives changes by itself. */
+export interface Plan {
+  changes: Change[];
+}
 
 /** `root` is the folder of the plan's root module. */
 export function readPlan(file: string, document: Members, root: string, sources: Sources) {
   if (!/^[01]\./.test(asText(document.format_version) ?? ''))
     throw new Unreadable('its format_version is not 1.x. It may need a newer ltaudit.');
   const context = new PlanContext(document, file, root, sources);
-  const changes = readChanges(document.resource_changes);
-  const templates = changes.filter(isTemplate).map((change) => ({ change, template: readTemplate(change, context) }));
+  const entries = readEntries(document.resource_changes);
+  const [templateEntries, groupEntries] = partition(entries, ({ type }) => type === 'aws_launch_template');
+  const templates = templateEntries.map((change) => ({ change, template: readTemplate(change, context) }));
   const linker = new Linker(templates, context.configuration);
-  const plan: Plan = {
-    file,
-    templates: templates.map(({ template }) => template),
-    groups: changes.filter((change) => !isTemplate(change)).map((change) => readGroup(change, linker, context)),
-  };
+  const groups = matchNewAddresses(groupEntries, linker).map((change) => readGroup(change, linker, context));
+  const plan: Plan = { changes: [...templates.map(({ template }) => template), ...groups] };
   const deferred = asList(document.deferred_changes).some((one) =>
     RESOURCE_TYPES.has(at(one, 'resource_change', 'type')),
   );

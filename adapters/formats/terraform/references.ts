@@ -1,15 +1,15 @@
 /** Links a group to the templates that it names: by their values first, then through the configuration. */
 import { uniq } from 'es-toolkit';
+import type { Choice, Link, TemplateChange } from '../../../core/changes/change';
 import { isAlias, type Path } from '../../../core/changes/model';
-import type { Choice, PlannedTemplate, Reference } from '../../../core/changes/plan/plan';
 import { groupBy } from '../../../core/util/collections';
 import { asList, asNumber, asText, at, type Members } from '../values';
-import { type Change, differs, isUnset, UNKNOWN, valueAt } from './change';
+import { differs, isUnset, type PlanEntry, UNKNOWN, valueAt } from './change';
 import { type Configuration, type Origin, within } from './configuration';
 
 interface Linkable {
-  change: Change;
-  template: PlannedTemplate;
+  change: PlanEntry;
+  template: TemplateChange;
 }
 
 /** A block that names a template. In a mixed policy, its keys have a prefix. */
@@ -21,7 +21,7 @@ interface Slot {
 const MIXED: Path = ['mixed_instances_policy', 0, 'launch_template', 0];
 const SPECIFICATION: Path = ['launch_template_specification', 0];
 
-function slots({ before, after }: Change): Slot[] {
+function slots({ before, after }: PlanEntry): Slot[] {
   const overrides = Math.max(...[before, after].map((side) => asList(at(side, ...MIXED, 'override')).length));
   const mixed = [MIXED, ...Array.from({ length: overrides }, (_, index) => [...MIXED, 'override', index])];
   return [
@@ -47,8 +47,10 @@ function versionFrom(value: unknown): Choice['version'] {
   return isUnset(value) ? '$Default' : asNumber(value);
 }
 
+const accountName = ({ id, name }: { id?: unknown; name: unknown }) => ({ id: asText(id), name: asText(name) });
+
 export class Linker {
-  private readonly index: Map<string, { template: PlannedTemplate }[]>;
+  private readonly index: Map<string, { template: TemplateChange }[]>;
 
   constructor(
     templates: readonly Linkable[],
@@ -68,22 +70,22 @@ export class Linker {
   }
 
   /** Undefined unless exactly one fits. Names repeat across regions. */
-  private find(kind: string, value: unknown, group?: Change): PlannedTemplate | undefined {
+  private find(kind: string, value: unknown, group?: PlanEntry): TemplateChange | undefined {
     const all = typeof value === 'string' ? (this.index.get(`${kind} ${value}`) ?? []) : [];
     const region = asText(group?.after.region);
     const fitting = region ? all.filter(({ template }) => (template.region ?? region) === region) : all;
     return fitting.length === 1 ? fitting[0]?.template : undefined;
   }
 
-  private configured(origins: Origin[]): PlannedTemplate | undefined {
+  private configured(origins: Origin[]): TemplateChange | undefined {
     const found = uniq(
       origins.flatMap((origin) => (origin.kind === 'template' ? [this.find('address', origin.address)] : [])),
     );
     return found.length === 1 ? found[0] : undefined;
   }
 
-  private follows(origins: Origin[], template: PlannedTemplate | undefined): Reference['follows'] {
-    const kinds = origins.flatMap((origin): Reference['follows'][] => {
+  private follows(origins: Origin[], template: TemplateChange | undefined): Link['follows'] {
+    const kinds = origins.flatMap((origin): Link['follows'][] => {
       if (origin.kind !== 'template') return origin.kind === 'null' ? [] : [origin.kind];
       const source = this.find('address', origin.address);
       if (source && source !== template) return ['other'];
@@ -94,13 +96,13 @@ export class Linker {
     return second ? 'hidden' : kind;
   }
 
-  private reference(group: Change, slot: Slot): Reference | undefined {
+  private link(group: PlanEntry, slot: Slot): Link | undefined {
     const [old, planned] = [named(group.before, slot), named(group.after, slot)];
     if (!old && !planned) return undefined;
     const origins = (key: string) => this.configuration.origins(group, [...slot.path, key]);
     const path = [...slot.path, 'version'];
     const was = old && (this.find('id', old.id) ?? (old.id ? undefined : this.find('old name', old.name, group)));
-    const before = old && { template: was, version: versionFrom(old.version) };
+    const before = old && { template: was, inAccount: accountName(old), version: versionFrom(old.version) };
     if (!planned) return { path, before, changes: true, follows: 'hidden' };
 
     // Of id and name, the one that the configuration does not give is unknown, or keeps its old value.
@@ -115,12 +117,13 @@ export class Linker {
       : byValue;
     const isOmitted = planned.version === UNKNOWN && this.configuration.omits(group, path);
     const version = isOmitted ? '$Default' : versionFrom(planned.version);
+    const after = { template, inAccount: accountName(isNamed ? { name: planned.name } : planned), version };
     const changes =
       !old || isRepointed || isRenamed || differs([old.id, old.version], [planned.id, planned.version]) !== 'no';
-    return { path, before, after: { template, version }, changes, follows: this.follows(origins('version'), template) };
+    return { path, before, after, changes, follows: this.follows(origins('version'), template) };
   }
 
-  references(group: Change): Reference[] {
-    return group.action === 'delete' ? [] : slots(group).flatMap((slot) => this.reference(group, slot) ?? []);
+  links(group: PlanEntry): Link[] {
+    return slots(group).flatMap((slot) => this.link(group, slot) ?? []);
   }
 }

@@ -9,7 +9,7 @@ import { MAX_TEXT_BYTES } from '../../files/limits';
 import { displayPath } from '../../files/paths';
 import { readFileText } from '../../files/read';
 import { asText } from '../values';
-import type { Change } from './change';
+import type { PlanEntry } from './change';
 import type { Configuration } from './configuration';
 import { type Block, outline } from './hcl';
 
@@ -67,7 +67,7 @@ interface Declaration {
 export class Sources {
   private readonly blocksOf = memoize(blocksInFolder);
 
-  find(root: string, { module, type, name }: Change, configuration: Configuration): Declaration {
+  find(root: string, { module, type, name }: PlanEntry, configuration: Configuration): Declaration {
     const callers: Placed[] = [];
     let folder: string | undefined = root;
     for (const step of configuration.calls(module)) {

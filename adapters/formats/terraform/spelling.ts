@@ -1,14 +1,15 @@
 /** From a field of launch data back to the provider's names. */
+
+import type { Spelling } from '../../../core/changes/change';
 import { dotted, type Path } from '../../../core/changes/model';
-import type { Spelling } from '../../../core/changes/plan/plan';
 import { isRecord } from '../../../core/util/collections';
 import { at } from '../values';
 import { EC2_NAMES, PROVIDER_NAMES } from './attributes';
-import type { Change } from './change';
+import type { PlanEntry } from './change';
 import { elementKey } from './launch-data';
 
 /** `field` is such as `BlockDeviceMappings[/dev/xvda].Ebs.VolumeSize`. */
-export function spell(field: string, change: Pick<Change, 'after' | 'isSensitive'>): Spelling {
+export function spell(field: string, change: Pick<PlanEntry, 'after' | 'isSensitive'>): Spelling {
   const names: string[] = [];
   const path: Path = [];
   for (const [, ec2Name = '', key] of field.matchAll(/([^.[]+)(?:\[(.*?)\](?=\.|$))?/gs)) {

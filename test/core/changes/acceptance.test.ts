@@ -18,7 +18,11 @@ test.each([
 
 test.each([
   ['for another rule', `# ltaudit:ignore will-fail on purpose\n${LOOPING_YAML}`, []],
-  ['in another document', `kind: Other\n# ${DIRECTIVE}\n---\n${LOOPING_YAML}`, []],
+  [
+    'in another document',
+    `kind: Other\n# ${DIRECTIVE}\n---\n${LOOPING_YAML}`,
+    [expect.stringContaining('between two resources')],
+  ],
   ['inside a value', `${LOOPING_YAML}    notes: |\n      # ${DIRECTIVE}\n`, []],
   [
     'without a reason',

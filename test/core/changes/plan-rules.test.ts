@@ -128,9 +128,9 @@ describe('how a group names its version', () => {
     ['an alias for a new one', [NEW_IMAGE, nodegroup({ after: on('$Latest') })], [ALIAS, 'planned-roll info']],
     ['a default that stays', [NEW_IMAGE, followsDefault], [STALE]],
     ['a default that stays, when nothing real changes', [edited(SPELLED_DEFAULT), followsDefault], [NOOP]],
-    ['a pin', [NEW_IMAGE, nodegroup({ expressions: versionFrom({ constant_value: 1 }) })], []],
+    ['a pin', [NEW_IMAGE, nodegroup({ expressions: versionFrom({ constant_value: 1 }) })], [STALE]],
     ['an alias beside instance_refresh', [NEW_IMAGE, scalingGroup({ before: on('$Latest') })], [STALE]],
-    ['an alias without it', [NEW_IMAGE, scalingGroup({ before: { ...on('$Latest'), instance_refresh: [] } })], []],
+    ['an alias without it', [NEW_IMAGE, scalingGroup({ before: { ...on('$Latest'), instance_refresh: [] } })], [STALE]],
     ['no version, without it', [NEW_IMAGE, scalingGroup({ before: { ...on(''), instance_refresh: [] } })], [STALE]],
     [
       'no version in a new group',

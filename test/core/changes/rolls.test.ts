@@ -26,7 +26,7 @@ const tagged = (tags) => ({ tag_specifications: [{ resource_type: 'instance', ta
 const judged = async (...resources) => rulesIn(await checkPiped(plan(resources)));
 
 test('says how many nodes roll for nothing, and for which field', async () => {
-  const { code, findings, notes } = await checkPiped(NEEDLESS_PLAN);
+  const { code, findings, totals } = await checkPiped(NEEDLESS_PLAN);
   expect(code).toBe(1);
   expect(findings[0]).toMatchObject({
     resource: { type: 'nodegroup', name: 'aws_eks_node_group.workers' },
@@ -36,7 +36,7 @@ test('says how many nodes roll for nothing, and for which field', async () => {
     title:
       'This apply replaces its 3 nodes for a version that launches the same machine. Only metadata_options.http_protocol_ipv6 = "disabled" is new, and that is the default.',
   });
-  expect(notes).toEqual(['This apply replaces up to 3 nodes in 1 group.']);
+  expect(totals.replaced).toEqual({ nodes: 3, groups: [{ name: 'aws_eks_node_group.workers', nodes: 3 }] });
 });
 
 describe('a node group whose version is unknown', () => {
@@ -164,7 +164,7 @@ describe('a group with a known version', () => {
     ],
     ['names a template of another state', [nodegroup(TO_SECOND)], [PLANNED]],
     ['changes only its labels', [template(), nodegroup({ after: { labels: { a: 'b' } } })], []],
-    ['is destroyed', [template({ actions: ['delete'] }), nodegroup({ actions: ['delete'] })], []],
+    ['is destroyed', [template({ actions: ['delete'] }), nodegroup({ actions: ['delete'] })], ['planned-removal info']],
   ])('%s', async (_, resources, expected) => {
     expect(await judged(...resources)).toEqual(expected);
   });
@@ -268,7 +268,7 @@ describe('an Auto Scaling group', () => {
     [
       'whose trigger is edited',
       { before: refresh({ triggers: ['tag'] }), after: { tag: [{ key: 'a' }] } },
-      [NOOP, PLANNED],
+      [NOOP, 'needless-roll low'],
     ],
     ['whose other tags are edited', { after: { tag: [{ key: 'a' }] } }, [NOOP]],
   ])('%s', async (_, group, expected) => {
@@ -283,14 +283,12 @@ describe('an Auto Scaling group', () => {
   });
 
   test('without a refresh, is said to keep its instances', async () => {
-    const { notes } = await checkPiped(
+    const { findings, notes, totals } = await checkPiped(
       plan([edited(NEW_IMAGE), scalingGroup({ ...MOVING, before: { instance_refresh: [] } })]),
     );
-    expect(notes).toEqual([
-      'This apply replaces no nodes.',
-      `This apply writes a version of ${TEMPLATE}, for image_id.`,
-      expect.stringContaining('aws_autoscaling_group.web keeps its 2 nodes'),
-    ]);
+    expect(notes).toEqual([`This apply writes a version of ${TEMPLATE}, for image_id.`]);
+    expect(findings).toMatchObject([{ rule: 'stale-version', fix: expect.stringContaining('instance_refresh') }]);
+    expect(totals).toMatchObject({ replaced: { nodes: 0 }, leftBehind: { nodes: 2 } });
   });
 });
 

@@ -1,0 +1,37 @@
+/** From what the files of each side declare to the changes between the two. */
+import type { ChangeSet, FileGap } from '../../core/changes/change';
+import { clip, list } from '../../core/util/text';
+import { compareSides } from './manifests/compare';
+import type { Manifest, Provider } from './manifests/manifest';
+import { pairManifests } from './manifests/pairs';
+import type { Plan } from './terraform/plan';
+
+/** All that the files of one side declare. */
+export interface Declarations {
+  /** How many files were read. */
+  files: number;
+  plans: Plan[];
+  manifests: Manifest[];
+  providers: Provider[];
+  gaps: FileGap[];
+  /** Kinds that are or hold templates or groups, and are not judged. */
+  foreign: Set<string>;
+}
+
+/** A plan holds its own old side, so the plans in `before` are not used. */
+export function readChanges(after: Declarations, before?: Declarations): ChangeSet {
+  const { files, plans, manifests, foreign } = after;
+  const unread = [...after.gaps, ...(before?.gaps ?? [])];
+  const { pairs, gaps } = before
+    ? pairManifests(before.manifests, manifests, new Set(unread.map(({ location }) => location.file)))
+    : { pairs: manifests.map((manifest) => ({ after: manifest, isUncompared: true })), gaps: [] };
+  const { changes, base } = compareSides(pairs, before ?? after, after);
+  return {
+    changes: [...plans.flatMap((plan) => plan.changes), ...changes],
+    base: before ? base : () => [],
+    comparesSides: plans.length > 0 || before !== undefined,
+    files,
+    gaps: [...unread, ...gaps],
+    notes: foreign.size > 0 ? [`ltaudit has no rules for ${clip(list([...foreign]), 500)}.`] : [],
+  };
+}

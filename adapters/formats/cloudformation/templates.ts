@@ -1,0 +1,52 @@
+import { once } from 'es-toolkit';
+import type { Spelling } from '../../../core/changes/change';
+import type { Field } from '../../../core/changes/field';
+import { isRecord } from '../../../core/util/collections';
+import { launchSettings } from '../manifests/launch';
+import type { DeclaredTemplate, Manifest } from '../manifests/manifest';
+import { asMembers, at } from '../values';
+import { commonTo } from './resources';
+import type { Stack } from './stack';
+import { LAUNCH_TEMPLATE } from './tables';
+
+/** These stay text even when they look like a number or a boolean. */
+const TEXT = /^(Key|Value|Description|UserData|MaxPrice|NoDevice|SecurityGroups|\w*Name)$/;
+
+/** CloudFormation has every scalar as text, and EC2 has numbers and booleans. */
+function withTypes(value: unknown, name = ''): unknown {
+  if (Array.isArray(value)) return value.map((item) => withTypes(item, name));
+  if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, withTypes(one, key)]));
+  if (typeof value !== 'string' || TEXT.test(name)) return value;
+  if (/^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
+  return /^\d{1,9}$/.test(value) ? Number(value) : value;
+}
+
+const KEYS = ['DeviceName', 'ResourceType', 'Key', 'DeviceIndex'];
+
+/** The names are EC2's own, so only the place in the file has to be found. */
+function spell(name: string, data: Field): Spelling {
+  let field = data;
+  for (const [, member = '', key] of name.matchAll(/([^.[]+)(?:\[(.*?)\](?=\.|$))?/gs)) {
+    field = field.get(member);
+    const hasKey = (item: Field) => KEYS.some((one) => `${item.get(one).value}` === key);
+    if (key !== undefined) field = field.children().find(hasKey) ?? field;
+  }
+  return { name, path: field.path, sensitive: false };
+}
+
+export function readTemplate(manifest: Manifest, stack: Stack): DeclaredTemplate {
+  const common = commonTo(manifest, stack, 'LaunchTemplateName');
+  const data = manifest.settings.get('LaunchTemplateData');
+  const launchData = once(() => {
+    const resolved = at(common.values(), 'LaunchTemplateData');
+    // A condition may stand for all of it.
+    return typeof resolved === 'string' ? { LaunchTemplateData: resolved } : asMembers(withTypes(resolved));
+  });
+  return {
+    kind: 'template',
+    ...common,
+    table: LAUNCH_TEMPLATE,
+    renameKey: () => manifest.file,
+    launch: launchSettings(launchData, { setting: (name) => data.get(name), spell: (name) => spell(name, data) }),
+  };
+}

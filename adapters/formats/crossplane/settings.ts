@@ -1,0 +1,17 @@
+import type { Field } from '../../../core/changes/field';
+import { annotation, type Manifest } from '../manifests/manifest';
+
+export const isNamespaced = ({ apiVersion }: Manifest): boolean => apiVersion.includes('.aws.m.upbound.io/');
+
+/** A setting as it is at creation, when Crossplane's `initProvider` counts too. */
+export function initialSetting({ root, settings, tool }: Manifest, name: string): Field {
+  const own = settings.get(name);
+  if (tool !== 'crossplane' || own.mayBeSet) return own;
+  const initial = root.get('spec', 'initProvider', name);
+  return initial.mayBeSet ? initial : own;
+}
+
+export const externalName = (manifest: Manifest): Field => annotation(manifest, 'crossplane.io/external-name');
+
+/** A fragment, such as a Kustomize patch, has no region, and is not judged for what it lacks. */
+export const isWhole = ({ settings }: Manifest): boolean => settings.get('region').mayBeSet;

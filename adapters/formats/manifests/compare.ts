@@ -1,0 +1,240 @@
+/** Makes changes from the two sides of each resource, with the table that its reader gives. */
+import { memoize } from 'es-toolkit';
+import { stringify } from 'safe-stable-stringify';
+import type { Action, Change, Choice, GroupChange, Link, TemplateChange } from '../../../core/changes/change';
+import { type Edit, findEdits } from '../../../core/changes/edits';
+import { dotted } from '../../../core/changes/model';
+import { moveNow } from '../../../core/changes/moves';
+import { differsOnlyInLookups } from '../../../core/changes/placeholders';
+import { findRenames } from '../renames';
+import {
+  type DeclaredGroup,
+  type DeclaredLink,
+  type DeclaredTemplate,
+  type Manifest,
+  mayWrite,
+  type Side,
+} from './manifest';
+import type { Pair } from './pairs';
+
+type Declared = DeclaredTemplate | DeclaredGroup;
+
+/** A pair with what its sides declare. `now` is the new side, or the old one of a removed resource. */
+interface Read<T extends Declared> {
+  pair: Pair;
+  manifest: Manifest;
+  now: T;
+  old?: T;
+}
+
+const isSame = (a: unknown, b: unknown): boolean => stringify(a) === stringify(b);
+
+function editsOf({ pair, manifest, now, old }: Read<Declared>): Edit[] {
+  if (!old || !pair.after || !manifest.updates) return [];
+  return findEdits(now.table, old.values(), now.values()).map((edit) => ({
+    ...edit,
+    path: now.pathOf?.(edit.path) ?? [...manifest.settings.path, ...edit.path],
+  }));
+}
+
+function actionOf({ pair, manifest, now }: Read<Declared>, edits: Edit[]): Action {
+  if (pair.isUncompared || !mayWrite(manifest)) return 'keep';
+  if (!pair.after) return now.isRetained ? 'keep' : 'delete';
+  if (!pair.before) return 'create';
+  if (pair.isRenamed || edits.some(({ effect }) => effect === 'replaces')) return 'replace';
+  return edits.length > 0 ? 'update' : 'keep';
+}
+
+function resourceChange(read: Read<Declared>, edits: Edit[], pairId: number) {
+  const { pair, manifest, now, old } = read;
+  const { resource, tool, account, region, tags, locate, directives } = manifest;
+  const name = old && pair.after && now.fixedName?.();
+  return {
+    ...{ resource, tool, account, region, tags, locate, directives, pairId, edits },
+    traits: now.traits,
+    action: actionOf(read, edits),
+    pitfalls: (pair.after && now.pitfalls) || [],
+    fixedName: name && isSame(name.value, old?.fixedName?.()?.value) ? name.path : undefined,
+    renamedFrom: pair.isRenamed ? pair.before?.resource.name : undefined,
+    inAccount: (old ?? now).inAccount,
+  };
+}
+
+function writesOf(action: Action, edits: Edit[]): TemplateChange['writes'] {
+  if (action === 'create' || edits.some(({ effect, doubt }) => effect === 'replaces' && !doubt)) return 'yes';
+  // One refused field holds back the whole update.
+  if (
+    action !== 'replace' &&
+    edits.some(({ effect, doubt, isOneSided }) => effect === 'refused' && !doubt && !isOneSided)
+  )
+    return 'no';
+  const written = edits.filter(
+    ({ effect }) => effect.endsWith('-version') || effect === 'replaces' || effect === 'may-roll',
+  );
+  if (written.some(({ effect, doubt }) => effect !== 'may-roll' && !doubt)) return 'yes';
+  return written.length > 0 ? 'maybe' : 'no';
+}
+
+function templateChange(read: Read<DeclaredTemplate>, pairId: number): TemplateChange {
+  const { pair, now, old } = read;
+  const shared = resourceChange(read, editsOf(read), pairId);
+  const writes = pair.isRenamed ? 'yes' : writesOf(shared.action, shared.edits);
+  const before = (old ?? (pair.isUncompared ? now : undefined))?.launch;
+  const isNewest = now.defaultVersion === 'latest' || shared.action === 'create' || shared.action === 'replace';
+  return {
+    kind: 'template',
+    ...shared,
+    before,
+    after: pair.after && now.launch,
+    writes,
+    stored: new Map(),
+    defaultBefore: (old ?? now).defaultVersion,
+    defaultAfter: isNewest ? 'newest' : typeof now.defaultVersion === 'number' ? now.defaultVersion : 'same',
+    unknownNumbers: [],
+    emptyBlocks: (pair.after && now.emptyBlocks) || [],
+    impure: [],
+  };
+}
+
+type Templates = Map<Manifest | undefined, TemplateChange>;
+
+const choiceOf = (link: DeclaredLink | undefined, templates: Templates): Choice | undefined =>
+  link && { template: templates.get(link.template), inAccount: link.inAccount, version: link.version };
+
+function followsOf(version: Choice['version']): Link['follows'] {
+  if (version === 'latest' || version === 'default') return version;
+  return version === undefined ? 'other' : 'constant';
+}
+
+function linkOf(
+  old: DeclaredLink | undefined,
+  now: DeclaredLink | undefined,
+  templates: Templates,
+  isCompared: boolean,
+) {
+  const [before, after] = [choiceOf(old, templates), choiceOf(now, templates)];
+  const [was, is] = isCompared ? [old?.written(), now?.written()] : [];
+  const template = after?.template;
+  const isTied = template && before?.template;
+  const isOtherTemplate =
+    isCompared &&
+    (isTied ? template !== before.template || template.action === 'replace' : !isSame(was?.template, is?.template));
+  const isFilledIn = after?.version === 'latest' || after?.version === 'default';
+  const link: Link = {
+    path: now?.path ?? old?.path ?? [],
+    before,
+    after,
+    changes: isOtherTemplate || !isSame(was?.version, is?.version) || (isCompared && isFilledIn && !!template),
+    follows: followsOf(after?.version),
+    alias: now?.alias,
+    isOnlyLookedUp: !isSame(was, is) && differsOnlyInLookups(was, is),
+  };
+  return { link, isOtherTemplate };
+}
+
+/** Links are matched by their place, except that a group's only link may move, as into a mixed policy. */
+function pairLinks(old: DeclaredLink[], now: DeclaredLink[]): [DeclaredLink | undefined, DeclaredLink | undefined][] {
+  if (old.length === 1 && now.length === 1) return [[old[0], now[0]]];
+  const place = ({ path }: DeclaredLink) => path.join('.');
+  const [oldAt, newAt] = [old, now].map((links) => new Map(links.map((link) => [place(link), link])));
+  return [...new Set([...now, ...old].map(place))].map((key) => [oldAt?.get(key), newAt?.get(key)]);
+}
+
+function groupChange(read: Read<DeclaredGroup>, pairId: number, templates: Templates): GroupChange {
+  const { pair, manifest, now, old } = read;
+  const isCompared = !!old && !!pair.after && manifest.updates;
+  const links = pair.after
+    ? pairLinks(old?.links ?? [], now.links).map(([was, is]) => linkOf(was, is, templates, isCompared))
+    : [];
+  const edits = editsOf(read);
+  for (const { link, isOtherTemplate } of links) {
+    if (!isOtherTemplate || !now.otherTemplate || pair.isRenamed) continue;
+    const path = link.path.slice(0, -1);
+    const isTied = link.before?.template && link.after?.template && link.after.template.writes !== 'maybe';
+    const field = dotted(path.slice(manifest.settings.path.length));
+    edits.push({
+      field,
+      path,
+      ...now.otherTemplate,
+      isOneSided: !link.before || !link.after,
+      doubt: isTied ? undefined : 'unknown',
+    });
+  }
+  const size = (old ?? now).size;
+  const change: GroupChange = {
+    kind: 'group',
+    ...resourceChange(read, edits, pairId),
+    links: links.map(({ link }) => link),
+    rollout: now.rollout,
+    nodes: size?.nodes,
+    maxNodes: size?.max,
+    emptied:
+      isCompared && now.size?.nodes === 0 && !now.size.max && (size?.nodes !== 0 || size.max)
+        ? now.size.path
+        : undefined,
+    sizeConflict: pair.after && now.sizeConflict,
+    eksSettings: pair.after && now.eksSettings && { after: now.eksSettings },
+  };
+  if (!isCompared || !now.refusedTogether || change.action === 'replace') return change;
+  const moves = change.links.flatMap((link) => moveNow(link, change) ?? []);
+  return {
+    ...change,
+    edits: [
+      ...edits,
+      ...now.refusedTogether(
+        old.values(),
+        moves.some(({ doubt }) => !doubt),
+      ),
+    ],
+  };
+}
+
+/** Joins each removed group or template with the added one that takes its place. */
+function joinRenames(pairs: Pair[], declared: (pair: Pair) => Declared | undefined): Pair[] {
+  const isWritten = (pair: Pair) =>
+    !pair.isUncompared && [pair.before, pair.after].every((side) => !side || mayWrite(side));
+  const removed = pairs.filter((pair) => !pair.after && isWritten(pair) && !declared(pair)?.isRetained);
+  const added = pairs.filter((pair) => !pair.before && isWritten(pair));
+  function place(pair: Pair): string | undefined {
+    const [key, manifest] = [declared(pair)?.renameKey?.(), pair.after ?? pair.before];
+    return key === undefined ? undefined : `${manifest?.tool} ${manifest?.resource.type} ${key}`;
+  }
+  const placeAndValues = (pair: Pair) => place(pair) && `${place(pair)} ${stringify(declared(pair)?.values())}`;
+  const oldOf = findRenames(removed, added, [placeAndValues, place]);
+  const joined = new Set(oldOf.values());
+  return pairs
+    .filter((pair) => !joined.has(pair))
+    .map((pair) => (oldOf.has(pair) ? { before: oldOf.get(pair)?.before, after: pair.after, isRenamed: true } : pair));
+}
+
+type Declare = (manifest: Manifest) => Declared | undefined;
+
+function changesOf(pairs: Pair[], declareOld: Declare, declareNew: Declare): Change[] {
+  const reads = pairs.map((pair) => {
+    const old = pair.before && declareOld(pair.before);
+    return { pair, manifest: pair.after ?? pair.before, old, now: pair.after ? declareNew(pair.after) : old };
+  });
+  const templates: Templates = new Map();
+  const changes: Change[] = [];
+  for (const [pairId, { pair, manifest, old, now }] of reads.entries()) {
+    if (!manifest || now?.kind !== 'template') continue;
+    const change = templateChange({ pair, manifest, now, old: old?.kind === 'template' ? old : undefined }, pairId);
+    for (const side of [pair.before, pair.after]) if (side && mayWrite(side)) templates.set(side, change);
+    changes.push(change);
+  }
+  for (const [pairId, { pair, manifest, old, now }] of reads.entries()) {
+    if (!manifest || now?.kind !== 'group') continue;
+    changes.push(groupChange({ pair, manifest, now, old: old?.kind === 'group' ? old : undefined }, pairId, templates));
+  }
+  return changes;
+}
+
+/** The changes, and on demand the old side by itself. The two share their `pairId`s. */
+export function compareSides(matched: Pair[], before: Side, after: Side): { changes: Change[]; base(): Change[] } {
+  const declareOld = memoize((manifest: Manifest) => manifest.read(manifest, before));
+  const declareNew = memoize((manifest: Manifest) => manifest.read(manifest, after));
+  const declared = (pair: Pair) => (pair.after ? declareNew(pair.after) : pair.before && declareOld(pair.before));
+  const pairs = joinRenames(matched, declared);
+  const alone = () => pairs.map((pair): Pair => ({ after: pair.before, isUncompared: true }));
+  return { changes: changesOf(pairs, declareOld, declareNew), base: () => changesOf(alone(), declareOld, declareOld) };
+}

@@ -1,0 +1,117 @@
+/**
+ * One side of a resource in a Kubernetes manifest or a CloudFormation template. Each kind has a reader, which says in
+ * ltaudit's terms what the resource declares. The two sides are then compared in the same way for every tool.
+ */
+import type {
+  AccountName,
+  Choice,
+  LaunchSettings,
+  Link,
+  Lookup,
+  Pitfall,
+  Rollout,
+  SizeConflict,
+  TemplateChange,
+  ToolTraits,
+} from '../../../core/changes/change';
+import type { Edit, FieldTable, Treatment } from '../../../core/changes/edits';
+import { type Certainty, type Field, withCertainty } from '../../../core/changes/field';
+import { dotted, type Path, type Subject, type Wording } from '../../../core/changes/model';
+
+export interface Manifest extends Subject {
+  file: string;
+  /** The same on both sides for one resource, whichever file it is in. */
+  identity: string;
+  /** Empty for CloudFormation. */
+  apiVersion: string;
+  root: Field;
+  /** `spec.forProvider`, `spec` or `Properties`. */
+  settings: Field;
+  /** What its controller is allowed to do. Neither, when it only observes or is paused. */
+  creates: boolean;
+  updates: boolean;
+  read: Reader;
+}
+
+/** A Crossplane `Provider` among the files: its package's name, and a release such as `v1.17.3`. */
+export interface Provider {
+  name: string;
+  release: string;
+}
+
+/** All resources of the old side, or of the new. Use `perSide` to index them. */
+export interface Side {
+  manifests: readonly Manifest[];
+  providers: readonly Provider[];
+}
+
+/** Gives nothing for a resource that only other resources' readers look at. */
+export type Reader = (manifest: Manifest, side: Side) => DeclaredTemplate | DeclaredGroup | undefined;
+
+interface Declared {
+  traits: ToolTraits;
+  table: FieldTable;
+  /** The data that the table is about, with placeholders for what is not known yet. Called only when there is a base. */
+  values(): unknown;
+  /** Where a field of `values` is in the resource. By default, under its settings. */
+  pathOf?(path: Path): Path;
+  pitfalls?: Pitfall[];
+  /** A name that the file fixes. `value` is equal on both sides when a replacement would need the same name. */
+  fixedName?(): { path: Path; value: unknown } | undefined;
+  /** Equal for a removed resource and the added one that takes its place: the stack or cluster, and the subnets. */
+  renameKey?(): string | undefined;
+  /** It stays in AWS when it is taken out of the files. */
+  isRetained?: boolean;
+  inAccount?: AccountName;
+}
+
+export interface DeclaredTemplate extends Declared {
+  kind: 'template';
+  launch: LaunchSettings;
+  /** `latest`: the tool makes each new version the default. */
+  defaultVersion?: number | 'latest';
+  emptyBlocks?: TemplateChange['emptyBlocks'];
+}
+
+export interface DeclaredLink extends Pick<Link, 'path' | 'alias'>, Pick<Choice, 'version' | 'inAccount'> {
+  /** Where the same side declares it. */
+  template?: Manifest;
+  /** How the file names the template and its version, to notice an edit of what is not known yet. */
+  written(): { template: unknown; version: unknown };
+}
+
+export interface DeclaredGroup extends Declared {
+  kind: 'group';
+  links: DeclaredLink[];
+  /** What the tool does when the group gets another template, unless that is the same as for a new version. */
+  otherTemplate?: Treatment;
+  rollout?: Rollout;
+  /** `path` is that of the size which gives the count. `max` is for a group that has no desired size. */
+  size?: { path: Path; nodes?: number; max?: number };
+  sizeConflict?: SizeConflict;
+  /** For a node group whose settings have the names that EKS gives them. */
+  eksSettings?: Lookup;
+  /** Edits that the tool refuses only in combination. `movesVersion`: the group surely gets another template version. */
+  refusedTogether?(oldValues: unknown, movesVersion: boolean): Edit[];
+}
+
+/** Makes something once for each side, such as an index of its resources. */
+export function perSide<T>(make: (side: Side) => T): (side: Side) => T {
+  const made = new WeakMap<Side, T>();
+  return (side) => {
+    const value = made.get(side) ?? make(side);
+    made.set(side, value);
+    return value;
+  };
+}
+
+export const mayWrite = ({ creates, updates }: Manifest): boolean => creates || updates;
+
+export const annotation = ({ root }: Pick<Manifest, 'root'>, name: string): Field =>
+  root.get('metadata', 'annotations', name);
+
+export const pitfallAt = (field: Field, wording: Wording, certainty?: Certainty): Pitfall => ({
+  path: field.path,
+  evidence: { field: dotted(field.path) },
+  ...withCertainty(wording, certainty),
+});

@@ -1,0 +1,152 @@
+/** The fields that an edit changes, and the table in which each tool says what it does about them. */
+import { uniq } from 'es-toolkit';
+import { stringify } from 'safe-stable-stringify';
+import { maskDeep, maskSecrets } from '../secrets/mask';
+import { isRecord } from '../util/collections';
+import { clip } from '../util/text';
+import { dotted, keysOnly, type Path } from './model';
+import { differsOnlyInLookups, readable, surelyDiffers } from './placeholders';
+
+export type Effect =
+  /** The template gets a new version. */
+  | 'writes-version'
+  /** The same, though the tool may find no difference and write none. */
+  | 'may-write-version'
+  /** The group gets new launch settings, and replaces its nodes if it has a rollout. */
+  | 'rolls'
+  /** Nodes may be replaced, with or without a rollout. */
+  | 'may-roll'
+  /** The tool makes a new resource and deletes this one. */
+  | 'replaces'
+  | 'refused'
+  /** The tool accepts the edit, and it never reaches the running nodes. */
+  | 'never-arrives'
+  /** It starts no roll, but it is a real change if something else starts one. */
+  | 'carried'
+  /** It has nothing to do with running nodes. */
+  | 'ignored';
+
+export interface Treatment {
+  effect: Effect;
+  /** What new nodes gain by it, unless that is a real change. */
+  gain?: 'tags' | 'nothing';
+  /** A sentence for the finding, on why the tool does this. */
+  reason?: string;
+  /** Replaces the usual fix. */
+  fix?: string;
+  /** Only users' reports say that it is refused. */
+  isUnconfirmed?: boolean;
+}
+
+/** A field with its old and new value as they may be printed. Neither is there for user data or a sensitive value. */
+export type FieldChange = { field: string; before?: string; after?: string };
+
+export interface Edit extends FieldChange, Treatment {
+  path: Path;
+  /** `unknown`: a value is not known yet and may be the same. `lookup`: it is only looked up again at each deploy. */
+  doubt?: 'unknown' | 'lookup';
+  /** Only one side gives the field, so the value may be the default. */
+  isOneSided?: boolean;
+}
+
+type Entry = Effect | Treatment;
+
+/** How one tool treats the fields of one kind of resource. */
+export interface FieldTable {
+  /**
+   * By dotted path, without list positions. An entry covers all below it, and the longest path wins. A function gets
+   * both values whole, for a field whose effect depends on them.
+   */
+  fields: Record<string, Entry | ((before: unknown, after: unknown) => Entry)>;
+  /** For any other field. By default it may roll. */
+  otherwise?: Entry;
+  /** Fields whose values are never printed, beside user data. */
+  sensitive?: string[];
+}
+
+/** Entries of a table for several fields, whose names are separated by spaces. */
+export const each = (names: string, entry: FieldTable['fields'][string]): FieldTable['fields'] =>
+  Object.fromEntries(
+    names
+      .trim()
+      .split(/\s+/)
+      .map((name) => [name, entry]),
+  );
+
+export const isReordered = (before: unknown, after: unknown): boolean => {
+  const sorted = (list: unknown[]) => list.map((item) => stringify(item)).sort();
+  return Array.isArray(before) && Array.isArray(after) && sorted(before).join() === sorted(after).join();
+};
+
+/** An entry for a list whose order the tool ignores. */
+export const unordered = (entry: Entry) => (before: unknown, after: unknown) =>
+  isReordered(before, after) ? 'ignored' : entry;
+
+const NOT_IN_TABLE: Treatment = { effect: 'may-roll', reason: 'ltaudit does not know what an edit of it does.' };
+
+const nearest = (names: string[], has: (name: string) => boolean): string | undefined =>
+  names.map((_, depth) => names.slice(0, depth + 1).join('.')).findLast(has);
+
+export function treatmentOf(table: FieldTable, path: Path, before: unknown, after: unknown): Treatment {
+  const key = nearest(keysOnly(path), (name) => Object.hasOwn(table.fields, name));
+  const listed = (key === undefined ? table.otherwise : table.fields[key]) ?? NOT_IN_TABLE;
+  const entry = typeof listed === 'function' ? listed(before, after) : listed;
+  return typeof entry === 'string' ? { effect: entry } : entry;
+}
+
+const MOST_CHARACTERS = 120;
+const USER_DATA = /user_?data/i;
+
+const isAbsent = (value: unknown): boolean =>
+  value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
+
+function showValue(value: unknown, field: string): string {
+  if (isAbsent(value)) return 'not set';
+  const masked = maskDeep(value, field);
+  const text = typeof masked === 'string' && masked !== '' ? masked : JSON.stringify(masked);
+  return clip(readable(text), MOST_CHARACTERS);
+}
+
+/** The field with both values, unless one of them is or holds user data. */
+export function withValues(field: string, before: unknown, after: unknown): FieldChange {
+  if (USER_DATA.test(`${field}${stringify([before, after])}`)) return { field: maskSecrets(field) };
+  return { field: maskSecrets(field), before: showValue(before, field), after: showValue(after, field) };
+}
+
+/** "image_id (ami-1 → ami-2)". */
+export const describeChange = ({ field, before, after }: FieldChange): string =>
+  before === after ? field : `${field} (${before} → ${after})`;
+
+/** A block that is written as a list of one is compared member by member too. */
+function stepsInto(before: unknown, after: unknown): Path {
+  const sides = [before, after].filter((side) => !isAbsent(side));
+  if (sides.every(isRecord)) return uniq(sides.flatMap((side) => Object.keys(side)));
+  return sides.every((side) => Array.isArray(side) && side.length === 1 && isRecord(side[0])) ? [0] : [];
+}
+
+const child = (value: unknown, step: string | number): unknown =>
+  typeof value === 'object' && value && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined;
+
+/** The edits between two sides of a resource that are plain data, with placeholders for what is not known yet. */
+export function findEdits(table: FieldTable, before: unknown, after: unknown, path: Path = []): Edit[] {
+  if (before === after || stringify(before ?? null) === stringify(after ?? null)) return [];
+  const field = dotted(path);
+  if (typeof child(table.fields, field) !== 'function') {
+    const steps = stepsInto(before, after);
+    if (steps.length > 0 || (isAbsent(before) && isAbsent(after)))
+      return steps.flatMap((step) => findEdits(table, child(before, step), child(after, step), [...path, step]));
+  }
+  const treatment = treatmentOf(table, path, before, after);
+  if (treatment.effect === 'ignored') return [];
+  const isSensitive = nearest(keysOnly(path), (name) => !!table.sensitive?.includes(name));
+  const doubt = differsOnlyInLookups(before, after) ? 'lookup' : 'unknown';
+  return [
+    {
+      ...(isSensitive ? { field: isSensitive } : withValues(field, before, after)),
+      ...treatment,
+      path,
+      doubt: surelyDiffers(before, after) ? undefined : doubt,
+      isOneSided: isAbsent(before) || isAbsent(after),
+    },
+  ];
+}

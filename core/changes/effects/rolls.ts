@@ -1,0 +1,195 @@
+/** `needless-roll` and `planned-roll`: which groups get new nodes, and why. */
+import { uniq, uniqBy } from 'es-toolkit';
+import { toolFix } from '../../advice/by-tool';
+import { hasParameterImage } from '../../launch/move';
+import { sentences } from '../../util/text';
+import { type GroupChange, isNew, isNodegroup, type LaunchSettings, type TemplateChange } from '../change';
+import { type Compare, type Comparison, explainSameMachine, isWithin, mayWriteNothing } from '../comparison';
+import type { Edit, FieldChange } from '../edits';
+import type { Remark, Wording } from '../model';
+import { type Move, moveNext, moveNow, settingsAfter } from '../moves';
+import { plannedRoll } from '../rule-texts';
+import { changeEvidence, itsNodes, listChanges, thisRun } from './wording';
+
+const PIN = "pin the group's version to its present number until there is a real change";
+
+interface Compared extends Move {
+  to: LaunchSettings;
+  template: TemplateChange;
+  comparison: Comparison;
+}
+
+interface Roll {
+  group: GroupChange;
+  when: 'now' | 'next-apply';
+  moves: Move[];
+  /** The moves of which both ends are known. */
+  compared: Compared[];
+  /** The group's own edits that the new nodes get. */
+  edits: Edit[];
+}
+
+const startsRoll = ({ effect }: Edit, { rollout }: GroupChange): boolean =>
+  effect === 'replaces' || effect === 'may-roll' || (effect === 'rolls' && rollout !== undefined);
+
+const isSurelyReplaced = ({ action, renamedFrom, edits }: GroupChange): boolean =>
+  action === 'replace' && (!!renamedFrom || !edits.some(({ effect, doubt }) => effect === 'replaces' && doubt));
+
+const isSure = ({ group, when, moves, edits }: Roll): boolean =>
+  (when === 'now' && isSurelyReplaced(group)) ||
+  edits.some((edit) => startsRoll(edit, group) && edit.effect !== 'may-roll' && !edit.doubt) ||
+  moves.some(({ doubt }) => !doubt);
+
+const opening = (roll: Roll, surely = isSure(roll)): string =>
+  `${roll.when === 'now' ? thisRun(roll.group) : 'The next apply'} ${surely ? 'replaces' : 'may replace'} ${itsNodes(roll.group)}`;
+
+const changesOf = (edits: Edit[], compared: Compared[]): FieldChange[] =>
+  uniqBy([...edits, ...compared.flatMap(({ comparison }) => comparison.changes)], ({ field }) => field);
+
+const namesImage = ({ content }: LaunchSettings): boolean =>
+  content.launch.data.ImageId !== undefined || isWithin('ImageId', content.unknown);
+
+/** Such an image is looked up at each launch, so new nodes may differ although the files do not. */
+const looksUpImage = ({ group, compared }: Roll): boolean =>
+  [...compared.map(({ to }) => to), ...group.links.flatMap((link) => settingsAfter(link) ?? [])].some(({ content }) =>
+    hasParameterImage(content),
+  );
+
+const leavesTemplate = ({ template, link }: Compared): boolean => isNew(template) || template !== link.before?.template;
+
+function sameMachineFix(move: Compared): string {
+  const { template, comparison } = move;
+  if (leavesTemplate(move))
+    return template.action === 'replace'
+      ? 'Keep the present template: undo the edit that replaces it, such as a new name.'
+      : sentences('Keep the present template until there is a real change.', template.traits.keepTemplate);
+  if (template.writes === 'no') return `Find out what wrote that version, and ${PIN}.`;
+  const isAddedByTool = comparison.changes.some(({ field }) => /http_?protocol_?ipv6$/i.test(field));
+  const addedDefault = isAddedByTool && toolFix(template.tool, 'added-default');
+  return addedDefault
+    ? sentences(addedDefault, toolFix(template.tool, 'needless-roll'))
+    : `Take that edit out of the template, or ${PIN}.`;
+}
+
+function onlyTags(roll: Roll): Wording {
+  const { group, compared, edits } = roll;
+  const [first] = compared;
+  const cause = first && !group.renamedFrom && (leavesTemplate(first) ? 'another template' : 'a version');
+  const changes = listChanges(changesOf(edits, compared));
+  const title = cause
+    ? `${opening(roll)} for ${cause} that differs only in tags: ${changes}.`
+    : `${opening(roll)}, and only tags differ: ${changes}.`;
+  const usual = 'Take that edit out, or make it together with the next real change.';
+  const fix = edits.find((edit) => edit.fix)?.fix ?? toolFix(group.tool, 'tag-roll') ?? usual;
+  return { rule: 'needless-roll', severity: 'low', title, fix };
+}
+
+function sameMachine(roll: Roll): Wording {
+  const { group, compared, edits } = roll;
+  const [first] = compared;
+  const mayNotHappen = !isSurelyReplaced(group) && compared.some(({ template }) => mayWriteNothing(template));
+  const isAssumed = compared.some((move) => move.isAssumed);
+  const start = opening(roll, isSure(roll) && !mayNotHappen);
+  const title = sentences(
+    first && edits.length === 0
+      ? `${start} for ${leavesTemplate(first) ? 'another template' : 'a version'} that launches the same machine. ${explainSameMachine(first.template, first.comparison)}`
+      : `${start} with the same machine, for ${listChanges(changesOf(edits, compared))}.`,
+    ...uniq(edits.map(({ reason }) => reason)),
+    mayNotHappen && 'The tool may see no difference, and then writes no version.',
+    isAssumed && "This assumes that the group's old number was the template's latest version.",
+  );
+  const ownFix =
+    edits.find((edit) => edit.fix)?.fix ?? 'Undo that edit, or make it together with the next real change.';
+  const fix = first && edits.length === 0 ? sameMachineFix(first) : ownFix;
+  return { rule: 'needless-roll', severity: mayNotHappen || isAssumed || !isSure(roll) ? 'low' : 'high', title, fix };
+}
+
+/** What the files do not show. */
+function caveat(roll: Roll): string | false {
+  const { moves, compared, edits } = roll;
+  const doubts = [...moves, ...edits].map(({ doubt }) => doubt);
+  if (doubts.includes('hidden')) return 'The plan hides whether the group follows the new version.';
+  if (compared.length < moves.length)
+    return 'The two versions of the template were not compared, because the files do not hold both. --live reads them from the account.';
+  if (!isSure(roll) && doubts.includes('unknown')) return 'That depends on a value that is not known yet.';
+  if (doubts.includes('lookup')) return 'That value is looked up again at every deploy, and may have changed.';
+  return (
+    compared.some(({ template, comparison }) => comparison.onlyUnknowns && template.impure.length === 0) &&
+    'The plan does not show the new values, which may be the same.'
+  );
+}
+
+function planned(roll: Roll): Wording {
+  const { moves, compared, edits } = roll;
+  const versions = moves.length > compared.length ? moves.flatMap(versionChange) : [];
+  const changed = compared.filter(({ comparison }) => comparison.gain !== 'nothing');
+  const changes = [...versions, ...changesOf(edits, changed)];
+  const title = sentences(
+    `${opening(roll)}${changes.length > 0 ? `, for ${listChanges(changes)}` : ''}.`,
+    ...uniq(edits.map(({ reason }) => reason)),
+    looksUpImage(roll) && 'Its resolve:ssm: image is looked up again.',
+    caveat(roll),
+  );
+  return { rule: 'planned-roll', severity: 'info', title, fix: plannedRoll.fix };
+}
+
+function versionChange({ link: { before, after } }: Move): FieldChange[] {
+  const [from, to] = [before?.version, after?.version];
+  if (typeof from !== 'number' || typeof to !== 'number' || from === to) return [];
+  return [{ field: "the template's version", before: String(from), after: String(to) }];
+}
+
+function chooseWording(roll: Roll): Wording {
+  const { moves, compared, edits } = roll;
+  const gains = [
+    ...edits.map(({ gain }) => gain ?? 'real'),
+    ...compared.map(({ doubt, comparison: { gain } }) =>
+      doubt && (doubt === 'hidden' || gain !== 'tags') ? 'real' : gain,
+    ),
+  ];
+  if (gains.length === 0 || gains.includes('real') || compared.length < moves.length || looksUpImage(roll))
+    return planned(roll);
+  return gains.includes('tags') ? onlyTags(roll) : sameMachine(roll);
+}
+
+function judge(group: GroupChange, when: Roll['when'], moves: Move[], edits: Edit[], compare: Compare): Remark {
+  const compared = moves.flatMap((move): Compared[] => {
+    const { link, from, to } = move;
+    const template = link.after?.template;
+    return template && from && to ? [{ ...move, to, template, comparison: compare(template, from, to) }] : [];
+  });
+  const roll = { group, when, moves, compared, edits };
+  const mayGetNewImage = isNodegroup(group) && compared.some(({ to }) => !namesImage(to));
+  const causes = [...moves, ...edits.filter((edit) => startsRoll(edit, group))];
+  const sureOutcome = when === 'now' ? 'replaced' : 'replacedLater';
+  return {
+    subject: group,
+    path: moves[0]?.link.path ?? edits[0]?.path ?? [],
+    evidence: {
+      nodes: group.nodes,
+      when,
+      template: moves[0]?.link.after?.template?.resource.name,
+      ...changeEvidence(changesOf(edits, compared)),
+    },
+    outlook: mayGetNewImage ? 'The template names no image, so EKS may bring a newer one.' : undefined,
+    outcome: isSure(roll) ? sureOutcome : 'mayBeReplaced',
+    isFromLookup: !isSure(roll) && causes.every(({ doubt }) => doubt === 'lookup'),
+    ...chooseWording(roll),
+  };
+}
+
+export function* rolls(group: GroupChange, compare: Compare): Generator<Remark> {
+  const { action, links, edits, rollout } = group;
+  if (action === 'delete' || group.emptied) return;
+  if (action !== 'create') {
+    const moves = rollout || action === 'replace' ? links.flatMap((link) => moveNow(link, group) ?? []) : [];
+    // A new group gets every edit, also those that an existing one would refuse or never get.
+    const received = edits.filter(
+      (edit) => action === 'replace' || startsRoll(edit, group) || edit.effect === 'carried',
+    );
+    if (moves.length > 0 || action === 'replace' || edits.some((edit) => startsRoll(edit, group)))
+      yield judge(group, 'now', moves, received, compare);
+  }
+  const later = rollout ? links.flatMap((link) => moveNext(link) ?? []) : [];
+  if (later.length > 0) yield judge(group, 'next-apply', later, [], compare);
+}

@@ -1,0 +1,52 @@
+/** `noop-versions`, `version-loop` and `version-churn`: versions that are written for nothing. */
+import { toolFix } from '../../advice/by-tool';
+import { sentences } from '../../util/text';
+import type { TemplateChange } from '../change';
+import { type Compare, compareEdit, explainSameMachine, fieldNames, mayWriteNothing } from '../comparison';
+import { withCertainty } from '../field';
+import { dotted, keysOnly, type Remark } from '../model';
+import { thisRun } from './wording';
+
+export function* repeatedVersions(template: TemplateChange): Generator<Remark> {
+  const { traits, tool } = template;
+  const severity = traits.isController ? 'high' : 'medium';
+  const result = `every ${traits.isController ? 'reconcile' : traits.run} writes another version`;
+  for (const { path, certainty } of template.emptyBlocks) {
+    const name = keysOnly(path).at(-1);
+    const title = `${name} is an empty block. It is never stored, so ${result}.`;
+    const wording = withCertainty(
+      { rule: 'version-loop', severity, title, fix: `Remove the empty \`${name}\`.` },
+      certainty,
+    );
+    yield { subject: template, path, evidence: { field: dotted(path) }, ...wording };
+  }
+  for (const path of template.impure) {
+    const field = dotted(path);
+    yield {
+      subject: template,
+      // The description is not launch data, so the versions that it brings are no-ops.
+      rule: field === 'description' ? 'version-loop' : 'version-churn',
+      severity,
+      path,
+      title: `${field} comes from timestamp(), plantimestamp() or uuid(), so ${result}.`,
+      evidence: { field },
+      fix: sentences(toolFix(tool, 'churn')),
+    };
+  }
+}
+
+export function* noopVersion(template: TemplateChange, compare: Compare): Generator<Remark> {
+  const comparison = template.action === 'update' && template.writes === 'yes' && compareEdit(template, compare);
+  if (!comparison || comparison.verdict === 'changed') return;
+  const { verdict, changes, path } = comparison;
+  const [loop] = repeatedVersions(template);
+  yield {
+    subject: template,
+    rule: 'noop-versions',
+    severity: 'low',
+    path: path ?? loop?.path ?? template.edits[0]?.path ?? [],
+    title: `${thisRun(template)} ${mayWriteNothing(template) ? 'may write' : 'writes'} a version that launches the same machine as the latest. ${explainSameMachine(template, comparison)}`,
+    evidence: { noopCount: 1, verdict, fields: fieldNames(changes) },
+    fix: loop?.fix ?? 'Leave that edit out, or make it together with the next real change.',
+  };
+}

@@ -1,0 +1,38 @@
+/** What an edit does to templates that is no finding, and that a reviewer cannot read from the files. */
+import { groupBy } from '../util/collections';
+import { list } from '../util/text';
+import type { TemplateChange } from './change';
+import { type Compare, compareEdit, fieldNames } from './comparison';
+
+const MOST_NAMES = 10;
+
+/** The words before and after the template's name. */
+type Note = [start: string, end: string];
+
+function* notesOn(template: TemplateChange, compare: Compare): Generator<Note> {
+  const { action, writes, before, after, edits, traits } = template;
+  if (writes !== 'no' && after?.userData?.base64 !== before?.userData?.base64) {
+    if (after?.userData?.digest().searched === false)
+      yield ['The user data of', ' could not be unpacked, so it was not searched for credentials.'];
+  }
+  if (action !== 'update') return;
+  if (writes === 'no') {
+    const reason = edits.find(({ effect }) => effect === 'never-arrives')?.reason;
+    return yield [`This ${traits.run} writes no version of`, reason ? `. ${reason}` : '.'];
+  }
+  const comparison = compareEdit(template, compare);
+  if (comparison?.verdict !== 'changed') return;
+  const start = `This ${traits.run} ${writes === 'yes' ? 'writes' : 'may write'} a version of`;
+  yield [start, `, for ${list(fieldNames(comparison.changes))}.`];
+}
+
+/** Templates with the same outcome share a note. */
+export function templateNotes(templates: readonly TemplateChange[], compare: Compare): string[] {
+  const all = templates.flatMap((template) =>
+    [...notesOn(template, compare)].map(([start, end]) => ({ start, end, name: template.resource.name })),
+  );
+  return [...groupBy(all, ({ start, end }) => start + end).values()].map((alike) => {
+    const names = alike.map(({ name }) => name);
+    return `${alike[0].start} ${list(names, MOST_NAMES)}${alike[0].end}`;
+  });
+}

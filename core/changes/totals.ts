@@ -1,0 +1,57 @@
+/** How many nodes the edits replace, remove and leave behind, and the limit that a team may set on that. */
+import { sumBy } from 'es-toolkit';
+import { count, formatNumber } from '../util/text';
+import type { GroupChange } from './change';
+import type { Outcome, Remark, Subject } from './model';
+
+interface Total {
+  /** The sum over the groups whose size is known. */
+  nodes: number;
+  groups: { name: string; nodes?: number }[];
+}
+
+export type Totals = Record<Outcome, Total>;
+
+function groupsIn(remarks: readonly Remark[], groups: readonly GroupChange[]): GroupChange[] {
+  const subjects = new Set<Subject>(remarks.map(({ subject }) => subject));
+  return groups.filter((group) => subjects.has(group));
+}
+
+export function addUp(remarks: readonly Remark[], groups: readonly GroupChange[]): Totals {
+  function total(wanted: Outcome): Total {
+    const affected = groupsIn(
+      remarks.filter(({ outcome }) => outcome === wanted),
+      groups,
+    );
+    return {
+      nodes: sumBy(affected, ({ nodes }) => nodes ?? 0),
+      groups: affected.map(({ resource, nodes }) => ({ name: resource.name, nodes })),
+    };
+  }
+  return {
+    replaced: total('replaced'),
+    replacedLater: total('replacedLater'),
+    mayBeReplaced: total('mayBeReplaced'),
+    removed: total('removed'),
+    leftBehind: total('leftBehind'),
+  };
+}
+
+const isCounted = ({ rule, isFromLookup }: Remark): boolean =>
+  (rule === 'planned-roll' || rule === 'needless-roll') && !isFromLookup;
+
+/** Makes every roll high when the rolls together replace more than `limit` nodes, or an unknown number. */
+export function applyNodeLimit(remarks: Remark[], groups: readonly GroupChange[], limit: number | undefined): Remark[] {
+  if (limit === undefined) return remarks;
+  const sizes = groupsIn(remarks.filter(isCounted), groups).map(({ maxNodes, nodes }) => maxNodes ?? nodes);
+  const known = sumBy(sizes, (size) => size ?? 0);
+  if (known <= limit && !sizes.includes(undefined)) return remarks;
+  const amount = known > limit ? `up to ${count(known, 'node')}` : 'an unknown number of nodes';
+  const excess = `Together the rolls replace ${amount}, and --max-nodes allows ${formatNumber(limit)}.`;
+  const approval = 'Get the approval that your team requires for a roll of this size, or split the edit.';
+  return remarks.map((remark) =>
+    isCounted(remark)
+      ? { ...remark, severity: 'high', title: `${remark.title} ${excess}`, fix: `${remark.fix} ${approval}` }
+      : remark,
+  );
+}
