@@ -11,14 +11,16 @@ import { RESOURCE_NOUNS } from './view/wording';
 const describeFuture = (time: number, now: number): string =>
   `${formatTime(Math.ceil(time / MINUTE) * MINUTE)} (in ${duration(time - now)})`;
 
-export const waitingText = ({ stoppedAt = 0, now }: Verification): string =>
-  `Watching. If it does not happen again, it counts as stopped at ${describeFuture(stoppedAt, now)}.`;
+export const waitingText = ({ stoppedAt, now }: Verification): string =>
+  stoppedAt === undefined
+    ? 'Watching for its next attempt to launch an instance.'
+    : `Watching. If it does not happen again, it counts as stopped at ${describeFuture(stoppedAt, now)}.`;
 
 const LABELS = { 'goes-on': 'ONGOING', 'too-early': 'TOO EARLY', stopped: 'STOPPED' };
 
-function symptomText({ rule, title, state, rhythm }: JudgedSymptom, now: number): string {
+function symptomText({ rule, title, state, rhythm }: JudgedSymptom, now: number, isUnknown: boolean): string {
   const when = rhythm && `It last happened at ${formatTime(rhythm.lastAt)}, ${duration(now - rhythm.lastAt)} ago.`;
-  return wrapped(sentences(`${rule}: ${title}`, when), `  ${LABELS[state]}`.padEnd(13));
+  return wrapped(sentences(`${rule}: ${title}`, when), `  ${isUnknown ? 'UNKNOWN' : LABELS[state]}`.padEnd(13));
 }
 
 function resourceText(resource: Resource, { symptoms, absent, state, now }: Verification): string | undefined {
@@ -29,17 +31,22 @@ function resourceText(resource: Resource, { symptoms, absent, state, now }: Veri
   const remark = absent.includes(resource) ? ', which does not exist' : '';
   return [
     wrapped(`${RESOURCE_NOUNS[type]} ${name}${id === name ? '' : ` (${id})`}${remark}`),
-    ...own.map((symptom) => symptomText(symptom, now)),
+    ...own.map((symptom) => symptomText(symptom, now, state === 'unknown')),
     ...(own.length === 0 ? ['  No loop, churn or failing launch was found.'] : []),
   ].join('\n');
 }
 
-function conclusion({ state, stoppedAt, symptoms, now }: Verification, canWait: boolean): string {
+function conclusion({ state, stoppedAt, symptoms, doubts, now }: Verification, canWait: boolean): string {
   const then = stoppedAt !== undefined && describeFuture(stoppedAt, now);
   const isLate = symptoms.some((symptom) => symptom.state !== 'stopped' && symptom.rhythm?.isFromTrail);
   const advice = sentences(isLate && "That allows for CloudTrail's delay.", canWait && 'Pass --wait to keep checking.');
   switch (state) {
     case 'goes-on':
+      if (symptoms.some(({ needsSuccess, rhythm }) => needsSuccess && rhythm))
+        return sentences(
+          'It is not over until a launch works, or the group has all the instances it wants.',
+          canWait && 'If you have just fixed it, pass --wait to watch its next attempt.',
+        );
       return sentences(
         'It is still happening.',
         then && `If you have just fixed it, check again at ${then}.`,
@@ -52,7 +59,9 @@ function conclusion({ state, stoppedAt, symptoms, now }: Verification, canWait: 
         ? 'It has stopped. The scheduled scan waits longer, so its all-clear comes later.'
         : 'Nothing is looping or failing to launch. For other kinds of finding, run `ltaudit scan`.';
     case 'unknown':
-      return 'Unknown: nothing is looping or failing in what ltaudit could read, but some data was unavailable.';
+      return doubts.length > 0
+        ? sentences('Unknown: ltaudit cannot confirm that all is well.', ...doubts)
+        : 'Unknown: nothing is looping or failing in what ltaudit could read, but some data was unavailable.';
   }
 }
 
@@ -74,14 +83,17 @@ export function verifyText(result: Verification, canWait: boolean): string {
 const isoIfAny = (time: number | undefined) => (time === undefined ? undefined : iso(time));
 
 export function verifyJson(result: Verification): string {
-  const { target, now, state, resources, gaps, unread, notes } = result;
-  const troubles = result.symptoms.map(({ rhythm, stoppedAt, ...symptom }) => ({
-    ...symptom,
+  const { target, now, state, resources, gaps, doubts, unread, notes } = result;
+  const troubles = result.symptoms.map(({ rule, resource, title, state, rhythm, stoppedAt }) => ({
+    rule,
+    resource,
+    title,
+    state,
     lastAt: isoIfAny(rhythm?.lastAt),
-    perDay: rhythm && tenths(DAY / rhythm.gap),
+    perDay: rhythm && rhythm.occurrences.length !== 1 ? tenths(DAY / rhythm.gap) : undefined,
     stoppedAt: isoIfAny(stoppedAt),
   }));
-  const read = { asOf: iso(now), complete: gaps.length === 0, gaps, unread, notes };
+  const read = { asOf: iso(now), complete: gaps.length === 0, gaps, doubts, unread, notes };
   return json({
     schemaVersion: 1,
     ...target,

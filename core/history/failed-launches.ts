@@ -1,4 +1,4 @@
-/** Groups and node groups that are seen to fail at launching, now. */
+/** Groups and node groups whose last launches failed, and that still lack instances. */
 
 import type { Resource } from '../model/finding';
 import type { Activity, Failure, Nodegroup } from '../model/inventory';
@@ -6,8 +6,7 @@ import { nodegroupResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
 import { capacityInService, groupsUnder, launchSuspension } from '../usage/groups';
-import { groupBy, isSome, last, type Some } from '../util/collections';
-import { DAY, MINUTE } from '../util/time';
+import { groupBy, isSome, type Some } from '../util/collections';
 
 export interface FailedLaunches {
   resource: Resource;
@@ -20,7 +19,7 @@ export interface FailedLaunches {
   restsOn: Source[];
 }
 
-/** Of EKS's health codes, those that mean that no new node comes. */
+/** Of EKS's health codes, those that mean that no new node can start. */
 const CANNOT_LAUNCH = new Set([
   'AmiIdNotFound',
   'AsgInstanceLaunchFailures',
@@ -45,8 +44,8 @@ function sum(numbers: (number | undefined)[]): number | undefined {
   return known.length > 0 && known.length === numbers.length ? known.reduce((a, b) => a + b) : undefined;
 }
 
-/** An autoscaler resizes a node group's Auto Scaling group directly, so that group's figure is the fresher one. */
-function headcount(resource: Resource, context: Context): Pick<FailedLaunches, 'desired' | 'inService'> {
+/** An autoscaler resizes a node group's Auto Scaling group directly, so that group's number is more recent. */
+export function headcount(resource: Resource, context: Context): Pick<FailedLaunches, 'desired' | 'inService'> {
   const groups = groupsUnder(resource, context);
   return {
     desired: sum(groups.map(({ sizes }) => sizes?.desired)) ?? context.usersUnder(resource)[0]?.sizes?.desired,
@@ -75,16 +74,12 @@ function* fromGroup(name: string, activities: Activity[], context: Context): Gen
   const common = { resource: context.groupOrOwner(name), attempts, restsOn: ['groups', 'activities'] as Source[] };
 
   const suspension = launchSuspension(group);
-  if (suspension?.by === 'aws') {
+  if (suspension?.by === 'aws')
     yield { ...common, seenIn: 'suspension', failure: { message: message ?? suspension.reason } };
-  } else if (attempts) {
-    const hasLasted = last(attempts).at - attempts[0].at >= context.thresholds.failingMinutes * MINUTE;
-    if (hasLasted && context.now - last(attempts).at <= DAY)
-      yield { ...common, seenIn: 'activities', failure: { message } };
-  }
+  else if (attempts) yield { ...common, seenIn: 'activities', failure: { message } };
 }
 
-/** Health and activities both go stale: a failure stays on show until a later launch works, even if none is needed. */
+/** Health and activities both go stale: a failure stays visible until a later launch works, even if none is needed. */
 function isStillShort({ resource, failure, desired, inService }: FailedLaunches, context: Context): boolean {
   if (desired === 0) return false;
   // Instances that never join the cluster are in service all the same.
@@ -92,7 +87,7 @@ function isStillShort({ resource, failure, desired, inService }: FailedLaunches,
   return desired === undefined || inService === undefined || inService < desired;
 }
 
-/** Each sign that a group's launches fail. A resource can show several. */
+/** Each sign of failed launches that no working launch has followed, however brief or old. A resource can show several. */
 export function failedLaunches(context: Context): FailedLaunches[] {
   const { nodegroups, groups, activities } = context.inventory;
   const byGroup = groupBy(

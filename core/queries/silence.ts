@@ -1,6 +1,6 @@
 /** Whether a symptom has been silent for long enough to say that it has stopped. This is quicker than a scan's all-clear. */
 import { gapsBetween, type Present, silenceToStop } from '../history/loops';
-import { MINUTE } from '../util/time';
+import { HOUR, MINUTE } from '../util/time';
 import type { Rhythm, Symptom } from './symptoms';
 
 export interface JudgedSymptom extends Symptom {
@@ -15,6 +15,8 @@ const OVERDUE_GAPS = 1.25;
 /** AWS gives about 5 minutes for CloudTrail, with no guarantee. */
 const TRAIL_DELAY = { usual: 5 * MINUTE, longest: 15 * MINUTE };
 const NEWEST_GAPS = 20;
+/** How long `--wait` waits for a group to try another launch. Auto Scaling backs off, and may not try at all. */
+const WAIT_FOR_LAUNCH = HOUR;
 
 /**
  * Three usual gaps would be too short for a loop that comes in bursts or backs off. So the silence must also be longer
@@ -34,6 +36,10 @@ export const isOnTime = ({ lastAt, gap }: Rhythm, now: number): boolean => now <
 export function judgeSilence(symptom: Symptom, present: Present, watchedSince = 0): JudgedSymptom {
   const { rhythm } = symptom;
   if (!rhythm) return { ...symptom, state: 'goes-on' };
+  if (symptom.needsSuccess) {
+    const awaitsAttempt = rhythm.lastAt <= watchedSince && present.now < watchedSince + WAIT_FOR_LAUNCH;
+    return { ...symptom, state: awaitsAttempt ? 'too-early' : 'goes-on' };
+  }
   const delay = rhythm.isFromTrail ? TRAIL_DELAY : { usual: 0, longest: 0 };
   const stoppedAt = Math.round(rhythm.lastAt + silenceNeeded(rhythm, present) + delay.longest);
   const isOngoing = watchedSince ? rhythm.lastAt > watchedSince : isOnTime(rhythm, present.now - delay.usual);

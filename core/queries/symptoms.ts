@@ -6,6 +6,7 @@ import { type Dated, usualGap, windowMs } from '../history/loops';
 import { deletedLoop } from '../history/version-loops';
 import { type Resource, RULE_IDS, type RuleId, resourceKey } from '../model/finding';
 import type { Thresholds } from '../model/settings';
+import type { Source } from '../model/sources';
 import { RULES } from '../rules';
 import type { ObservedLoop, Rule } from '../rules/rule';
 import { Context } from '../usage/context';
@@ -19,6 +20,8 @@ export interface Rhythm {
   gap: number;
   /** The writes or attempts during that time, oldest first. They show how uneven it is. */
   occurrences: readonly Dated[];
+  /** The input that shows it. */
+  source: Source;
   /** Only CloudTrail shows when it last happened, and CloudTrail runs late. */
   isFromTrail: boolean;
 }
@@ -29,6 +32,8 @@ export interface Symptom {
   title: string;
   /** Absent for a state that AWS reports, such as a node group's health: that lasts for as long as it is reported. */
   rhythm?: Rhythm;
+  /** Silence does not end it. Failed launches end only when one works, or the group has all the instances it wants. */
+  needsSuccess?: true;
 }
 
 type SeenLoop = ObservedLoop & { rule: RuleId };
@@ -43,7 +48,7 @@ const loopsOf = (rule: Rule, context: Context): SeenLoop[] =>
  * once, so the time that an alert waits for it to last is left out.
  */
 function judgingAt(now: number, { inventory, settings }: Context, changes: Partial<Thresholds> = {}): Context {
-  const thresholds = { ...settings.thresholds, loopMinutes: 0, failingMinutes: 0, ...changes };
+  const thresholds = { ...settings.thresholds, loopMinutes: 0, ...changes };
   return new Context({ ...inventory, now }, { ...settings, thresholds, disabledRules: [...RULE_IDS] });
 }
 
@@ -69,7 +74,7 @@ function loopSymptom({ loop, ...seen }: SeenLoop, { thresholds }: Context): Symp
   const keepsRhythm = later.length >= thresholds.loopCount && usualGap(later) <= 2 * gap;
   const lastAt = ((keepsRhythm || source === 'events') && later.at(-1)?.at) || last;
   const occurrences = records.filter(({ at }) => at >= first && at <= lastAt);
-  return { ...seen, rhythm: { lastAt, gap, occurrences, isFromTrail: source === 'events' || estimated } };
+  return { ...seen, rhythm: { lastAt, gap, occurrences, source, isFromTrail: source === 'events' || estimated } };
 }
 
 /** The loop that wrote a template's deleted versions, unless the stored ones still show a loop. */
@@ -90,9 +95,10 @@ function launchSymptom({ resource, seenIn, failure, attempts, desired, inService
   }[seenIn];
   const isCounted = desired !== undefined && inService !== undefined;
   const title = `${what}${isCounted ? ` It has ${inService} of ${desired} in service.` : ''}`;
-  const gap = seenIn === 'activities' && attempts && attempts.length > 1 && Math.max(usualGap(attempts), MINUTE);
-  const rhythm = gap ? { lastAt: last(attempts).at, gap, occurrences: attempts, isFromTrail: false } : undefined;
-  return { rule: 'cannot-launch', resource, title, rhythm };
+  if (seenIn !== 'activities' || !attempts) return { rule: 'cannot-launch', resource, title, needsSuccess: true };
+  const gap = Math.max(usualGap(attempts), MINUTE);
+  const rhythm = { lastAt: last(attempts).at, gap, occurrences: attempts, source: seenIn, isFromTrail: false };
+  return { rule: 'cannot-launch', resource, title, rhythm, needsSuccess: true };
 }
 
 /** The symptoms of these resources within the window. Mutes and disabled rules make no difference. */
@@ -108,6 +114,6 @@ export function findSymptoms(resources: readonly Resource[], context: Context, r
       ...loops.filter((seen) => !isAlsoFlapping(seen)),
       ...resources.flatMap((resource) => cleanedUpLoop(resource, loops, context)),
     ].map((seen) => loopSymptom(seen, context)),
-    ...failedLaunches(judgingAt(context.now, context)).filter(isWanted).map(launchSymptom),
+    ...failedLaunches(context).filter(isWanted).map(launchSymptom),
   ];
 }

@@ -1,4 +1,5 @@
 /** Whether the loops and failed launches of one template or group have stopped. */
+
 import { differenceBy, uniq } from 'es-toolkit';
 import { historyLength, UPDATE_ACTIONS } from '../history/updates';
 import { type Resource, resourceKey, type Target } from '../model/finding';
@@ -7,6 +8,7 @@ import type { Gap } from '../model/report';
 import { SOURCES, type Source } from '../model/sources';
 import type { Context } from '../usage/context';
 import { HOUR, MINUTE } from '../util/time';
+import { blindSpots } from './blind-spots';
 import { ANY_RESOURCE, existingResources, notFound, resourcesNamed } from './named';
 import { isOnTime, type JudgedSymptom, judgeSilence } from './silence';
 import { findSymptoms } from './symptoms';
@@ -24,6 +26,8 @@ export interface Verification {
   absent: Resource[];
   symptoms: JudgedSymptom[];
   gaps: Gap[];
+  /** Why the state is `unknown`, apart from the gaps. */
+  doubts: string[];
   /** Input that could have shown a symptom, and that was not given or is left out. */
   unread: string[];
   notes: string[];
@@ -45,12 +49,6 @@ export const isSurelyOngoing = (name: string, context: Context, watchedSince?: n
     ({ state, rule }) => state === 'goes-on' && rule !== 'needless-roll',
   );
 
-function lacksHistory(resource: Resource, context: Context): boolean {
-  const isUnread = (source: Source) => context.read(source).extent === 'none';
-  if (resource.type === 'launch-template') return context.template(resource)?.read.extent === 'none';
-  return resource.type === 'nodegroup' ? isUnread('updates') : isUnread('refreshes') && isUnread('activities');
-}
-
 /** With `watchedSince`, only what happened after that time shows that a problem is still there. */
 export function verify(name: string, context: Context, watchedSince?: number): Verification {
   const { target, now, notes } = context.inventory;
@@ -60,15 +58,15 @@ export function verify(name: string, context: Context, watchedSince?: number): V
   const sources = uniq(resources.flatMap(({ type }) => SOURCES_BY_TYPE[type] ?? []));
   // Where templates or groups could not be read, one of them may have this name too.
   const relevant = new Set<Gap['source']>([...sources, 'templates', 'versions', 'groups']);
-  const gaps = context.inventory.gaps.filter(({ source }) => relevant.has(source));
+  const gaps = context.inventory.gaps.filter(({ source }) => relevant.has(source) || !(source in SOURCES));
   const symptoms = judgedSymptoms(resources, context, watchedSince);
-  const isUnsure = gaps.length > 0 || existing.some((resource) => lacksHistory(resource, context));
   const open = (['goes-on', 'too-early'] as const).find((state) => symptoms.some((symptom) => symptom.state === state));
+  const doubts = open ? [] : uniq(blindSpots(existing, symptoms, context));
   const stoppedAt = Math.max(...symptoms.map((symptom) => symptom.stoppedAt ?? Number.POSITIVE_INFINITY));
   return {
     target,
     now,
-    state: open ?? (isUnsure ? 'unknown' : 'stopped'),
+    state: open ?? (gaps.length > 0 || doubts.length > 0 ? 'unknown' : 'stopped'),
     stoppedAt: Number.isFinite(stoppedAt) ? stoppedAt : undefined,
     resources,
     absent: differenceBy(resources, existing, resourceKey).filter(
@@ -76,6 +74,7 @@ export function verify(name: string, context: Context, watchedSince?: number): V
     ),
     symptoms,
     gaps,
+    doubts,
     unread: sources.filter((source) => context.read(source).extent === 'none').map((source) => SOURCES[source].noun),
     notes,
   };
@@ -94,8 +93,8 @@ export function isSettledBySample({ symptoms, gaps }: Verification, context: Con
   if (!nodegroup || gaps.length > 0) return true;
   const calls = context.succeeded(nodegroup.name, ...UPDATE_ACTIONS);
   const lastWrite = Math.max(nodegroup.modifiedAt ?? 0, calls.at(-1)?.at ?? 0);
-  return symptoms.some(({ state, rhythm }) => {
-    if (!rhythm || isOnTime(rhythm, context.now)) return true;
+  return symptoms.some(({ state, rhythm, needsSuccess }) => {
+    if (!rhythm || needsSuccess || isOnTime(rhythm, context.now)) return true;
     if (rhythm.lastAt < lastWrite) return false;
     return state === 'stopped' ? calls.length > 0 : historyLength(nodegroup) > LONG_HISTORY;
   });
@@ -105,10 +104,18 @@ export function isSettledBySample({ symptoms, gaps }: Verification, context: Con
 const PAUSE = { shortest: MINUTE, longest: HOUR };
 
 /** How long `--wait` pauses before it checks again. Undefined once there is nothing to wait for. */
-export function pauseAfter({ state, stoppedAt, symptoms, gaps, now }: Verification): number | undefined {
+export function pauseAfter({
+  state,
+  stoppedAt = Number.POSITIVE_INFINITY,
+  symptoms,
+  gaps,
+  now,
+}: Verification): number | undefined {
   // Ctrl-C during a read ends only that read, and leaves this gap.
   const wasInterrupted = gaps.some(({ reason }) => reason === 'out-of-time');
-  if (state !== 'too-early' || stoppedAt === undefined || wasInterrupted) return undefined;
-  const usual = symptoms.flatMap((symptom) => (symptom.state === 'too-early' && symptom.rhythm?.gap) || []);
+  if (state !== 'too-early' || wasInterrupted) return undefined;
+  const usual = symptoms
+    .filter((symptom) => symptom.state === 'too-early')
+    .map(({ needsSuccess, rhythm }) => (needsSuccess ? 0 : (rhythm?.gap ?? 0)));
   return Math.min(Math.max(Math.min(...usual), PAUSE.shortest), PAUSE.longest, stoppedAt - now);
 }

@@ -12,7 +12,7 @@ import { groupsUnder } from '../usage/groups';
 import { plannedLaunches } from '../usage/launch-needs';
 import { groupBy, last, type Some } from '../util/collections';
 import { count, duration, list } from '../util/text';
-import { DAY, iso } from '../util/time';
+import { DAY, iso, MINUTE } from '../util/time';
 import type { Observation, Rule } from './rule';
 
 type CannotLaunchEvidence =
@@ -51,6 +51,13 @@ function isExplainedByDangling({ resource }: FailedLaunches, kind: FailureKind |
     .shared(danglingUses)
     .filter((use) => resourceKey(use.resource) === resourceKey(resource))
     .some(({ resolves }) => kind === 'template' || (!kind && resolves === 'at each launch'));
+}
+
+/** A few failed attempts may pass by themselves, and old ones say little about the next. */
+function isWorthReporting({ seenIn, attempts }: FailedLaunches, { now, thresholds }: Context): boolean {
+  if (seenIn !== 'activities' || !attempts) return true;
+  const lastAt = last(attempts).at;
+  return lastAt - attempts[0].at >= thresholds.failingMinutes * MINUTE && now - lastAt <= DAY;
 }
 
 function whatWasSeen({ seenIn, failure, attempts }: FailedLaunches): string {
@@ -164,7 +171,8 @@ export const cannotLaunch: Rule<CannotLaunchEvidence> = {
   needs: [['nodegroups', 'groups', 'activities', 'fleets', 'spotFleets']],
 
   *check(context) {
-    for (const failed of context.shared(failedLaunches)) yield* observeFailure(failed, context);
+    for (const failed of context.shared(failedLaunches))
+      if (isWorthReporting(failed, context)) yield* observeFailure(failed, context);
     const byUser = groupBy(doomedLaunches(context), ({ user }) => resourceKey(user.resource));
     for (const launches of byUser.values()) yield observeDoomed(launches, context);
   },

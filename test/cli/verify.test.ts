@@ -1,6 +1,17 @@
 import { DAY, HOUR, iso, MINUTE, SECOND } from '../../core/util/time';
 import { ltaudit } from '../support/cli';
-import { account, activity, every, group, NOW, nodegroup, template, versionEvent } from '../support/records';
+import {
+  account,
+  activity,
+  every,
+  group,
+  instances,
+  NOW,
+  nodegroup,
+  template,
+  versionEvent,
+  versionUpdate,
+} from '../support/records';
 import { parsed } from './run';
 import { dated, failedCreate, GAP, short, TROUBLES, withImage } from './troubles';
 
@@ -8,7 +19,7 @@ const verifySaved = (name: string, parts, ...args) =>
   ltaudit(['verify', name, '--from', '-', ...args], { input: JSON.stringify(account(parts)) });
 const judged = async (name: string, parts) => parsed(await verifySaved(name, parts, '--format', 'json'));
 
-describe.each(TROUBLES)('%s', (rule, name, build) => {
+describe.each(TROUBLES.filter(([rule]) => rule !== 'cannot-launch'))('%s', (rule, name, build) => {
   test.each([
     [0.5, 1, 'goes-on'],
     [2.9, 3, 'too-early'],
@@ -157,4 +168,60 @@ test('says when it last happened, when to check again, and that the all-clear co
     /^ {2}TOO EARLY {2}version-loop: .*last\s+happened\s+at\s+2026-12-01\s+11:44\s+UTC.*Check\s+again\s+at\s+2026-12-01\s+12:15\s+UTC/ms,
   );
   expect(await silentFor(HOUR)).toMatch(/^It has stopped\. .*all-clear comes\slater\.\n$/ms);
+});
+
+describe('a group with 0 of 6 in service', () => {
+  const sized = (inService: number, desired = 6) =>
+    group('web', { sizes: [0, 9, desired], Instances: instances(inService) });
+  const failures = (silence: number, times = 20) =>
+    every(MINUTE, times, NOW - silence).map((at) => activity('web', at, { message: 'No image.' }));
+
+  test.each([0, 10 * MINUTE, 5 * HOUR, 3 * DAY])('is not well %i ms after its last failed launch', async (silence) => {
+    const result = await judged('web', [sized(0), failures(silence)]);
+    expect(result).toMatchObject({ code: 1, troubles: [{ rule: 'cannot-launch', lastAt: iso(NOW - silence) }] });
+    expect(result.stoppedAt).toBeUndefined();
+  });
+
+  test.each([
+    ['one launch failed', 1, [sized(0), failures(HOUR, 1)]],
+    ['a launch has only begun', 1, [sized(0), failures(HOUR), activity('web', NOW, { status: 'InProgress' })]],
+    ['no launch is on record', 3, [sized(0)]],
+    ['a launch has worked', 0, [sized(1), failures(MINUTE), activity('web', NOW)]],
+    ['it has all that it wants', 0, [sized(6), failures(MINUTE)]],
+    ['it wants none', 0, [sized(0, 0), failures(MINUTE)]],
+  ])('where %s, ends with %i', async (_, code, parts) => {
+    expect(await judged('web', parts)).toMatchObject({ code });
+  });
+});
+
+describe('does not say that it has stopped', () => {
+  const stoppedLoop = template('web', dated(every(MINUTE, 90, Date.now() - DAY)));
+  const updates = (lastAt: number) => every(GAP, 20, lastAt).map((at) => versionUpdate(at, 'web', 1));
+  const hanging = versionUpdate(NOW - 2 * HOUR, 'web', 1, { status: 'InProgress' });
+  const refreshes = every(GAP, 20).map((at) => ({ at }));
+
+  test.each([
+    ['of versions that were saved at an unknown time', 'web', stoppedLoop, /no CapturedAt/],
+    [
+      'of a loop whose last update is still running',
+      'prod/web',
+      account(nodegroup('prod/web', { updates: [...updates(NOW - 2 * HOUR - GAP), hanging] })),
+      /has not ended/,
+    ],
+    [
+      'of updates that were saved without their parameters',
+      'prod/web',
+      account(nodegroup('prod/web', { updates: updates(NOW).map((update) => ({ ...update, params: [] })) })),
+      /lacks the parameters/,
+    ],
+    [
+      'of refreshes that were saved without their template',
+      'web',
+      { ...group('web', { uses: ['lt', 1], refreshes }), CapturedAt: iso(NOW) },
+      /keeps being refreshed/,
+    ],
+  ])('%s', async (_, name, saved, reason) => {
+    const result = await ltaudit(['verify', name, '--from', '-', '--format', 'json'], { input: JSON.stringify(saved) });
+    expect(parsed(result)).toMatchObject({ code: 3, state: 'unknown', doubts: [expect.stringMatching(reason)] });
+  });
 });
