@@ -94,7 +94,7 @@ export const pastTime = (value: string): RelativeTime => instantOrDuration(value
 
 export const instantOrAge = (value: string): number => pastTime(value)(Date.now());
 
-/** A time to come, or how long from now. */
+/** A future time, or how long from now. */
 export function futureInstant(value: string): number {
   const time = instantOrDuration(value, 1)(Date.now());
   if (time <= Date.now()) throw new InvalidArgumentError('That is in the past. A date alone means its start, in UTC.');
@@ -116,33 +116,45 @@ function rate(value: string): number {
 export const severityOption = (flags: string, description: string) =>
   new Option(flags, description).choices(SEVERITIES);
 export const failOnOption = () =>
-  severityOption('--fail-on <severity>', 'exit with 1 for an open finding of at least this severity');
+  severityOption('--fail-on <severity>', 'exit with 1 if an open finding has at least this severity');
 export const regionOption = (description = 'the region to read') =>
   new Option('--region <region>', description).argParser(regionCode);
 export const fromOption = () =>
   new Option(
     '--from <path...>',
-    'read saved AWS CLI output in place of AWS: files, folders, or - for standard input',
+    'read saved AWS CLI output instead of calling AWS: files, folders, or - for standard input',
   ).conflicts(['profile', 'roleArn']);
-export const stackOption = () =>
-  new Option('--stack <name>', 'the stack that holds ltaudit, where that cannot be found or there are several');
+export const stackOption = () => new Option('--stack <name>', 'the stack that holds ltaudit, where there are several');
 export const tableOption = () =>
-  new Option('--table <name>', "the table, in place of the deployment's").conflicts('stack');
+  new Option('--table <name>', 'the DynamoDB table, instead of looking up the deployment').conflicts('stack');
 export const textOrJsonOption = () =>
-  new Option('--format <format>', 'how to print it').choices(['table', 'json']).default('table');
+  new Option('--format <format>', 'the output format').choices(['table', 'json']).default('table');
 
 export const withCredentials = (command: Command): Command =>
   command
     .optionsGroup('Account and settings:')
     .option('--profile <name>', 'the AWS profile to use')
-    .option('--role-arn <arn>', 'a role to assume first', roleArn)
+    .option('--role-arn <arn>', 'a role to assume', roleArn)
+    .optionsGroup('Options:');
+
+export const withAccounts = (command: Command): Command =>
+  command
+    .optionsGroup('Account and settings:')
+    .option('--profile <name...>', 'the AWS profile to use, or one for each account', several(String))
+    .option('--role-arn <arn...>', 'a role to assume, or one for each account', roleArns)
+    .option('--org', "every active account of the caller's organization")
+    .option('--role-name <name>', "with --org: the role to assume in every account except the caller's", roleName)
     .optionsGroup('Options:');
 
 export const withSettings = (command: Command): Command =>
   command
     .optionsGroup('Account and settings:')
-    .option('--config <file>', 'the settings (default: ltaudit.config.json, if it is there)')
-    .option('--max-rate <n>', 'calls a second to EC2; the other services scale with it (default: 5)', rate)
+    .option('--config <file>', 'the config file (default: ltaudit.config.json, if it exists)')
+    .option(
+      '--max-rate <n>',
+      'the most calls a second to EC2; limits for other services scale with it (default: 5)',
+      rate,
+    )
     .optionsGroup('Options:');
 
 /** The options of a command that reads the audited services of one account. */

@@ -7,7 +7,7 @@ import { print, say } from './terminal';
 
 type AddCommand = (program: Command, finish: Finish) => void;
 
-/** Only the command that is asked for is loaded, so that one which calls no AWS API starts without the AWS clients. */
+/** Only the command that is asked for is loaded, so a command that calls no AWS API loads no AWS client. */
 const COMMANDS = new Map<string, () => Promise<AddCommand>>([
   ['scan', async () => (await import('./commands/scan')).addScan],
   ['check', async () => (await import('./commands/check')).addCheck],
@@ -54,7 +54,7 @@ export async function main(argv: string[]): Promise<number> {
   } catch (error) {
     if (error instanceof CommanderError) {
       if (error.code === 'commander.missingArgument' && argv.includes('--from'))
-        say('Give it before --from, which takes every word that follows for a path.');
+        say('Give it before --from, which treats every word after it as a path.');
       return error.exitCode === 0 ? EXIT.done : EXIT.couldNotRun;
     }
     say(`ltaudit: ${errorMessage(error)}`);

@@ -1,6 +1,7 @@
 import { BatchImportFindingsCommand, SecurityHubClient } from '@aws-sdk/client-securityhub';
 import { chunk } from 'es-toolkit';
 import type { Gap } from '../../core/model/report';
+import { listed } from '../../core/queries/stored-report';
 import type { Tracked } from '../../core/tracking/life-cycle';
 import { errorMessage } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
@@ -8,7 +9,6 @@ import { DAY } from '../../core/util/time';
 import { toAsffFinding } from '../../output/formats/asff';
 import { mostUrgentFirst } from '../../output/view/urgency';
 import { type Connection, connect, gapReason } from '../aws/client';
-import { listed } from '../store/findings';
 
 const BATCH_SIZE = 100;
 /** Security Hub drops a finding that has not been updated for 90 days. */

@@ -133,5 +133,3 @@ const OLDER_SCANNER = 'the sources that the deployed ltaudit is too old to read'
 
 export const lastScans = async (table: Table, now: number): Promise<ScanRecord[]> =>
   openScans(await byStatus(table, 'scan', '0'), now).records.map((scan) => ({ unread: [OLDER_SCANNER], ...scan }));
-
-export { listed } from '../../core/queries/stored-report';

@@ -1,18 +1,16 @@
 /** Mutes from `ltaudit mute`. People write these items, not the function, so every one is checked when it is read. */
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import * as z from 'zod';
-import { type Selector, selectsEverything } from '../../core/tracking/mutes';
-import { hashValue } from '../../core/util/hash';
+import { isTooWide, MOST_MUTES, muteId, type StoredMute, type StoredMutes } from '../../core/tracking/stored-mutes';
 import { clip, count, formatNumber, list } from '../../core/util/text';
 import { DAY, SECOND } from '../../core/util/time';
 import { MUTE_PARTITION } from './names';
 import type { Item, Table } from './table';
 
 const MUTE_FORMAT = 1;
-export const MOST_MUTES = 1000;
-/** Of 1 MB each. The most mutes, each as long as it may be, fit in fewer. */
+/** A page is 1 MB. `MOST_MUTES` mutes of the greatest length fit in fewer pages than this. */
 const MOST_PAGES = 10;
-/** For how long `mute --list` still shows one that has ended. */
+/** How long `mute --list` still shows a mute that has ended. */
 const KEPT_AFTER_END = 30 * DAY;
 
 export const LONGEST = { pattern: 300, reason: 500 };
@@ -31,23 +29,6 @@ const muteSchema = z.object({
   mutedBy: text(1000),
   mutedAt: time,
 });
-
-export type NewMute = z.output<typeof muteSchema>;
-export type StoredMute = NewMute & { id: string };
-
-export interface StoredMutes {
-  mutes: StoredMute[];
-  /** Items among the mutes that are not honoured. */
-  refused: { id: string; problem: string }[];
-}
-
-/** A table may serve one account and one region, so naming those narrows nothing. */
-export const isTooWide = ({ findingId, rule, resource }: Selector): boolean =>
-  selectsEverything({ findingId, rule, resource });
-
-/** The same for the same selection, so that muting again replaces the reason and the end. */
-export const muteId = ({ findingId, rule, resource, account, region }: Selector): string =>
-  Buffer.from(hashValue({ findingId, rule, resource, account, region }), 'base64url').toString('hex', 0, 6);
 
 /** The mute in an item, or what is wrong with it. */
 function openMute({ pk, sk, format, expiresAt, ...fields }: Item): StoredMute | string {
@@ -74,7 +55,7 @@ export function refusedMuteNotes({ refused }: StoredMutes): string[] {
   return named.length > 0 ? [`Ignored ${count(named.length, 'stored mute')}: ${list(named, 3)}.`] : [];
 }
 
-export async function saveMute(table: Table, mute: NewMute): Promise<void> {
+export async function saveMute(table: Table, mute: Omit<StoredMute, 'id'>): Promise<void> {
   const expiresAt = mute.until && Math.ceil((Date.parse(mute.until) + KEPT_AFTER_END) / SECOND);
   const Item = { pk: MUTE_PARTITION, sk: muteId(mute), format: MUTE_FORMAT, ...muteSchema.parse(mute), expiresAt };
   await table.client.send(new PutCommand({ TableName: table.name, Item }));

@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { Accounts, type AccountsOptions } from '../../adapters/aws/accounts';
 import { chosenRegions, inRegion, type Login } from '../../adapters/aws/login';
 import { missed } from '../../adapters/aws/missed';
 import { CONFIG_FILE, loadSettings } from '../../adapters/config/file';
@@ -10,7 +11,6 @@ import type { Contents, Filters } from '../../core/queries/stored-coverage';
 import { matchedByMutes, storedReport } from '../../core/queries/stored-report';
 import { errorMessage } from '../../core/util/errors';
 import { count } from '../../core/util/text';
-import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
 import { exitFor, type Finish } from '../exit';
 import {
   accountId,
@@ -23,6 +23,7 @@ import {
   severityOption,
   stackOption,
   tableOption,
+  withAccounts,
 } from '../options';
 import { type FormatOptions, formatOption, outputOption, printReport } from '../print-report';
 import { showProgress } from '../progress';
@@ -98,11 +99,13 @@ export function addFindings(program: Command, finish: Finish): void {
   };
   withAccounts(program.command('findings'))
     .description('list the stored findings of one account, several, or an organization')
-    .option('--region <region...>', 'the regions that hold a deployment, or all', regionsOrAll)
+    .option('--region <region...>', 'the regions where ltaudit is deployed, or all', regionsOrAll)
     .addOption(stackOption())
     .addOption(tableOption())
-    .addOption(new Option('--status <status>', 'which findings').choices(['open', 'resolved', 'all']).default('open'))
-    .addOption(severityOption('--severity <severity>', 'at least this severity').default('info'))
+    .addOption(
+      new Option('--status <status>', 'which findings to list').choices(['open', 'resolved', 'all']).default('open'),
+    )
+    .addOption(severityOption('--severity <severity>', 'only findings of at least this severity').default('info'))
     .option('--rule <id...>', 'only these rules; patterns work too', several(rulePattern))
     .option('--account <id...>', 'only these accounts', several(accountId))
     .option('--in-region <region...>', 'only findings in these regions', several(regionCode))

@@ -1,14 +1,11 @@
-import { SNSClient } from '@aws-sdk/client-sns';
 import type { Command } from 'commander';
-import { busExists, connectEventBus, sendEvents } from '../../adapters/alerts/event-bus';
-import { checkSubscribers } from '../../adapters/alerts/subscribers';
-import { homeOptions, publish, type Topic } from '../../adapters/alerts/topic';
-import { using } from '../../adapters/aws/explain';
-import { type Login, type LoginOptions, logIn } from '../../adapters/aws/login';
+import { homeOptions } from '../../adapters/alerts/topic';
+import { type Trial, tryEventBus, tryTopic } from '../../adapters/alerts/try-channels';
+import { type LoginOptions, logIn } from '../../adapters/aws/login';
 import { type Deployment, findDeployment } from '../../adapters/store/deployment';
 import { DEFAULT_STACK } from '../../adapters/store/names';
 import { errorMessage, UserError } from '../../core/util/errors';
-import { muteCommand, type News } from '../../output/alerts/news';
+import { muteCommand } from '../../output/alerts/news';
 import { sampleNews } from '../../output/alerts/sample';
 import { EXIT, type Finish } from '../exit';
 import { regionOption, stackOption, topicArn, withCredentials } from '../options';
@@ -20,42 +17,6 @@ interface Options extends LoginOptions {
   eventBus?: string;
   owner?: string;
   amazonQ?: boolean;
-}
-
-/** Returns whether anyone is known to get the topic's alerts. */
-async function tryTopic(topic: Omit<Topic, 'sns'>, news: News, login: Login): Promise<boolean> {
-  const target = { account: login.account, region: login.region };
-  await using(SNSClient, login.connection, 'sns:Publish', (sns) =>
-    publish({ ...topic, sns }, { target, now: Date.now(), news: [news], gaps: [], test: true }),
-  );
-  emit(`Sent a test alert through ${topic.arn}.`);
-  const { isAnyoneReached, warnings } = await using(
-    SNSClient,
-    login.connection,
-    'sns:ListSubscriptionsByTopic',
-    (sns) => checkSubscribers({ ...topic, sns }),
-  ).catch((error: unknown) => ({
-    isAnyoneReached: false,
-    warnings: [`The subscriptions could not be checked. ${errorMessage(error)}`],
-  }));
-  for (const warning of warnings) say(`Warning: ${warning}`);
-  return isAnyoneReached;
-}
-
-async function tryEventBus(nameOrArn: string, news: News, { connection }: Login): Promise<void> {
-  const bus = connectEventBus(nameOrArn, connection);
-  try {
-    const exists = await busExists(bus);
-    if (exists === false) throw new UserError(`There is no event bus ${nameOrArn}.`);
-    const [gap] = (await sendEvents(bus, [{ ...news, test: true }])).gaps;
-    if (gap)
-      throw new UserError(`events:PutEvents ${gap.reason === 'denied' ? 'was denied' : 'failed'}. ${gap.message}`);
-    emit(`Sent a test event to ${nameOrArn}.`);
-    if (!exists)
-      say('Warning: events:DescribeEventBus failed, so the bus may not exist. Check that the event arrives.');
-  } finally {
-    bus.client.destroy();
-  }
 }
 
 async function testAlert(options: Options): Promise<number> {
@@ -75,20 +36,33 @@ async function testAlert(options: Options): Promise<number> {
   // One channel's failure must not keep the other from being tried.
   const failures: string[] = [];
   const failed = (error: unknown) => void failures.push(errorMessage(error));
-  const isAnyoneReached = await tryTopic(channel, news, login).catch(failed);
-  if (eventBus) await tryEventBus(eventBus, news, login).catch(failed);
+  const show = ({ warnings, isAnyoneReached }: Trial, sent: string) => {
+    emit(sent);
+    for (const warning of warnings) say(`Warning: ${warning}`);
+    return isAnyoneReached;
+  };
+  const byTopic = await tryTopic(channel, news, login).then(
+    (trial) => show(trial, `Sent a test alert through ${channel.arn}.`),
+    failed,
+  );
+  const byBus =
+    eventBus &&
+    (await tryEventBus(eventBus, news, login).then(
+      (trial) => show(trial, `Sent a test event to ${eventBus}.`),
+      failed,
+    ));
   if (failures.length > 0) throw new UserError(failures.join('\n'));
-  return isAnyoneReached || eventBus ? EXIT.done : EXIT.gaps;
+  return byTopic || byBus ? EXIT.done : EXIT.gaps;
 }
 
 export function addTestAlert(program: Command, finish: Finish): void {
   withCredentials(program.command('test-alert'))
-    .description('send a marked sample to the topic and the event bus; exits with 3 if nobody is known to get it')
-    .addOption(regionOption('the region that holds the deployment'))
+    .description('send a test alert to the topic and the event bus; exits with 3 if it has no confirmed recipient')
+    .addOption(regionOption('the region where ltaudit is deployed'))
     .addOption(stackOption())
-    .option('--topic <arn>', "the topic, in place of the deployment's", topicArn)
-    .option('--event-bus <name-or-arn>', "the event bus, in place of the deployment's")
+    .option('--topic <arn>', "the topic, instead of the deployment's", topicArn)
+    .option('--event-bus <name-or-arn>', "the event bus, instead of the deployment's")
     .option('--amazon-q', "send HTTPS subscribers Amazon Q's format, whatever the deployment does")
-    .option('--owner <team>', "the sample's owner, to try a rule that routes by it")
+    .option('--owner <team>', 'the owner to put in the test alert, to try a rule that routes by owner')
     .action(async (options: Options) => finish(await testAlert(options)));
 }

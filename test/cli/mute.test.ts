@@ -49,7 +49,7 @@ test('a pattern says what it matches, is listed, is replaced when given again, a
   expect(mutes).toMatchObject([{ rule: 'imds*', resource: 'work*', reason: 'ticket 123', matches: { length: 2 } }]);
   expect((await run('mute', '--list')).stdout).toMatch(/^Mute \w+: imds\* on "work\*"\n.*Until {4}it is unmuted/s);
 
-  expect(await run('unmute', mutes[0].matches[0])).toEqual(refused(`falls under ${mutes[0].id}`));
+  expect(await run('unmute', mutes[0].matches[0])).toEqual(refused(`is muted by ${mutes[0].id}`));
   expect((await run('unmute', ...selector)).code).toBe(0);
   expect(await storedMutes()).toEqual([]);
 });

@@ -121,7 +121,7 @@ describe('scan', () => {
 
 test.each([
   ['--org needs --role-name', ['findings', '--org']],
-  ['--role-name goes with --org', ['scan', '--role-name', 'audit']],
+  ['--role-name only works with --org', ['scan', '--role-name', 'audit']],
   ['--account narrows --org', ['scan', '--account', FRESH]],
   ['not its ARN', ['findings', '--org', '--role-name', `arn:aws:iam::${FRESH}:role/audit`]],
 ])('says "%s"', async (words, args) => {
