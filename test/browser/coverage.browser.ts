@@ -17,6 +17,8 @@ describe('the verdict', () => {
       /111122223333.*us-east-2.*last scanned 2026-11-30 08:00/,
     );
     expect(await page.locator('.whole').textContent()).toMatch(/Every rule ran.*template versions.*CloudTrail events/);
+    // Only `prune` reads those.
+    expect(await page.locator('.whole').textContent()).not.toContain('EC2 instances');
   });
 
   test.each<[Partial<Report>, RegExp]>([

@@ -69,8 +69,8 @@ describe('a fix', () => {
     );
     const [first, second, third] = await page.locator('.fix').all();
     expect(await first.locator('dt').allTextContents()).toEqual(['Stop it', 'Repair', 'Clean up', 'Verify']);
-    expect(await second.locator('dd').allTextContents()).toEqual(['As for version-loop, above.', 'Make room.']);
-    expect(await third.textContent()).toBe('FixAs for version-loop, above.');
+    expect(await second.locator('dd').allTextContents()).toEqual(['The same as for version-loop above.', 'Make room.']);
+    expect(await third.textContent()).toBe('FixThe same as for version-loop above.');
     await page.getByLabel('Rule').selectOption('version-quota');
     expect(await page.locator('.command code').allTextContents()).toEqual(STEPS[0].commands);
   });

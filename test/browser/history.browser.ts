@@ -51,7 +51,7 @@ describe('a template', () => {
     [
       'whole',
       [...old, write(3, 30, large)],
-      /stored\. The last real change was version 2, .*InstanceType\. Without steady growth/,
+      /stored\. The last real change was version 2, .*InstanceType\. It is not growing steadily/,
     ],
     [
       'deleted before its last change',
@@ -61,18 +61,18 @@ describe('a template', () => {
     [
       'changed in a deleted version',
       [...old, write(40, 9, { ...large, ImageId: 'ami-2' })],
-      /not known: version 40 differs from version 2 in ImageId, and what came between was deleted/,
+      /not known: version 40 differs from version 2 in ImageId, and the versions between them were deleted/,
     ],
     [
       'alike on both sides of deleted versions',
       [...old, write(40, 9, large)],
-      /not known, since 37 later versions were deleted\. Of the rest, it was version 2,/,
+      /not known, because 37 later versions were deleted\. Among the other versions, it was version 2,/,
     ],
     ['down to one version', [write(40, 9)], /39 deleted\. The last real change is not known/],
     [
       'pruned as it loops',
       [old[0], ...loop(MINUTE, 90, 200_000)],
-      /change is not known.*When it will be full is not known, since deletions/,
+      /change is not known.*When it will be full is not known, because versions are being deleted/,
     ],
     ['looping too slowly for a quota finding', [...old, ...loop(HOUR, 48, 3)], /was version 2.*full at 2028-01-20/],
   ])('that is %s says what is known of its last change and its quota', async (_, writes, words) => {
@@ -84,7 +84,7 @@ describe('a template', () => {
       Object.assign(templates[0], { read: FAILED, latestVersion: 9 });
     });
     expect(caption).toMatch(
-      /^At least 2 of .*not known, since 7 later versions were deleted or not read.*full is not known/,
+      /^At least 2 of .*not known, because 7 later versions were deleted or not read.*full is not known/,
     );
   });
 

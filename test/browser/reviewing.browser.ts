@@ -93,6 +93,16 @@ describe('Back and Forward', () => {
   });
 });
 
+test('findings of one severity are listed by how soon they hurt, also once filtered', async () => {
+  const quota = (name: string, daysToQuota: number) =>
+    finding({ rule: 'version-quota', resource: template(name), evidence: { daysToQuota } });
+  const failing = finding({ rule: 'cannot-launch', resource: template('now') });
+  const { page } = await reader.open(report([quota('a-month', 29), quota('b-week', 7), failing]));
+  expect(await page.locator('.worst a').allTextContents()).toEqual(['now', 'b-week', 'a-month']);
+  await page.getByLabel('Rule').selectOption('version-quota');
+  expect(await names(page)).toEqual(['b-week', 'a-month']);
+});
+
 describe('printing', () => {
   test('gives the open resource in full, however far down the list it is', async () => {
     const resource = '111122223333/us-east-2/launch-template/lt-pool-95';

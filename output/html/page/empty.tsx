@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { count, list } from '../../../core/util/text';
 import type { PageData } from '../data';
 import { usePage } from './context';
@@ -14,23 +15,23 @@ interface Props {
 /** Why the list is empty: which filters hide findings, and whether the report could have had any that match. */
 export function EmptyList({ data: { coverage = [], filters = [] }, filter, countMatches }: Props) {
   const { accountLabel } = usePage();
-  const waysOut = activeFilters(filter)
+  const removals = activeFilters(filter)
     .map((name) => ({ name, rest: { ...filter, [name]: '' } }))
-    .map((way) => ({ ...way, matches: countMatches(way.rest) }))
+    .map((removal) => ({ ...removal, matches: countMatches(removal.rest) }))
     .filter(({ matches }) => matches > 0);
   const notScanned = coverage
     .filter(({ account, region }) => account === (filter.account || account) && region === (filter.region || region))
     .filter(({ state }) => state !== 'scanned')
-    .map(({ account, region, state }) => `${accountLabel(account)} in ${region}: ${STATE_NAMES[state]}`);
+    .map(({ account, state }) => `${accountLabel(account)} (${STATE_NAMES[state]})`);
   return (
     <div class="empty">
       <p>
         No finding matches these filters.
-        {waysOut.length === 0 && countMatches({}) > 0 && ' More than one of them must be removed to see any.'}
+        {removals.length === 0 && countMatches({}) > 0 && ' More than one of them must be removed to see any.'}
       </p>
-      {waysOut.length > 0 && (
+      {removals.length > 0 && (
         <ul>
-          {waysOut.map(({ name, rest, matches }) => (
+          {removals.map(({ name, rest, matches }) => (
             <li key={name}>
               <PageLink to={{ filter: rest }}>Remove the {name} filter</PageLink> ({filter[name]}) to see{' '}
               {count(matches, 'finding')}.
@@ -39,7 +40,9 @@ export function EmptyList({ data: { coverage = [], filters = [] }, filter, count
         </ul>
       )}
       {notScanned.length > 0 && (
-        <p class="notice">Findings may be missing, because these were not fully scanned: {list(notScanned, 3)}.</p>
+        <p class="notice">
+          Findings may be missing, because some accounts were not fully scanned: {list(uniq(notScanned), 3)}.
+        </p>
       )}
       {filters.length > 0 && (
         <p class="notice">

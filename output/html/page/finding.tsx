@@ -42,7 +42,7 @@ export function FindingRow({ finding, above }: { finding: PageFinding; above: Pa
       <p class="labels">
         <Badge severity={finding.severity} />
         {state !== 'open' && <span class="badge state">{state}</span>}
-        {finding.unconfirmed && <span class="badge state">unconfirmed</span>}
+        {finding.unconfirmed && <span class="badge partial">unconfirmed</span>}
         <span class="rule">{finding.rule}</span>
         {finding.firstSeen && <span class="age">{describeAge(finding, asOf)}</span>}
       </p>

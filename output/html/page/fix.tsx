@@ -1,6 +1,7 @@
+import { isEqual } from 'es-toolkit';
 import { useRef, useState } from 'preact/hooks';
-import type { FixStep } from '../../../core/model/finding';
 import { toSafeLine } from '../../../core/util/text';
+import { type JointStep, jointSteps } from '../../view/steps';
 import { STEP_NAMES } from '../../view/wording';
 import type { PageFinding } from '../data';
 import { Prose } from './parts';
@@ -30,34 +31,21 @@ function Command({ command }: { command: string }) {
   );
 }
 
-interface Row extends Omit<FixStep, 'step'> {
-  name: string;
-}
-
-/** A finding that was stored before fixes had steps has one text. */
-function rows({ steps = [], fix }: PageFinding): Row[] {
-  if (steps.length === 0) return fix ? [{ name: 'Fix', text: fix }] : [];
-  return steps.map(({ step, text, commands }) => ({ name: STEP_NAMES[step], text, commands }));
-}
-
-const isSame = (a: Row | Row[], b: Row | Row[]): boolean => JSON.stringify(a) === JSON.stringify(b);
-
 const AsAbove = ({ name, rule }: { name: string; rule: string }) => (
   <>
     <dt>{name}</dt>
-    <dd class="repeated">As for {rule}, above.</dd>
+    <dd class="repeated">The same as for {rule} above.</dd>
   </>
 );
 
-function Step({ row, above }: { row: Row; above: PageFinding[] }) {
-  const earlier = above.find((other) => rows(other).some((given) => isSame(given, row)));
-  if (earlier) return <AsAbove name={row.name} rule={earlier.rule} />;
+function Step({ step, sameAs }: { step: JointStep; sameAs?: PageFinding }) {
+  if (sameAs) return <AsAbove name={STEP_NAMES[step.step]} rule={sameAs.rule} />;
   return (
     <>
-      <dt>{row.name}</dt>
+      <dt>{STEP_NAMES[step.step]}</dt>
       <dd>
-        <Prose text={row.text} />
-        {row.commands?.map((command) => (
+        <Prose text={step.text} />
+        {step.commands.map((command) => (
           <Command key={command} command={command} />
         ))}
       </dd>
@@ -65,17 +53,18 @@ function Step({ row, above }: { row: Row; above: PageFinding[] }) {
   );
 }
 
-/** The steps in order. A fix or a step that a finding above it already gives is not spelled out again. */
+/** The steps in order. A fix or a step that a finding above it already gives is not repeated. */
 export function Fix({ finding, above }: { finding: PageFinding; above: PageFinding[] }) {
-  const steps = rows(finding);
+  const steps = jointSteps([finding]);
   if (steps.length === 0) return null;
-  const alike = above.find((other) => isSame(rows(other), steps));
+  const sameFix = above.find((other) => isEqual(jointSteps([other]), steps));
+  const withStep = (step: JointStep) => above.find((other) => jointSteps([other]).some((its) => isEqual(its, step)));
   return (
     <dl class="facts fix">
-      {alike ? (
-        <AsAbove name="Fix" rule={alike.rule} />
+      {sameFix ? (
+        <AsAbove name="Fix" rule={sameFix.rule} />
       ) : (
-        steps.map((row, index) => <Step key={index} row={row} above={above} />)
+        steps.map((step, index) => <Step key={index} step={step} sameAs={withStep(step)} />)
       )}
     </dl>
   );

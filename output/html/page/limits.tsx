@@ -2,7 +2,7 @@
 import { chunk, uniq, upperFirst } from 'es-toolkit';
 import type { ComponentChildren } from 'preact';
 import type { Gap } from '../../../core/model/report';
-import { SOURCE_NAMES, SOURCES } from '../../../core/model/sources';
+import { SCANNED_SOURCES, SOURCES } from '../../../core/model/sources';
 import { commonest, groupBy, type Some } from '../../../core/util/collections';
 import { count, formatNumber, list } from '../../../core/util/text';
 import type { PageData } from '../data';
@@ -65,9 +65,11 @@ export function Limits({ data }: { data: PageData }) {
   const { gaps, filters = [], unread, skipped } = data;
   const { limits } = data.verdict;
   if (limits.length === 0) {
-    const nouns = SOURCE_NAMES.map((source) => SOURCES[source].noun);
+    const nouns = SCANNED_SOURCES.map((source) => SOURCES[source].noun);
     return (
-      <p class="whole">Every rule ran, and no finding is filtered out. Read in full: {list(nouns, nouns.length)}.</p>
+      <p class="whole">
+        Every rule ran, and no finding is filtered out. Read without errors: {list(nouns, nouns.length)}.
+      </p>
     );
   }
   const skippedRules = [...groupBy(skipped, ({ reason }) => reason)].map(
@@ -90,7 +92,7 @@ export function Limits({ data }: { data: PageData }) {
       )}
       {unread.length > 0 && (
         <Part title="Not read, so not checked">
-          <Sentences texts={chunk(unread, SOURCE_NAMES.length).map((names) => `${upperFirst(names.join('; '))}.`)} />
+          <Sentences texts={chunk(unread, SCANNED_SOURCES.length).map((names) => `${upperFirst(names.join('; '))}.`)} />
         </Part>
       )}
       {skippedRules.length > 0 && (

@@ -35,7 +35,7 @@ export function Printout({ matching, address }: { matching: Group[]; address: Ad
       ))}
       {isSome(rest) && (
         <section class="brief">
-          <h2>Further findings in brief</h2>
+          <h2>Other findings in brief</h2>
           {brief.map((finding) => (
             <p key={finding.id}>
               <b>

@@ -91,7 +91,7 @@ function Worst({ data, groups }: Pick<Props, 'data' | 'groups'>) {
             <Badge severity={finding.severity} />
             <p>
               <PageLink to={{ filter: {}, resource: key }}>{clip(finding.resource.name, 80)}</PageLink>{' '}
-              {finding.unconfirmed && <span class="badge state">unconfirmed</span>}{' '}
+              {finding.unconfirmed && <span class="badge partial">unconfirmed</span>}{' '}
               <Prose text={clip(finding.title, 300)} />{' '}
               {data.targets.length > 1 && <small>{placeLabel(finding, page)}</small>}
             </p>

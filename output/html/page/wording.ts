@@ -52,7 +52,7 @@ export function facts(finding: PageFinding, asOf: number): Fact[] {
   const { location, since, cause, outlook, status, muted, muteReason, unconfirmed } = finding;
   const { firstSeen, lastSeen, resolvedAt, resolution } = finding;
   const texts = {
-    Unconfirmed: unconfirmed,
+    Caution: unconfirmed,
     File: location && [location.file, location.line].filter(Boolean).join(':'),
     Since: since && began(since, asOf),
     Culprit: culprit(cause),

@@ -6,23 +6,25 @@ export interface Tally {
 }
 
 /** A burst gets a chart of its own when it has this many entries and would fill under this much of the width. */
-const FEWEST = 10;
-const WIDEST = 0.25;
-/** Steady growth also strays from a straight line, by less than this share of the total. */
-const WOBBLE = 0.2;
+const MIN_ENTRIES = 10;
+const MAX_WIDTH = 0.25;
+/** Steady growth also deviates from a straight line, by less than this share of the total. */
+const TOLERANCE = 0.2;
 
 /** Where slow growth turns into fast: the point furthest below the straight line from the first to the last. */
-export function knee(points: Some<Tally>): Tally {
+export function turningPoint(points: Some<Tally>): Tally {
   const [first] = points;
   const end = last(points);
   const lag = ({ at, stored }: Tally) =>
     (at - first.at) / (end.at - first.at) - (stored - first.stored) / (end.stored - first.stored);
-  return points.filter((point) => lag(point) > WOBBLE).sort((a, b) => lag(b) - lag(a))[0] ?? first;
+  return points.filter((point) => lag(point) > TOLERANCE).sort((a, b) => lag(b) - lag(a))[0] ?? first;
 }
 
-/** The start of a final stretch of growth that would be a sliver in a chart of everything up to `until`. */
+/** The start of a final stretch of growth that would be too narrow to read in a chart of everything up to `until`. */
 export function burstStart(points: Some<Tally>, until: number): Tally | undefined {
-  const start = knee(points);
+  const start = turningPoint(points);
   const end = last(points);
-  return end.stored - start.stored >= FEWEST && end.at - start.at < WIDEST * (until - points[0].at) ? start : undefined;
+  return end.stored - start.stored >= MIN_ENTRIES && end.at - start.at < MAX_WIDTH * (until - points[0].at)
+    ? start
+    : undefined;
 }

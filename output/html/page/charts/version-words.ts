@@ -1,4 +1,4 @@
-/** A template's history in words, which claim no more than its remaining versions show. */
+/** A template's history in words. They say only what its remaining versions show. */
 import { FIELDS_KEPT, type VersionChange, type VersionTimeline } from '../../../../core/model/timeline';
 import { count, formatNumber, formatTime, list } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
@@ -36,22 +36,24 @@ function lastChange({ missing }: Versions, newest: VersionChange | undefined): s
   const gone = missing.why === 'unread' ? 'deleted or not read' : 'deleted';
   if (newest?.after !== undefined) {
     const difference = `version ${newest.version} differs from version ${newest.after} in ${changedFields(newest)}`;
-    return `${notKnown}: ${difference}, and what came between was ${gone}.`;
+    return `${notKnown}: ${difference}, and the versions between them were ${gone}.`;
   }
   if (missing.sinceChange === 0)
     return exact ? `The last real change was ${exact}.` : 'There has been no real change since version 1.';
   const hidden = `${count(missing.sinceChange, exact ? 'later version' : 'version')} ${missing.sinceChange === 1 ? 'was' : 'were'} ${gone}`;
-  return `${notKnown}, since ${hidden}. ${exact ? `Of the rest, it was ${exact}.` : 'The rest show none.'}`;
+  return `${notKnown}, because ${hidden}. ${exact ? `Among the other versions, it was ${exact}.` : 'The other versions show no change.'}`;
 }
 
 function forecast({ quota, until, isOutdated, fullAt = 0, missing }: Versions, stored: number): string {
   if (isOutdated) return 'Anything that happened after that is not shown.';
   if (stored >= quota) return 'It is full.';
-  if (fullAt > until) return `At this pace it is full at ${formatTime(fullAt)}.`;
+  if (fullAt > until) return `At this pace it will be full at ${formatTime(fullAt)}.`;
   const notKnown = 'When it will be full is not known';
   if (!missing || fullAt) return `${notKnown}.`;
-  if (missing.why === 'pruned') return `${notKnown}, since deletions hide how fast it grows.`;
-  return missing.why === 'unread' ? `${notKnown}.` : 'Without steady growth there is no quota forecast.';
+  if (missing.why === 'pruned') return `${notKnown}, because versions are being deleted as it grows.`;
+  return missing.why === 'unread'
+    ? `${notKnown}.`
+    : 'It is not growing steadily, so there is no forecast for its quota.';
 }
 
 export const versionsCaption = (timeline: Versions, stored: number, newest: VersionChange | undefined): string =>

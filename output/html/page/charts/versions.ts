@@ -3,7 +3,7 @@ import type { VersionTimeline } from '../../../../core/model/timeline';
 import { last, type Some } from '../../../../core/util/collections';
 import { count, duration, formatNumber, formatTime } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
-import { burstStart, knee, type Tally } from './burst';
+import { burstStart, type Tally, turningPoint } from './burst';
 import type { Figure, Mark, Panel, Point } from './figure';
 import { changedFields, changeTime, changeVersion, versionsCaption } from './version-words';
 
@@ -66,14 +66,12 @@ export function versionsFigure(timeline: Versions): Figure {
   const newest = changes.toSorted((a, b) => b.version - a.version);
   const burst = burstStart(points, until);
 
-  const panels = [
-    pastPanel(timeline, missing?.total ? 'What is left of the history' : 'Whole history', points[0], now),
-  ];
+  const panels = [pastPanel(timeline, missing?.total ? 'Remaining history' : 'Whole history', points[0], now)];
   const legend: Figure['legend'] = [{ style: 'stored', text: 'Stored versions' }];
   if (burst) panels.push(pastPanel(timeline, 'The burst', burst, last(points)));
   if (newest[0]) legend.push({ style: 'change', text: 'Real change' });
   if (fullAt > until) {
-    panels.push(forecastPanel(timeline, knee(points), now, { at: fullAt, stored: quota }));
+    panels.push(forecastPanel(timeline, turningPoint(points), now, { at: fullAt, stored: quota }));
     legend.push({ style: 'forecast', text: 'Forecast' }, { style: 'quota', text: 'Quota' });
   }
   return {
