@@ -23,7 +23,8 @@ async function figureFor(findings) {
     ),
   );
   expect(problems).toEqual([]);
-  return { caption: await page.locator('figcaption').first().textContent(), rows };
+  const titles = await page.locator('h4').allTextContents();
+  return { caption: await page.locator('figcaption').first().textContent(), rows, titles };
 }
 
 /** `alter` changes the inventory as a live read might have left it. */
@@ -77,6 +78,14 @@ describe('a template', () => {
     ['looping too slowly for a quota finding', [...old, ...loop(HOUR, 48, 3)], /was version 2.*full at 2028-01-20/],
   ])('that is %s says what is known of its last change and its quota', async (_, writes, words) => {
     expect((await historyOf(template('web', writes))).caption).toMatch(words);
+  });
+
+  test('gives a loop of bursts the pace that its finding states', async () => {
+    const bursts = every(20 * MINUTE, 30).flatMap((end) => every(MINUTE, 5, end));
+    const writes = bursts.map((at, index) => ({ at, number: 3 + index, data: data(large) }));
+    const { caption, titles } = await historyOf(template('web', [...old, ...writes]));
+    expect(titles).toContainEqual(expect.stringMatching(/change nothing were written .*one a minute/));
+    expect(caption).toContain('being written, one a minute');
   });
 
   test('does not call versions deleted that it could not read', async () => {

@@ -1,6 +1,6 @@
 /** A template's history in words. They say only what its remaining versions show. */
 import { FIELDS_KEPT, type VersionChange, type VersionTimeline } from '../../../../core/model/timeline';
-import { count, formatNumber, formatTime, list } from '../../../../core/util/text';
+import { cadence, count, formatNumber, formatTime, list } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 
 type Versions = DatedTimeline<VersionTimeline>;
@@ -47,7 +47,7 @@ function lastChange({ missing }: Versions, newest: VersionChange | undefined): s
 function forecast({ quota, until, isOutdated, fullAt = 0, missing }: Versions, stored: number): string {
   if (isOutdated) return 'Anything that happened after that is not shown.';
   if (stored >= quota) return 'It is full.';
-  if (fullAt > until) return `At this pace it will be full at ${formatTime(fullAt)}.`;
+  if (fullAt > until) return `At its average rate of growth, it will be full at ${formatTime(fullAt)}.`;
   const notKnown = 'When it will be full is not known';
   if (!missing || fullAt) return `${notKnown}.`;
   if (missing.why === 'pruned') return `${notKnown}, because versions are being deleted as it grows.`;
@@ -56,5 +56,8 @@ function forecast({ quota, until, isOutdated, fullAt = 0, missing }: Versions, s
     : 'It is not growing steadily, so there is no forecast for its quota.';
 }
 
+const pace = ({ perDay, isOutdated }: Versions): string[] =>
+  perDay && !isOutdated ? [`New versions are being written, ${cadence(perDay)}.`] : [];
+
 export const versionsCaption = (timeline: Versions, stored: number, newest: VersionChange | undefined): string =>
-  [quotaUse(timeline, stored), lastChange(timeline, newest), forecast(timeline, stored)].join(' ');
+  [quotaUse(timeline, stored), lastChange(timeline, newest), ...pace(timeline), forecast(timeline, stored)].join(' ');
