@@ -23,6 +23,7 @@ import {
   versionEvent,
   versionUpdate,
 } from '../support/records';
+import { CHECK_EXAMPLES } from './check-examples';
 
 const OLD = NOW - 90 * DAY;
 const by = (tool: string) => ({ by: tool === 'cli' ? 'oncall' : tool, agent: AGENTS[tool] });
@@ -130,81 +131,9 @@ const ACCOUNTS = {
   'user-data-secret': workers([[NOW - DAY, {}, 'terraform']], script('export DB_PASSWORD=r8Lw3Zq6TnY2vHx5')),
 };
 
-const nodeGroupManifest = (settings: string) => `apiVersion: eks.aws.upbound.io/v1beta2
-kind: NodeGroup
-metadata:
-  name: apps
-spec:
-  forProvider:
-    region: us-east-2
-${settings.replace(/^/gm, '    ')}
-`;
-
-const updated = (type: string, before, after, unknown = {}) => ({
-  address: `${type}.workers`,
-  mode: 'managed',
-  type,
-  name: 'workers',
-  change: { actions: ['update'], before, after: { ...before, ...after }, after_unknown: unknown },
-});
-
-const FILES = {
-  'planned-roll': JSON.stringify({
-    format_version: '1.2',
-    terraform_version: '1.10.2',
-    planned_values: {},
-    resource_changes: [
-      updated(
-        'aws_launch_template',
-        { id: 'lt-01', name: 'workers', latest_version: 1, instance_type: 'm6i.large' },
-        { instance_type: 'm7i.large', latest_version: undefined },
-        { latest_version: true },
-      ),
-      updated(
-        'aws_eks_node_group',
-        { launch_template: [{ id: 'lt-01', version: '1' }], scaling_config: [{ desired_size: 3 }] },
-        { launch_template: [{ id: 'lt-01' }] },
-        { launch_template: [{ version: true }] },
-      ),
-    ],
-    configuration: {
-      root_module: {
-        resources: [
-          {
-            address: 'aws_launch_template.workers',
-            mode: 'managed',
-            type: 'aws_launch_template',
-            name: 'workers',
-            expressions: {},
-          },
-          {
-            address: 'aws_eks_node_group.workers',
-            mode: 'managed',
-            type: 'aws_eks_node_group',
-            name: 'workers',
-            expressions: {
-              launch_template: [
-                {
-                  version: {
-                    references: ['aws_launch_template.workers.latest_version', 'aws_launch_template.workers'],
-                  },
-                },
-              ],
-            },
-          },
-        ],
-      },
-    },
-  }),
-  'size-reset': nodeGroupManifest(
-    'scalingConfig: { minSize: 1, maxSize: 9, desiredSize: 3 }\ntags: { k8s.io/cluster-autoscaler/enabled: "true" }',
-  ),
-  'will-fail': nodeGroupManifest('diskSize: 80\nlaunchTemplate: { name: workers, version: "3" }'),
-};
-
 async function example(rule: string): Promise<string> {
-  const { stdout, stderr } = FILES[rule]
-    ? await ltaudit(['check', '-', '--format', 'json'], { input: FILES[rule] })
+  const { stdout, stderr } = CHECK_EXAMPLES[rule]
+    ? await ltaudit(['check', '-', '--format', 'json'], { input: CHECK_EXAMPLES[rule] })
     : await ltaudit(['scan', '--from', '-', '--format', 'json'], {
         input: JSON.stringify(account(ACCOUNTS[rule] ?? [])),
       });

@@ -13,7 +13,8 @@ const HOSTILE = '`a`\n::error::b <img src=x> [c](https://d.test) @team 100%';
 const REPOSITORY = {
   'my pools/a,b.yaml': LOOPING_YAML,
   'accepted.yaml': `# ltaudit:ignore nodegroup-update-loop ask @team <b>[a](https://d.test)\n${LOOPING_YAML}`,
-  'hostile.yaml': toYaml(NodeGroup(ALIAS, { name: HOSTILE })),
+  // A comment with no reason accepts nothing, and gives a note.
+  'hostile.yaml': `# ltaudit:ignore nodegroup-update-loop\n${toYaml(NodeGroup(ALIAS, { name: HOSTILE }))}`,
   'chart.yaml': `{{ if .a }}\n${LOOPING_YAML}`,
   'plan.json': NEEDLESS_PLAN,
 };
