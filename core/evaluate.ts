@@ -1,3 +1,4 @@
+import { attempt, memoize, once } from 'es-toolkit';
 import { writeFix } from './advice/steps';
 import { findOwner } from './attribution/owner';
 import { loopEvidence } from './history/loops';
@@ -17,7 +18,7 @@ import { inputNotes, unreadInput } from './usage/unread';
 import { groupBy, type Some } from './util/collections';
 import { errorMessage } from './util/errors';
 import { clip } from './util/text';
-import { iso } from './util/time';
+import { HOUR, iso } from './util/time';
 
 function reasonToSkip(rule: Rule, context: Context): string | undefined {
   if (context.settings.disabledRules.includes(rule.id)) return 'turned off in the config';
@@ -97,6 +98,26 @@ function toSightings(observations: Named[], context: Context): Sighting[] {
   });
 }
 
+/** CloudTrail is taken to have shown everything that is this old, even if it shows nothing newer. */
+const LONGEST_WAIT_FOR_CLOUDTRAIL = 3 * HOUR;
+
+/** A silence counts only up to the newest event that CloudTrail shows. So this runs a finding's rule as of that time. */
+function delayCheck({ inventory, settings, now }: Context, rules: readonly Rule[]): Evaluation['mayBeHiddenByDelay'] {
+  const { newestAt } = inventory.reads.events;
+  if (newestAt === undefined) return undefined;
+  const then = once(
+    () => new Context({ ...inventory, now: Math.max(newestAt, now - LONGEST_WAIT_FOR_CLOUDTRAIL) }, settings),
+  );
+  const seenThen = memoize((id: RuleId) =>
+    rules
+      .filter((rule) => rule.id === id && !reasonToSkip(rule, then()))
+      .flatMap((rule) => attempt(() => [...rule.check(then())])[1] ?? [])
+      .filter(({ restsOn }) => restsOn.includes('events'))
+      .map(({ resource }) => resourceKey(resource)),
+  );
+  return ({ rule, resource }) => seenThen(rule).includes(resourceKey(resource));
+}
+
 /** Runs the rules. It reads no clock and calls nothing, so the same inventory always gives the same findings. */
 export function judge(context: Context, rules = RULES): Evaluation {
   const { inventory } = context;
@@ -131,6 +152,7 @@ export function judge(context: Context, rules = RULES): Evaluation {
     now,
     sightings,
     rereads,
+    mayBeHiddenByDelay: delayCheck(context, rules),
     unread: unreadInput(context),
     gaps: gaps.map((gap) => ({ ...target, ...gap })),
     skipped,

@@ -25,4 +25,6 @@ export interface Evaluation extends Pick<Report, 'gaps' | 'skipped' | 'notes'> {
   unread: string[];
   /** By finding id: what must be read afresh before it alerts. */
   rereads: Map<string, Reread[]>;
+  /** Whether a finding that is no longer seen might only seem to be over, because CloudTrail is behind. */
+  mayBeHiddenByDelay?(finding: Finding): boolean;
 }

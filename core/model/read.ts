@@ -31,6 +31,8 @@ export type Read =
 export type SourceRead = Read & {
   /** Where one part of the source was read differently: CloudTrail's events by action, or an image by its id. */
   byKey?: Record<string, Read>;
+  /** For a live read of CloudTrail, which can be hours behind: the time of the newest event of any kind, or 0. */
+  newestAt?: number;
 };
 
 export type Reads = Record<Source, SourceRead>;

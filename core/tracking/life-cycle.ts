@@ -110,13 +110,16 @@ function seen(before: Tracked | undefined, sighting: Sighting, { now, gaps }: Ev
 function unseen(
   before: Tracked,
   successor: Finding | undefined,
-  { now, gaps }: Evaluation,
+  { now, gaps, mayBeHiddenByDelay }: Evaluation,
   settings: Settings,
 ): Tracked {
   if (settings.disabledRules.includes(before.finding.rule)) return closeSilently(before, 'its rule is turned off', now);
   const lost = lostSource(before, settings);
   if (lost) return closeSilently(before, `${SOURCES[lost].noun} are no longer read`, now);
   if (isInDoubt(before, gaps)) return before;
+  const wouldClose = Math.max(before.cleanScans, before.alert.calmScans ?? 0) + 1 >= SCANS_TO_SETTLE;
+  if (wouldClose && !successor && before.restsOn.includes('events') && mayBeHiddenByDelay?.(before.finding))
+    return before;
   const marks = eachMark(before, settings, (mark) =>
     whileCalm(mark, !successor && deservesAllClear(before, mark, now)),
   );

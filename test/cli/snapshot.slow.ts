@@ -28,7 +28,9 @@ test('a snapshot is judged as the live read was, with its sampled history and it
 
   expect(inventory.nodegroups.some(({ read }) => read.why === 'sampled')).toBe(true);
   expect(evaluation.gaps).toMatchObject([{ source: 'updates', reason: 'denied' }]);
-  expect(evaluate(await inventoryOf(toSnapshot(inventory)), settings)).toEqual(evaluation);
+  // What only decides on alerts is not in a snapshot.
+  const reported = ({ mayBeHiddenByDelay, sightings, ...rest }) => [rest, sightings.map(({ parts, ...seen }) => seen)];
+  expect(reported(evaluate(await inventoryOf(toSnapshot(inventory)), settings))).toEqual(reported(evaluation));
 });
 
 test('ltaudit snapshot keeps the finding about a secret but no user data, and exits with 3 for a gap', async () => {

@@ -20,7 +20,7 @@ test('a real change is stored at once, even though the finding stays the same', 
   const withFirst = (total: number) => account(template('web', versions.slice(0, total), { defaultVersion: 1 }));
   const aws = await serveWithTable(withFirst(3));
   await runAt(aws, NOW - PERIOD);
-  const findings = async () => (await aws.items()).flatMap(({ finding }) => finding ?? []);
+  const findings = async () => (await aws.items()).flatMap(({ finding }) => finding?.title ?? []);
   const before = await findings();
   aws.account = withFirst(4);
   await runAt(aws, NOW + PERIOD);

@@ -20,7 +20,7 @@ test('a publish whose answer is lost is not sent again in that run, but one that
   const aws = await serveWithTable(account(risky('web')));
   const faults = ['throttle', 'error', 'drop-after'];
   aws.intercept = ({ action }) => (action === 'Publish' ? faults.shift() : undefined);
-  await expect(runAt(aws, NOW)).rejects.toThrow('may have');
+  await expect(runAt(aws, NOW)).rejects.toThrow('may or may not have');
   expect(digests(aws)).toEqual([OPENED]);
 });
 

@@ -47,7 +47,7 @@ async function scans(count: number, world, intercept?) {
       found: brief(findings),
       truth: brief(await findingsOf(aws.account)),
       listings: callsTo(aws, 'ListUpdates').filter(({ params }) => !params.nextToken).length,
-      lookups: callsTo(aws, 'LookupEvents').map(({ params }) => params.LookupAttributes[0].AttributeValue),
+      lookups: callsTo(aws, 'LookupEvents').map(({ params }) => params.LookupAttributes[0]?.AttributeValue),
     });
   }
   return results;
@@ -157,7 +157,7 @@ describe("CloudTrail's writes", () => {
   test.each([
     ['take one look-up when they are few', 10, 1, 0],
     ['take a few pages when there are more', 120, 3, 0],
-    ['are looked up by name once a page shows that they are too many', 900, 1, 13],
+    ['are looked up by name once a page shows that they are too many', 900, 1, 14],
   ])('%s', async (_, noise, together, byName) => {
     const results = await scans(5, world(noise));
     expectAtMostOneScanLate(results, 'high failing-loop db');

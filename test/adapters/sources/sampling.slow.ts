@@ -79,7 +79,7 @@ describe('a history of over 1,000 updates', () => {
 
 describe('CloudTrail', () => {
   const lookups = (aws, name) =>
-    callsTo(aws, 'LookupEvents').filter(({ params }) => params.LookupAttributes[0].AttributeValue === name);
+    callsTo(aws, 'LookupEvents').filter(({ params }) => params.LookupAttributes[0]?.AttributeValue === name);
 
   test('is read to a page budget, which is no gap, and the finding says "at least" and since when', async () => {
     const error = ['ValidationError', 'No.'];
@@ -114,7 +114,7 @@ describe('CloudTrail', () => {
     const aws = await serve(account());
     await auditOf(aws);
     const isRead = callsTo(aws, 'LookupEvents').map(({ params }) =>
-      Number(/^(Describe|List)/.test(params.LookupAttributes[0].AttributeValue)),
+      Number(/^(Describe|List)/.test(params.LookupAttributes[0]?.AttributeValue)),
     );
     expect(isRead.join('')).toMatch(/^0+1+$/);
   });
