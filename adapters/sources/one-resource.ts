@@ -42,10 +42,23 @@ export const forDiff: ReadMore = {
   template: async (account, { versions }) => versions.some(({ launch }) => launch.eksHash) && account.readUsers(),
 };
 
-export const forHistory = (name: string): ReadMore => ({
-  keepText: true,
-  template: (account) =>
-    Promise.all([account.readUsers(), account.readEvents(['CreateLaunchTemplateVersion', 'CreateLaunchTemplate'])]),
-  otherwise: async (account) =>
-    isNodegroupName(name) && Promise.all([account.readNodegroupHistory(name), account.readEvents(UPDATE_ACTIONS)]),
-});
+export const GROUP_WRITES = [
+  'CreateAutoScalingGroup',
+  'UpdateAutoScalingGroup',
+  'StartInstanceRefresh',
+  'DeleteAutoScalingGroup',
+];
+
+export function forHistory(name: string, isGroup = false): ReadMore {
+  async function readGroup(account: LiveAccount): Promise<unknown> {
+    if (isNodegroupName(name) && !isGroup) {
+      await account.readNodegroupHistory(name);
+      if (account.inventory().nodegroups.length > 0) return account.readEvents(UPDATE_ACTIONS);
+    }
+    if (!isTemplateId(name)) await account.readGroup(name);
+    return account.inventory().groups.length > 0 && account.readEvents(GROUP_WRITES);
+  }
+  const readTemplate = (account: LiveAccount) =>
+    Promise.all([account.readUsers(), account.readEvents(['CreateLaunchTemplateVersion', 'CreateLaunchTemplate'])]);
+  return { keepText: true, template: isGroup ? readGroup : readTemplate, otherwise: readGroup };
+}

@@ -5,7 +5,7 @@ import { isSettledBySample, isSurelyOngoing, type Verification, verify } from '.
 import type { Context } from '../../core/usage/context';
 import type { LiveAccount } from '../aws/account';
 import type { MemoryStore } from '../aws/memory/memory';
-import { isNodegroupName, isTemplateId, type ReadPlan, referenceTo } from './one-resource';
+import { GROUP_WRITES, isNodegroupName, isTemplateId, type ReadPlan, referenceTo } from './one-resource';
 
 interface Depth {
   /** Whether what has been read so far gives an answer that nothing more could change. */
@@ -18,7 +18,7 @@ const WRITES = {
   template: ['CreateLaunchTemplateVersion', 'ModifyLaunchTemplate', 'CreateLaunchTemplate'],
   templateDeletion: ['DeleteLaunchTemplateVersions', 'DeleteLaunchTemplate'],
   nodegroup: ['UpdateNodegroupVersion', 'UpdateNodegroupConfig', 'CreateNodegroup', 'DeleteNodegroup'],
-  group: ['CreateAutoScalingGroup', 'UpdateAutoScalingGroup', 'StartInstanceRefresh', 'DeleteAutoScalingGroup'],
+  group: GROUP_WRITES,
 };
 
 /** A resource's newest calls of an action show its rhythm, and whether it has succeeded since it last failed. */

@@ -21,12 +21,13 @@ interface Options extends SubjectOptions {
   format: 'table' | 'json';
   since?: RelativeTime;
   limit?: number;
+  group?: boolean;
 }
 
 async function history(name: string, options: Options): Promise<number> {
-  const { since, limit, format } = options;
-  const context = await readSubject(name, options, forHistory(name));
-  const result = historyOf(name, context, { since: since?.(context.now), limit });
+  const { since, limit, format, group } = options;
+  const context = await readSubject(name, options, forHistory(name, group));
+  const result = historyOf(name, context, { since: since?.(context.now), limit }, group);
   const { gaps, target } = context.inventory;
   const read = { ...target, complete: gaps.length === 0, gaps };
   emit(format === 'json' ? json({ schemaVersion: 1, ...read, ...result }) : historyText(result, limit));
@@ -36,8 +37,9 @@ async function history(name: string, options: Options): Promise<number> {
 
 export function addHistory(program: Command, finish: Finish): void {
   withReading(program.command('history'))
-    .description('show what really changed in a template or node group, when, and who did it')
-    .argument('<name>', "a template's name or id, or CLUSTER/GROUP")
+    .description('show what really changed in a template or group, when, and who did it')
+    .argument('<name>', "a template's name or id, CLUSTER/GROUP, or an Auto Scaling group's name")
+    .option('--group', 'the name is that of an Auto Scaling group, though a template has it too')
     .option('--since <time>', 'only what happened since a time, or an age such as 7d', pastTime)
     .option(
       '--limit <n>',

@@ -83,7 +83,8 @@ export function classifyUpdates(nodegroup: Nodegroup, context: Context): Classif
   const lastSuccess = new Map<string, ClassifiedUpdate>();
   function verdictOf(update: Update, request: string): ClassifiedUpdate['verdict'] {
     const before = lastSuccess.get(update.type);
-    if (!hasParameters(update) || (!before && lacksSome(nodegroup.read))) return 'unknown';
+    const isComparable = before ? hasParameters(before) : !lacksSome(nodegroup.read);
+    if (!hasParameters(update) || !isComparable) return 'unknown';
     return before?.request === request ? 'repeat' : 'change';
   }
   const updates = nodegroup.updates.map((update) => {

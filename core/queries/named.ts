@@ -20,7 +20,11 @@ export function notFound(
 ): UserError {
   if (gaps.some(({ reason }) => reason !== 'truncated'))
     return new UserError(gaps.map(({ message }) => message).join('\n'));
-  const known = [...templates, ...(noun === ANY_RESOURCE ? [...nodegroups, ...groups] : [])]
+  const known = [
+    ...(noun.includes('template') ? templates : []),
+    ...(noun.includes('node group') ? nodegroups : []),
+    ...(noun.includes('Auto Scaling group') ? groups : []),
+  ]
     .map((resource) => resource.name)
     .slice(0, 5000);
   const form = noun.includes('node group') && !name.includes('/') ? 'Give a node group as CLUSTER/GROUP.' : '';

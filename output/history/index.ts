@@ -1,6 +1,8 @@
 import type { ResourceHistory } from '../../core/queries/history';
-import { nodegroupHistoryText } from './group';
+import { groupHistoryText, nodegroupHistoryText } from './group';
 import { templateHistoryText } from './template';
 
-export const historyText = (history: ResourceHistory, limit?: number): string =>
-  'storedVersions' in history ? templateHistoryText(history, limit) : nodegroupHistoryText(history, limit);
+export function historyText(history: ResourceHistory, limit?: number): string {
+  if ('storedVersions' in history) return templateHistoryText(history, limit);
+  return 'updateCount' in history ? nodegroupHistoryText(history, limit) : groupHistoryText(history, limit);
+}

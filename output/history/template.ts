@@ -82,5 +82,8 @@ export function templateHistoryText(history: TemplateHistory, limit?: number): s
     ...page.entries.flatMap((entry) => (entry.kind === 'series' ? seriesLines(entry) : entryLines(entry))),
     '',
     ...userLines(history),
+    ...(history.sharesNameWithGroup
+      ? ['', 'An Auto Scaling group has the same name. For its history, pass --group.']
+      : []),
   ].join('\n');
 }

@@ -9,7 +9,9 @@ import { inventoryOf } from '../support/judge';
 import {
   AGENTS,
   account,
+  activity,
   computeEnvironment,
+  event,
   every,
   fleet,
   group,
@@ -82,7 +84,9 @@ test("folds a node group's updates", async () => {
 });
 
 test('says when there is nothing of that name', async () => {
-  expect(await history('prod/absent')).toEqual(refused('There is no launch template or node group prod/absent'));
+  expect(await history('prod/absent')).toEqual(
+    refused('There is no launch template, node group or Auto Scaling group prod/absent'),
+  );
 });
 
 test.each([
@@ -100,7 +104,7 @@ test("gives AWS's reason for a failed update, and says when updates are a sample
     read: { extent: 'part', why: 'sampled', total: 900, exactSince: now - 2 * HOUR },
   };
   expect(historyText(nodegroupHistory(sampled, context))).toMatch(
-    /900 updates, of which a sample of 5 .*3 sampled updates.*PodEvictionFailure happened/s,
+    /900 updates, of which a sample of 5 .*3 more in the sample, with the same request.*PodEvictionFailure happened/s,
   );
 });
 
@@ -178,5 +182,88 @@ describe('a long history', () => {
     });
     expect(await saved(rolled, 'prod/apps')).toContain('(10 earlier entries');
     expect(await saved(rolled, 'prod/apps', '--since', '90min')).toContain('(58 earlier entries');
+  });
+});
+
+const savedHistory = (parts, ...args) =>
+  ltaudit(['history', ...args, '--from', '-'], { input: JSON.stringify(account(parts)) });
+
+describe('updates that were saved without their parameters', () => {
+  const [first, ...rest] = every(HOUR, 5).map((at) => versionUpdate(at, 'workers', 1));
+  const bare = nodegroup('prod/apps', {
+    updates: [first, ...rest.slice(0, 3).map((update) => ({ ...update, params: [] })), rest[3]],
+  });
+
+  test('are not said to change nothing, and nor is the update after them', async () => {
+    const { stdout } = await savedHistory(bare, 'prod/apps');
+    expect(stdout).not.toContain('no change');
+    expect(stdout).toContain('What it changed is not known');
+    expect(parsed(await savedHistory(bare, 'prod/apps', '--format', 'json')).entries).toMatchObject([
+      { kind: 'update' },
+      { kind: 'update', unknown: true },
+      { kind: 'similar', count: 2, unknown: true },
+      {
+        kind: 'update',
+        differences: [{ field: 'LaunchTemplateName' }, { field: 'LaunchTemplateVersion', after: '1' }],
+      },
+    ]);
+  });
+});
+
+describe('an Auto Scaling group', () => {
+  const request = { autoScalingGroupName: 'web', launchTemplate: { launchTemplateName: 'workers', version: '2' } };
+  const parts = (end: number) => [
+    template('workers', [{ at: end - 9 * DAY }, { at: end - 2 * DAY, data: larger }]),
+    event('UpdateAutoScalingGroup', end - 6 * HOUR, { request, agent: AGENTS.terraform }),
+    group('web', {
+      uses: ['workers', 2],
+      sizes: [1, 9, 3],
+      Instances: instances(2, ['workers', 2]),
+      refreshes: [
+        { at: end - DAY, uses: ['workers', 1] },
+        ...every(HOUR, 4, end - 2 * HOUR).map((at) => ({ at, uses: ['workers', 2] })),
+      ],
+    }),
+    every(MINUTE, 4, end).map((at) => activity('web', at, { message: 'No image.' })),
+  ];
+
+  test('shows its edits, refreshes and failed launches', async () => {
+    const { code, stdout } = await (await serving(account(parts(now)))).run(['history', 'web', ...FAST]);
+    expect({ code, stdout: stdout.replace(/\d{4}-\d\d-\d\d \d\d:\d\d UTC/g, 'TIME') }).toEqual({
+      code: 0,
+      stdout: `Auto Scaling group web
+It launches version 2 of workers. It has 2 of 3 in service.
+
+TIME: InstanceRefresh, Successful
+    LaunchTemplate: version 1 of workers
+TIME: UpdateAutoScalingGroup, Successful, Terraform,
+                      as role/deploy
+    LaunchTemplate: version 2 of workers
+TIME: InstanceRefresh, Successful
+    LaunchTemplate: version 1 of workers -> version 2 of workers
+TIME: 3 more, no change, one an hour
+    until TIME
+TIME: Launch, Failed
+    No image.
+TIME: 3 more, Failed again, one a minute
+    until TIME
+`,
+    });
+  });
+
+  test('that shares its name with a template is mentioned, and chosen with --group', async () => {
+    const both = [template('web'), parts(NOW)];
+    expect((await savedHistory(both, 'web')).stdout).toMatch(/^launch template web.*pass\s--group/s);
+    expect((await savedHistory(both, 'web', '--group')).stdout).toMatch(/^Auto Scaling group web/);
+    expect(await savedHistory(both, 'workers', '--group')).toEqual(refused('There is no Auto Scaling group workers'));
+  });
+
+  test('says which parts of its history were not saved', async () => {
+    const { AutoScalingGroups, InstanceRefreshes } = account(parts(NOW));
+    const run = (saved) => ltaudit(['history', 'web', '--from', '-'], { input: JSON.stringify(saved) });
+    expect((await run({ AutoScalingGroups, InstanceRefreshes })).stdout).toContain(
+      'Not read: scaling activities and CloudTrail events.',
+    );
+    expect(await run({ AutoScalingGroups })).toEqual(refused('of web are not in the saved input'));
   });
 });

@@ -1,59 +1,116 @@
-/** A node group's history as data: each update, and each run of updates that repeat it. */
-import { causeOfCalls } from '../../attribution/culprit';
-import { perDayOf } from '../../history/loops';
-import { classifyUpdates, historyLength, updateAction } from '../../history/updates';
-import { type Difference, diff } from '../../launch/diff';
-import type { Cause } from '../../model/finding';
-import type { Failure, Nodegroup, Update } from '../../model/inventory';
+/** The history of a node group or an Auto Scaling group, as data. */
+
+import { causeOfCalls, causeOfEvents } from '../../attribution/culprit';
+import { classifyRefreshes } from '../../history/group-rolls';
+import { hasFailedRefresh } from '../../history/refreshes';
+import { classifyUpdates, hasParameters, historyLength, isRepeat, updateAction } from '../../history/updates';
+import type { Group, Nodegroup, Reference, TrailEvent } from '../../model/inventory';
 import { sampleIn } from '../../model/read';
-import { nodegroupResource } from '../../model/resources';
+import { groupResource, nodegroupResource } from '../../model/resources';
+import { SOURCES } from '../../model/sources';
 import type { Context } from '../../usage/context';
-import { isSome, last, runsBy, type Some } from '../../util/collections';
-import { iso } from '../../util/time';
+import { capacityInService } from '../../usage/groups';
+import { foldEvents, type GroupEvent } from './entries';
 import { type Selection, select } from './selection';
 
-export interface Entry {
-  /** `same`: these updates ask for what the one before them asked for, and ended as it did. */
-  kind: 'update' | 'same';
-  type: string;
-  status: string;
-  count: number;
-  /** They are a sample, so there were more, and others may lie between them. */
-  sampled?: true;
-  firstAt: string;
-  lastAt: string;
-  perDay?: number;
-  cause: Cause;
-  /** Against the parameters of the successful updates before it. */
-  differences?: Difference[];
-  failure?: Failure;
-}
-
-function allEntries(nodegroup: Nodegroup, context: Context): Entry[] {
-  const span = (updates: Some<Update>) => {
-    const [{ type, status, at }] = updates;
-    const cause = causeOfCalls(updates, context.succeeded(nodegroup.name, updateAction(updates[0])));
-    const sampled = at < (sampleIn(nodegroup.read)?.exactSince ?? 0) || undefined;
-    return { type, status, count: updates.length, sampled, firstAt: iso(at), lastAt: iso(last(updates).at), cause };
+export function nodegroupHistory(nodegroup: Nodegroup, context: Context, selection: Selection = {}) {
+  const exactSince = sampleIn(nodegroup.read)?.exactSince ?? 0;
+  const updates = classifyUpdates(nodegroup, context).map((update) => ({
+    ...update,
+    request: hasParameters(update) ? update.request : undefined,
+    isRepeat: isRepeat(update),
+    isUnknown: !hasParameters(update),
+    isSampled: update.at < exactSince,
+  }));
+  const entries = foldEvents(updates, (run) =>
+    causeOfCalls(run, context.succeeded(nodegroup.name, updateAction(run[0]))),
+  );
+  return {
+    resource: nodegroupResource(nodegroup),
+    updateCount: historyLength(nodegroup),
+    updatesRead: updates.length,
+    template: nodegroup.template,
+    ...select(entries, selection),
   };
-  let inForce: Update['params'] = {};
-  const runs = runsBy(classifyUpdates(nodegroup, context), ({ status, request }) => status + request);
-  return runs.flatMap(([head, ...rest]): Entry[] => {
-    const asked = { ...inForce, ...head.params };
-    const entry: Entry = { kind: 'update', ...span([head]), differences: diff(inForce, asked), failure: head.failure };
-    if (head.status === 'Successful') inForce = asked;
-    if (!isSome(rest)) return [entry];
-    const same = span(rest);
-    return [entry, { kind: 'same', ...same, perDay: same.sampled ? undefined : perDayOf(rest) }];
-  });
 }
 
-export const nodegroupHistory = (nodegroup: Nodegroup, context: Context, selection: Selection = {}) => ({
-  resource: nodegroupResource(nodegroup),
-  updateCount: historyLength(nodegroup),
-  updatesRead: nodegroup.updates.length,
-  template: nodegroup.template,
-  ...select(allEntries(nodegroup, context), selection),
-});
+/** An Auto Scaling group has no history of its own. These three sources each show a part of one. */
+export const GROUP_HISTORY = ['refreshes', 'activities', 'events'] as const;
+
+const REFRESH = 'InstanceRefresh';
+
+type Named = Pick<Reference, 'id' | 'name' | 'version'>;
+
+const describeTemplates = (references: Named[], context: Context): string[] =>
+  references.map(
+    ({ version, ...named }) => `version ${version} of ${context.template(named)?.name ?? named.name ?? named.id}`,
+  );
+
+const templateParams = (references: Named[] | undefined, context: Context): GroupEvent['params'] =>
+  references?.length ? { LaunchTemplate: describeTemplates(references, context).join(', ') } : {};
+
+const refreshesOf = (group: Group, context: Context): GroupEvent[] =>
+  classifyRefreshes(group, context).map((refresh) => {
+    const { at, status, verdict, target, desired, reason } = refresh;
+    const named = target?.map(({ template: { id }, version }) => ({ id, version: String(version.number) }));
+    const params = templateParams(named ?? desired?.references, context);
+    const failure = hasFailedRefresh(refresh) ? { message: reason } : undefined;
+    const isUnknown = verdict !== 'repeat' && !params.LaunchTemplate;
+    return { at, type: REFRESH, status, params, isRepeat: verdict === 'repeat', isUnknown, failure };
+  });
+
+/** A call that started a refresh shows as that refresh. An autoscaler's resizes fold into one run, whatever their sizes. */
+function callsOn({ name, refreshes }: Group, context: Context): (GroupEvent & { call: TrailEvent })[] {
+  return context.inventory.events
+    .filter(({ subject }) => subject?.type === 'auto-scaling-group' && subject.name === name)
+    .filter(({ action, failure }) => failure || action !== 'StartInstanceRefresh' || refreshes.length === 0)
+    .map((call) => ({
+      call,
+      at: call.at,
+      type: call.setsOnlySizes ? 'Resize' : call.action,
+      status: call.failure ? 'Failed' : 'Successful',
+      params: templateParams(call.sets?.references, context),
+      request: call.setsOnlySizes ? undefined : call.requestHash,
+      failure: call.failure,
+    }));
+}
+
+/** The launches that failed, and the one that worked after them. Ordinary launches would drown the rest. */
+function launchesOf({ name }: Group, context: Context): GroupEvent[] {
+  const launches = context.inventory.activities.filter(({ kind, group }) => kind === 'launch' && group === name);
+  const hasFailed = (index: number) => /^(Failed|Cancelled)$/.test(launches[index]?.status ?? '');
+  return launches
+    .filter((_, index) => hasFailed(index) || hasFailed(index - 1))
+    .map(({ at, status, message }) => ({
+      at,
+      type: 'Launch',
+      status,
+      params: {},
+      failure: message ? { message } : undefined,
+    }));
+}
+
+export function groupHistory(group: Group, context: Context, selection: Selection = {}) {
+  const events: (GroupEvent & { call?: TrailEvent })[] = [
+    ...callsOn(group, context),
+    ...refreshesOf(group, context),
+    ...launchesOf(group, context),
+  ].sort((a, b) => a.at - b.at);
+  const starts = context.succeeded(context.groupOrOwner(group.name).id, 'StartInstanceRefresh');
+  const entries = foldEvents(events, (run) =>
+    run[0].type === REFRESH ? causeOfCalls(run, starts) : causeOfEvents(run.flatMap(({ call }) => call ?? [])),
+  );
+  return {
+    resource: groupResource(group),
+    launches: describeTemplates(group.references, context),
+    desired: group.sizes?.desired,
+    inService: capacityInService(group),
+    unread: GROUP_HISTORY.filter((source) => context.read(source).extent === 'none').map(
+      (source) => SOURCES[source].noun,
+    ),
+    ...select(entries, selection),
+  };
+}
 
 export type NodegroupHistory = ReturnType<typeof nodegroupHistory>;
+export type GroupHistory = ReturnType<typeof groupHistory>;

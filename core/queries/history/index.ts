@@ -2,27 +2,38 @@
 import type { Read } from '../../model/read';
 import type { Context } from '../../usage/context';
 import { UserError } from '../../util/errors';
-import { findTemplate, notFound } from '../named';
-import { type NodegroupHistory, nodegroupHistory } from './group';
+import { ANY_RESOURCE, findTemplate, notFound } from '../named';
+import { GROUP_HISTORY, type GroupHistory, groupHistory, type NodegroupHistory, nodegroupHistory } from './group';
 import type { Selection } from './selection';
 import { type TemplateHistory, templateHistory } from './template';
 
-export type ResourceHistory = TemplateHistory | NodegroupHistory;
+export type ResourceHistory = TemplateHistory | NodegroupHistory | GroupHistory;
 
-export function historyOf(name: string, context: Context, selection: Selection = {}): ResourceHistory {
+/** Where a template and an Auto Scaling group share the name, it means the template unless `isGroup` is set. */
+export function historyOf(name: string, context: Context, selection: Selection, isGroup = false): ResourceHistory {
   /** A history that was not read must not look like an empty one. A gap says so by itself. */
-  function requireRead(read: Read, noun: string): void {
-    if (read.extent !== 'none' || context.inventory.gaps.length > 0) return;
-    const why = read.why === 'left out' ? 'left out by skipSources' : 'not in the saved input';
-    throw new UserError(`The ${noun} of ${name} are ${why}.`);
+  function requireRead(noun: string, ...reads: Read[]): void {
+    if (reads.some(({ extent }) => extent !== 'none') || context.inventory.gaps.length > 0) return;
+    const isLeftOut = reads.some((read) => read.extent === 'none' && read.why === 'left out');
+    throw new UserError(
+      `The ${noun} of ${name} are ${isLeftOut ? 'left out by skipSources' : 'not in the saved input'}.`,
+    );
   }
-  const nodegroup = context.nodegroup(name);
+  const nodegroup = !isGroup && context.nodegroup(name);
   if (nodegroup) {
-    requireRead(context.read('updates'), 'updates');
+    requireRead('updates', context.read('updates'));
     return nodegroupHistory(nodegroup, context, selection);
   }
-  const template = findTemplate(name, context);
-  if (!template) throw notFound(name, 'launch template or node group', context.inventory);
-  requireRead(template.read, 'versions');
-  return templateHistory(template, context, selection);
+  const template = !isGroup && findTemplate(name, context);
+  if (template) {
+    requireRead('versions', template.read);
+    return templateHistory(template, context, selection);
+  }
+  const group = context.group(name);
+  if (!group) throw notFound(name, isGroup ? 'Auto Scaling group' : ANY_RESOURCE, context.inventory);
+  requireRead(
+    'instance refreshes, scaling activities and CloudTrail events',
+    ...GROUP_HISTORY.map((source) => context.read(source)),
+  );
+  return groupHistory(group, context, selection);
 }

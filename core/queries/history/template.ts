@@ -78,6 +78,8 @@ export function templateHistory(template: Template, context: Context, selection:
       asksFor: reference.version,
       by: resource,
     })),
+    /** An Auto Scaling group has the same name, and may be what was meant. */
+    sharesNameWithGroup: context.group(template.name) && (true as const),
     running: runningVersions(template, context),
     ...select(allEntries(template, context), selection),
   };
