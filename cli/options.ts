@@ -4,8 +4,8 @@ import type { LoginOptions } from '../adapters/aws/login';
 import { loadSettings } from '../adapters/config/file';
 import { RULE_IDS, SEVERITIES } from '../core/model/finding';
 import { REGION_CODE } from '../core/model/links';
+import { globMatcher } from '../core/model/mutes';
 import type { Settings } from '../core/model/settings';
-import { globMatcher } from '../core/tracking/mutes';
 import { suggest } from '../core/util/suggest';
 import { DAY, HOUR, MINUTE, parseTime } from '../core/util/time';
 

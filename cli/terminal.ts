@@ -18,8 +18,6 @@ import { toSafeLine } from '../core/util/text';
 import { breakLines, type Paint } from '../output/text';
 import { describeGap } from '../output/view/wording';
 
-export { json, wrapped } from '../output/text';
-
 /**
  * Progress and messages go to standard error, so that standard output holds only the result.
  * Lines are wrapped only on a terminal, so that a log can be searched. An indented line is a command, and stays whole.

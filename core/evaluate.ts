@@ -5,6 +5,7 @@ import { loopEvidence } from './history/loops';
 import type { Evaluation, Sighting } from './model/evaluation';
 import { type Finding, findingId, type RuleId, rank, resourceKey, type Target, worstFirst } from './model/finding';
 import type { Inventory } from './model/inventory';
+import { muter } from './model/mutes';
 import type { Gap, Report } from './model/report';
 import type { Settings } from './model/settings';
 import { SOURCES } from './model/sources';
@@ -12,7 +13,6 @@ import { buildTimeline } from './queries/timeline';
 import { RULES } from './rules';
 import type { Observation, Rule } from './rules/rule';
 import { muteNotes } from './tracking/mute-notes';
-import { muter } from './tracking/mutes';
 import { Context } from './usage/context';
 import { inputNotes, unreadInput } from './usage/unread';
 import { groupBy, type Some } from './util/collections';
@@ -162,5 +162,3 @@ export function judge(context: Context, rules = RULES): Evaluation {
 
 export const evaluate = (inventory: Inventory, settings: Settings, rules = RULES): Evaluation =>
   judge(new Context(inventory, settings), rules);
-
-export type { Evaluation, Sighting };

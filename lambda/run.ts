@@ -10,7 +10,7 @@ import { withLease } from '../adapters/store/lease';
 import { tableStore } from '../adapters/store/memory';
 import { loadMutes, refusedMuteNotes } from '../adapters/store/mutes';
 import type { Table } from '../adapters/store/table';
-import type { Evaluation } from '../core/evaluate';
+import type { Evaluation } from '../core/model/evaluation';
 import type { Target } from '../core/model/finding';
 import type { Gap } from '../core/model/report';
 import type { Settings } from '../core/model/settings';

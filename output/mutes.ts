@@ -1,6 +1,6 @@
 /** Stored mutes as text and as JSON. */
+import { isInForce } from '../core/model/mutes';
 import { describeSelector, type MuteState, matchedBy } from '../core/queries/muting';
-import { isInForce } from '../core/tracking/mutes';
 import type { StoredMute } from '../core/tracking/stored-mutes';
 import { count, formatNumber, formatTime } from '../core/util/text';
 import { json, wrapped } from './text';

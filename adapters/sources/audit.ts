@@ -1,7 +1,8 @@
 /** One audit of one live account and region. The Lambda and the CLI both call it. */
 
-import { type Evaluation, judge } from '../../core/evaluate';
+import { judge } from '../../core/evaluate';
 import { windowMs } from '../../core/history/loops';
+import type { Evaluation } from '../../core/model/evaluation';
 import type { Finding } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import { Context } from '../../core/usage/context';

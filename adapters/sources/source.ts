@@ -1,10 +1,11 @@
 /** What every source provides, and what it is given. A source is one kind of record from AWS, such as node groups. */
+
 import type * as z from 'zod';
 import type { Digester } from '../../core/launch/digester';
-import type { Version } from '../../core/launch/version';
 import type { Inventory, Nodegroup, Refresh } from '../../core/model/inventory';
 import type { Read, SourceRead } from '../../core/model/read';
 import type { Source } from '../../core/model/sources';
+import type { Version } from '../../core/model/version';
 import type { Context } from '../../core/usage/context';
 import type { Some } from '../../core/util/collections';
 import type { Scan } from '../aws/scan';

@@ -10,9 +10,10 @@ import { toAnnotations } from '../../output/check/github';
 import { toMarkdown } from '../../output/check/markdown';
 import { toSarif } from '../../output/check/sarif';
 import { toCheckTable } from '../../output/check/table';
+import { json } from '../../output/text';
 import { exitFor, type Finish } from '../exit';
 import { failOnOption } from '../options';
-import { checkWritable, emit, json, paintFor, sayGaps } from '../terminal';
+import { checkWritable, emit, paintFor, sayGaps } from '../terminal';
 
 interface Options {
   root?: string;

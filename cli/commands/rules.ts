@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { RULE_IDS } from '../../core/model/finding';
+import type { RuleText } from '../../core/model/rule-text';
 import { RULE_TEXTS } from '../../core/rules';
-import type { Rule, RuleText } from '../../core/rules/rule';
+import type { Rule } from '../../core/rules/rule';
 import { UserError } from '../../core/util/errors';
 import { suggest } from '../../core/util/suggest';
 import { json, wrapped } from '../../output/text';

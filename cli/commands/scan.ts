@@ -1,7 +1,10 @@
 import { type Command, Option } from 'commander';
+import { Accounts, type AccountsOptions } from '../../adapters/aws/accounts';
+import { chosenRegions, inRegion, type Login } from '../../adapters/aws/login';
 import { audit } from '../../adapters/sources/audit';
-import { type Evaluation, evaluate } from '../../core/evaluate';
+import { evaluate } from '../../core/evaluate';
 import { asOf } from '../../core/model/as-of';
+import type { Evaluation } from '../../core/model/evaluation';
 import type { Severity } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import type { Coverage, Report } from '../../core/model/report';
@@ -12,9 +15,7 @@ import { UserError } from '../../core/util/errors';
 import { iso } from '../../core/util/time';
 import { viewOf } from '../../output/view';
 import { describeRemarks } from '../../output/view/wording';
-import { Accounts, type AccountsOptions, withAccounts } from '../accounts';
 import { exitFor, type Finish } from '../exit';
-import { chosenRegions, inRegion, type Login } from '../login';
 import {
   accountId,
   failOnOption,
@@ -24,6 +25,7 @@ import {
   regionsOrAll,
   settingsFrom,
   several,
+  withAccounts,
   withSettings,
 } from '../options';
 import { type FormatOptions, formatOption, outputOption, printReport } from '../print-report';

@@ -1,10 +1,11 @@
 /** How to bring a change to an Auto Scaling group that lacks it, without rolling to a worse version or replacing too much. */
+
 import { failedLaunches } from '../history/failed-launches';
 import { hasFailedRefresh } from '../history/refreshes';
 import { hasParameterImage } from '../launch/move';
-import type { Version } from '../launch/version';
 import type { Cause } from '../model/finding';
 import type { Group } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { instanceLags, type Lag, realDifferences, runningVersions } from '../usage/lag';
 import { toolFix } from './by-tool';

@@ -1,10 +1,11 @@
 /** Why a fix must not make a version the default, or roll to it. */
+
 import { droppedSettings, recentDrop } from '../history/dropped-settings';
 import { findRollback } from '../history/rollbacks';
 import { machineHash } from '../launch/compare';
 import { RISKY_SETTINGS } from '../launch/risky-settings';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { unmetNeeds } from '../usage/doomed-launches';
 import { risksOnlyIn } from '../usage/lag';

@@ -2,8 +2,6 @@
 import { isOfClass, diagnose as lookUp } from '../errors/diagnose';
 import type { Failure } from '../model/inventory';
 
-export { diagnosis, type FailureKind } from '../errors/diagnose';
-
 export function diagnose(failure: Partial<Failure>) {
   const found = lookUp(failure);
   return found && { ...found, isShortage: isOfClass(['capacity', 'limit'], failure) };

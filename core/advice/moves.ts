@@ -1,7 +1,8 @@
 /** AWS CLI commands that make a template's users launch another version. */
+
 import { uniq } from 'es-toolkit';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import type { Use } from '../usage/users';
 import { list } from '../util/text';

@@ -1,13 +1,14 @@
 /** The one corrected version that all the findings on a template share, and how to bring it into use. */
+
 import { omit } from 'es-toolkit';
 import { type Drop, recentDrop } from '../history/dropped-settings';
 import { isRancherTemplate } from '../history/template-history';
-import { canonical, type LaunchData } from '../launch/canonical';
+import { canonical } from '../launch/canonical';
 import { RISKY_SETTINGS, type RiskySetting } from '../launch/risky-settings';
-import type { Version } from '../launch/version';
 import { atLeast } from '../model/finding';
 import type { Template } from '../model/inventory';
 import { templateResource } from '../model/resources';
+import type { LaunchData, Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { versionsInUse } from '../usage/in-use';
 import { holdsSecret } from '../usage/stored-versions';

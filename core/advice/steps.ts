@@ -3,8 +3,6 @@ import type { Finding, FixStep, Resource, Target } from '../model/finding';
 import { clip } from '../util/text';
 import { type Access, addAccess, type Command, command } from './commands';
 
-export { command, onGroup } from './commands';
-
 /** Sentences and commands, in order. A command follows the sentence that introduces it. `false` and `undefined` are left out. */
 export type Advice = string | Command | false | undefined | Advice[];
 

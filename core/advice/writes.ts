@@ -12,7 +12,8 @@ import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { list } from '../util/text';
 import { toolFix } from './by-tool';
-import { type Advice, command, type Fix, verifyAdvice } from './steps';
+import { command } from './commands';
+import { type Advice, type Fix, verifyAdvice } from './steps';
 
 const VERSIONS_KEPT = 100;
 

@@ -1,10 +1,10 @@
 import { uniq } from 'es-toolkit';
 import type { Dated } from '../history/loops';
-import type { Version } from '../launch/version';
 import type { Cause } from '../model/finding';
 import type { Template, TrailEvent } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
 import { templateResource } from '../model/resources';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { countWhile } from '../util/bisect';
 import { commonest } from '../util/collections';

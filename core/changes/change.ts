@@ -2,10 +2,10 @@
  * A launch template or a group before and after an edit, in terms that are the same for every tool. The readers in
  * adapters/formats make these, and the rules in effects/ judge them.
  */
-import type { UserDataDigest } from '../launch/user-data/digest';
-import type { Content } from '../launch/version';
+
 import type { Tags } from '../model/inventory';
 import type { Gap } from '../model/report';
+import type { Content, UserDataDigest } from '../model/version';
 import type { Edit } from './edits';
 import type { Certainty, Field } from './field';
 import type { Location, Path, Remark, Subject } from './model';

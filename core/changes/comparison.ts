@@ -1,9 +1,10 @@
 /** Compares launch data as a scan does, and names the fields as the file does. */
+
 import { uniq, uniqBy } from 'es-toolkit';
 import { compareContent, differences, type Verdict } from '../launch/compare';
 import type { Difference } from '../launch/diff';
 import { type Gain, gainFromMove } from '../launch/move';
-import type { Content } from '../launch/version';
+import type { Content } from '../model/version';
 import { isRecord } from '../util/collections';
 import { list } from '../util/text';
 import { type GroupChange, isNodegroup, type LaunchSettings, type TemplateChange } from './change';

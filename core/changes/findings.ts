@@ -1,8 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { rank, resourceKey, worstFirst } from '../model/finding';
+import { muter } from '../model/mutes';
 import type { ListedFinding, Report } from '../model/report';
 import type { Settings } from '../model/settings';
-import { muter } from '../tracking/mutes';
 import { groupBy, type Some } from '../util/collections';
 import { clip } from '../util/text';
 import { IGNORE_MARK, readAcceptances } from './acceptance';

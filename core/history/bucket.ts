@@ -1,6 +1,6 @@
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import { isServiceRole } from '../model/resources';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { DAY, SECOND } from '../util/time';
 

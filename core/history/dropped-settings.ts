@@ -1,7 +1,8 @@
 /** Versions that lack most settings of an earlier one, as happens when a call names no source version. */
+
 import { canonical } from '../launch/canonical';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { byText } from '../util/collections';
 import { windowMs } from './loops';

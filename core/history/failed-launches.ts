@@ -103,5 +103,3 @@ export function failedLaunches(context: Context): FailedLaunches[] {
     .map((failed) => ({ ...failed, ...headcount(failed.resource, context) }))
     .filter((failed) => isStillShort(failed, context));
 }
-
-export { capacityInService, launchSuspension };

@@ -2,8 +2,8 @@
 
 import { uniq } from 'es-toolkit';
 import { gainFromMove } from '../launch/move';
-import type { Version } from '../launch/version';
 import { byTime, type Group, type Reference, type Template, type TrailEvent } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { isSome, pairs } from '../util/collections';
 import { hashValue } from '../util/hash';

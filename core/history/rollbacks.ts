@@ -1,7 +1,8 @@
 /** Versions that were tried, and that someone then went back from. */
+
 import { machineHash } from '../launch/compare';
-import type { Version } from '../launch/version';
 import { type Group, isUnderway, type Nodegroup, type Reference, type Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { updatedTemplate } from '../usage/groups';
 import type { Use } from '../usage/users';

@@ -1,6 +1,6 @@
-import type { Version } from '../launch/version';
 import type { Nodegroup, Template } from '../model/inventory';
 import { sampleIn } from '../model/read';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { updatedTemplate } from '../usage/groups';
 import type { Some } from '../util/collections';

@@ -1,7 +1,8 @@
 /** Some templates hold a version for each group. Such neighbours are not successive edits, and are not judged as edits. */
-import type { Version } from '../launch/version';
+
 import { resourceKey } from '../model/finding';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { groupBy } from '../util/collections';
 import { risesFast } from './pruning';

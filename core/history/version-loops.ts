@@ -1,8 +1,8 @@
 /** The loops of a template: no-ops, changes back and forth, and changes that never end. */
 
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import { lacksSome, sampleIn } from '../model/read';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { isSome, last } from '../util/collections';
 import { DAY, MINUTE } from '../util/time';

@@ -1,5 +1,5 @@
 import { cannotBeCompared, compareContent, differences, machineHash, type Verdict } from '../launch/compare';
-import type { Version } from '../launch/version';
+import type { Version } from '../model/version';
 import { versionNumbered } from '../usage/stored-versions';
 import { countWhile } from '../util/bisect';
 import { commonest, pairs, type Some } from '../util/collections';

@@ -1,10 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'safe-stable-stringify';
+import type { LaunchData } from '../model/version';
 import { byText, isRecord } from '../util/collections';
 import * as fields from './fields';
-
-/** Launch data as plain JSON. It is untyped because a field newer than this code must be compared too. */
-export type LaunchData = Record<string, unknown>;
 
 const isEmpty = (value: unknown): boolean =>
   value === undefined ||

@@ -1,9 +1,9 @@
 import { uniq } from 'es-toolkit';
+import type { Content, UserData } from '../model/version';
 import { maskDeep, maskSecrets } from '../secrets/mask';
 import { canonical } from './canonical';
 import { type Difference, diff } from './diff';
 import { hashFreeText } from './free-text';
-import type { Content, UserData } from './version';
 
 export type Verdict = 'identical' | 'equivalent' | 'changed';
 

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
+import type { LaunchData } from '../model/version';
 import { byText, isRecord } from '../util/collections';
-import type { LaunchData } from './canonical';
 import { byKey, join } from './fields';
 
 export interface Difference {

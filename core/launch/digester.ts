@@ -1,8 +1,7 @@
 import { toolOfSession } from '../model/principal';
-import type { LaunchData } from './canonical';
+import type { Content, Launch, LaunchData, UserData, UserDataDigest, Version } from '../model/version';
 import { LaunchPool } from './launch-pool';
-import { digestUserData, exactHash, USER_DATA_SCHEME, type UserDataDigest } from './user-data/digest';
-import type { Content, Launch, UserData, Version } from './version';
+import { digestUserData, exactHash, USER_DATA_SCHEME } from './user-data/digest';
 
 /** Names how hashes are made. Raise the number with any change to fields.ts, canonical.ts or launch-pool.ts. */
 export const HASH_SCHEME = `launch-2/${USER_DATA_SCHEME}`;

@@ -1,6 +1,6 @@
+import type { LaunchData } from '../model/version';
 import { maskForComparing } from '../secrets/mask';
 import { hashBytes } from '../util/hash';
-import type { LaunchData } from './canonical';
 
 /** Free text, in which people sometimes put a secret: tag values and interface descriptions. */
 const FREE_TEXT = new Set(['Value', 'Description']);

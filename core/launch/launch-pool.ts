@@ -2,14 +2,15 @@
  * Versions that differ usually differ in one member, such as the image. So each top-level member is hashed once, and
  * equal values are held once, at any depth: memory and work follow what changes, not the size of the launch data.
  */
+
 import { stringify } from 'safe-stable-stringify';
+import type { Launch, LaunchData } from '../model/version';
 import { byText, isRecord } from '../util/collections';
 import { hashBytes } from '../util/hash';
 import { Recent } from '../util/recent';
-import { canonical, type LaunchData } from './canonical';
+import { canonical } from './canonical';
 import { differsForEks } from './fields';
 import { hashFreeText, maskLaunchData } from './free-text';
-import type { Launch } from './version';
 
 /** One top-level member, with the JSON that it adds to each of the launch data's hashes. */
 interface Member {

@@ -1,5 +1,5 @@
+import type { Content } from '../model/version';
 import { compareContent, differences } from './compare';
-import type { Content } from './version';
 
 /** What a group gains by moving from one launch data to another. */
 export interface Gain {

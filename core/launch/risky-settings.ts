@@ -1,4 +1,4 @@
-import type { LaunchData } from './canonical';
+import type { LaunchData } from '../model/version';
 
 /** The members of launch data that the security rules read. */
 interface Secured {

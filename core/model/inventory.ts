@@ -1,10 +1,10 @@
 /** What was read of one account and region, as plain data. Live AWS and saved files give the same. */
 
-import type { Version } from '../launch/version';
 import { byText } from '../util/collections';
 import type { Target, Tool } from './finding';
 import type { Read, Reads } from './read';
 import type { Gap } from './report';
+import type { Version } from './version';
 
 export type Tags = Record<string, string>;
 

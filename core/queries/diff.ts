@@ -1,10 +1,11 @@
 /** How two versions of a template differ. */
+
 import { createTwoFilesPatch } from 'diff';
 import { versionHistory } from '../history/template-history';
 import type { Verdict } from '../launch/compare';
 import { maskedText } from '../launch/user-data/mask';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { UserError } from '../util/errors';
 import { count, list, ranges } from '../util/text';

@@ -1,10 +1,11 @@
 /** Which versions of a template may be offered for deletion. */
+
 import { difference } from 'es-toolkit';
 import { versionHistory } from '../history/template-history';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
 import type { Gap } from '../model/report';
+import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { neededVersions, updatingToUnknown } from '../usage/needed-versions';
 import { holdsSecret } from '../usage/stored-versions';

@@ -1,11 +1,12 @@
 /** Turns what deployed tables hold into one report. */
+
 import { uniq } from 'es-toolkit';
 import { withAccess } from '../advice/steps';
 import { worstFirst } from '../model/finding';
+import { globMatcher, muter } from '../model/mutes';
 import type { Coverage, ListedFinding, Report } from '../model/report';
 import type { Settings } from '../model/settings';
 import { isInDoubt, type Tracked } from '../tracking/life-cycle';
-import { globMatcher, muter } from '../tracking/mutes';
 import type { ScanRecord } from '../tracking/scan-record';
 import { byText } from '../util/collections';
 import { formatTime, list } from '../util/text';

@@ -1,7 +1,9 @@
 import { uniq } from 'es-toolkit';
-import { awsSays, diagnose, diagnosis, type FailureKind } from '../advice/failures';
-import { type Advice, onGroup, scanAgain, verifyAdvice } from '../advice/steps';
+import { onGroup } from '../advice/commands';
+import { awsSays, diagnose } from '../advice/failures';
+import { type Advice, scanAgain, verifyAdvice } from '../advice/steps';
 import { causeOfVersions, orWriterOf, UNKNOWN } from '../attribution/culprit';
+import { diagnosis, type FailureKind } from '../errors/diagnose';
 import { type FailedLaunches, failedLaunches } from '../history/failed-launches';
 import { type Cause, resourceKey } from '../model/finding';
 import type { Group } from '../model/inventory';

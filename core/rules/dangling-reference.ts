@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
-import { type Advice, command, scanAgain } from '../advice/steps';
+import { command } from '../advice/commands';
+import { type Advice, scanAgain } from '../advice/steps';
 import { causeOfEvents } from '../attribution/culprit';
 import { resourceKey } from '../model/finding';
 import type { Reference } from '../model/inventory';

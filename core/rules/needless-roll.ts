@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit';
-import { command, onGroup, verifyAdvice } from '../advice/steps';
+import { command, onGroup } from '../advice/commands';
+import { verifyAdvice } from '../advice/steps';
 import { repairNoops } from '../advice/writes';
 import { causeOfCalls, causeOfVersions, orWriterOf } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';

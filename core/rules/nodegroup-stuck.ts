@@ -1,5 +1,6 @@
+import { command } from '../advice/commands';
 import { awsSays, diagnose } from '../advice/failures';
-import { command, scanAgain } from '../advice/steps';
+import { scanAgain } from '../advice/steps';
 import { causeOfEvents } from '../attribution/culprit';
 import { causeOfUpdates } from '../attribution/updates';
 import { isFailingInLoop } from '../history/failures';

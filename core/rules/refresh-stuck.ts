@@ -1,5 +1,6 @@
+import { onGroup } from '../advice/commands';
 import { awsSays, FIND_THE_BLOCKER, repairRefresh } from '../advice/failures';
-import { onGroup, scanAgain } from '../advice/steps';
+import { scanAgain } from '../advice/steps';
 import { causeOfCalls } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { isFailingInLoop } from '../history/failures';

@@ -42,6 +42,3 @@ export interface Rule<E extends Evidence = Evidence> extends RuleText {
 
 /** The culprit's own fix where it has one. */
 export const fixFor = ({ tool }: Cause, problem: Problem, general: string): string => toolFix(tool, problem) ?? general;
-
-export { sentences } from '../util/text';
-export type { RuleText };

@@ -1,4 +1,5 @@
-import { command, scanAgain } from '../advice/steps';
+import { command } from '../advice/commands';
+import { scanAgain } from '../advice/steps';
 import { causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { findTrend } from '../history/trend';

@@ -1,5 +1,5 @@
 /** How a finding opens, alerts and closes from one scan to the next. Pure: the table only keeps the result. */
-import type { Evaluation, Sighting } from '../evaluate';
+import type { Evaluation, Sighting } from '../model/evaluation';
 import { atLeast, type Finding, type Resource, rank } from '../model/finding';
 import type { Gap } from '../model/report';
 import type { Settings } from '../model/settings';

@@ -1,8 +1,9 @@
 import type { Resource, Target } from '../model/finding';
 import type { Tags } from '../model/inventory';
+import { coversTarget, globMatcher, isInForce, resourceMatcher } from '../model/mutes';
 import type { Mute } from '../model/settings';
 import { formatNumber } from '../util/text';
-import { coversTarget, globMatcher, isInForce, resourceMatcher, suspicion } from './mutes';
+import { suspicion } from './mutes';
 
 /** Anything that a finding can be about. */
 export interface Mutable extends Pick<Resource, 'id' | 'name'> {

@@ -3,8 +3,6 @@ import { REGION_CODE } from '../model/links';
 import { globMatcher, type Selector } from '../model/mutes';
 import type { Mute } from '../model/settings';
 
-export * from '../model/mutes';
-
 /** `*`, but also `?*` and the like, since no name is empty. */
 const matchesAnything = (pattern = '*'): boolean => pattern.includes('*') && /^\**\??\**$/.test(pattern);
 

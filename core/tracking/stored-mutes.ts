@@ -1,6 +1,7 @@
 /** The mutes that `ltaudit mute` stores in a deployment's table. */
+import type { Selector } from '../model/mutes';
 import { hashValue } from '../util/hash';
-import { type Selector, selectsEverything } from './mutes';
+import { selectsEverything } from './mutes';
 
 export const MOST_MUTES = 1000;
 

@@ -1,6 +1,4 @@
 import { uniq } from 'es-toolkit';
-import { versionHistory } from '../history/template-history';
-import type { Version } from '../launch/version';
 import type { Resource } from '../model/finding';
 import { findingId, type RuleId, resourceKey } from '../model/finding';
 import type { Group, Inventory, Nodegroup, Tags, Template, TrailEvent } from '../model/inventory';
@@ -9,6 +7,7 @@ import { hasFailed, type Read } from '../model/read';
 import * as resources from '../model/resources';
 import type { Settings } from '../model/settings';
 import type { Source } from '../model/sources';
+import type { Version } from '../model/version';
 import { groupBy } from '../util/collections';
 import { versionNumbered } from './stored-versions';
 import { MANAGERS } from './user-kinds';
@@ -92,10 +91,6 @@ export class Context {
   shared<T>(analyse: (context: Context) => T): T {
     if (!this.results.has(analyse)) this.results.set(analyse, analyse(this));
     return this.results.get(analyse) as T;
-  }
-
-  history(template: Template) {
-    return versionHistory(template, this);
   }
 
   /** The number that `$Latest`, `$Default` or a number stands for now. */

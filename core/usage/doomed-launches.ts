@@ -1,7 +1,7 @@
 /** Launches that have not failed yet, but will: the version names something that is gone, or has no image. */
 
-import type { Version } from '../launch/version';
 import type { SecurityGroup } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from './context';
 import { groupsUnder, launchSuspension } from './groups';
 import { type Need, needsIn, type PlannedLaunch, plannedLaunches } from './launch-needs';

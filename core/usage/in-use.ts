@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import { groupBy, isSome } from '../util/collections';
 import type { Context } from './context';
 import { USER_SOURCES } from './users';

@@ -1,9 +1,10 @@
 /** Real changes that were written to a template and have not reached a group. */
+
 import { compareContent, differences, machineHash } from '../launch/compare';
 import { isTagField } from '../launch/move';
 import { RISKY_SETTINGS } from '../launch/risky-settings';
-import type { Version } from '../launch/version';
 import type { Group, Reference, Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import { groupBy } from '../util/collections';
 import type { Context } from './context';
 import { holdsSecret } from './stored-versions';

@@ -1,8 +1,9 @@
 /** The images, key pairs and security groups that users need in order to launch. Only these are asked about. */
+
 import { uniq } from 'es-toolkit';
 import { RISKY_SETTINGS } from '../launch/risky-settings';
-import type { Version } from '../launch/version';
 import type { Template } from '../model/inventory';
+import type { Version } from '../model/version';
 import type { Context } from './context';
 import { versionsInUse } from './in-use';
 import type { User } from './users';

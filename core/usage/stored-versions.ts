@@ -1,4 +1,4 @@
-import type { Version } from '../launch/version';
+import type { Version } from '../model/version';
 import { countWhile } from '../util/bisect';
 
 export const holdsSecret = ({ userData }: Version): boolean => Boolean(userData?.secrets.length);

@@ -2,8 +2,6 @@ import { uniq } from 'es-toolkit';
 import { FIX_STEPS, type Finding, type FixStep, resourceKey, worstFirst } from '../../core/model/finding';
 import { groupBy, type Some } from '../../core/util/collections';
 
-export { RESOURCE_NOUNS, STEP_NAMES } from '../view/wording';
-
 /** Findings by resource: the worst resource first, and within it the worst finding first. */
 export const byResource = <T extends Finding>(findings: readonly T[]): Some<T>[] => [
   ...groupBy(findings.toSorted(worstFirst), ({ account, region, resource }) =>

@@ -1,10 +1,10 @@
 /** What the formats of `check` share. */
+
 import type { CheckReport } from '../../core/changes/report';
 import { resourceKey } from '../../core/model/finding';
 import type { ListedFinding } from '../../core/model/report';
-import { sentences } from '../../core/rules/rule';
 import { groupBy, type Some } from '../../core/util/collections';
-import { count } from '../../core/util/text';
+import { count, sentences } from '../../core/util/text';
 import { tally } from '../view/verdict';
 import { describeTally } from '../view/wording';
 

@@ -1,8 +1,7 @@
 import type { CheckReport } from '../../core/changes/report';
 import type { ListedFinding } from '../../core/model/report';
-import { sentences } from '../../core/rules/rule';
 import type { Some } from '../../core/util/collections';
-import { toSafeLine } from '../../core/util/text';
+import { sentences, toSafeLine } from '../../core/util/text';
 import { remarksText } from '../formats/remarks';
 import { findingText, fixLines } from '../formats/table';
 import { type Paint, wrapped } from '../text';

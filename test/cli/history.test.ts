@@ -236,8 +236,8 @@ It launches version 2 of workers. It has 2 of 3 in service.
 
 TIME: InstanceRefresh, Successful
     LaunchTemplate: version 1 of workers
-TIME: UpdateAutoScalingGroup, Successful, Terraform,
-                      as role/deploy
+TIME: UpdateAutoScalingGroup, Successful, Terraform, as
+                      role/deploy
     LaunchTemplate: version 2 of workers
 TIME: InstanceRefresh, Successful
     LaunchTemplate: version 1 of workers -> version 2 of workers
@@ -261,7 +261,7 @@ TIME: 3 more, Failed again, one a minute
   test('says which parts of its history were not saved', async () => {
     const { AutoScalingGroups, InstanceRefreshes } = account(parts(NOW));
     const run = (saved) => ltaudit(['history', 'web', '--from', '-'], { input: JSON.stringify(saved) });
-    expect((await run({ AutoScalingGroups, InstanceRefreshes })).stdout).toContain(
+    expect((await run({ AutoScalingGroups, InstanceRefreshes })).stdout.replaceAll('\n', ' ')).toContain(
       'Not read: scaling activities and CloudTrail events.',
     );
     expect(await run({ AutoScalingGroups })).toEqual(refused('of web are not in the saved input'));

@@ -1,10 +1,11 @@
 /** The launch settings of a manifest's template. They are worked out only when something asks for them. */
+
 import { once } from 'es-toolkit';
 import type { LaunchSettings } from '../../../core/changes/change';
 import { hasPlaceholder } from '../../../core/changes/placeholders';
-import type { LaunchData } from '../../../core/launch/canonical';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData } from '../../../core/launch/user-data/digest';
+import type { LaunchData } from '../../../core/model/version';
 
 const BASE64 = /^[A-Za-z0-9+/=\s]*$/;
 

@@ -1,7 +1,9 @@
 /** What the resources of one plan share. */
+
 import type { Path } from '../../../core/changes/model';
 import { LaunchPool } from '../../../core/launch/launch-pool';
-import { digestUserData, exactHash, type UserDataDigest } from '../../../core/launch/user-data/digest';
+import { digestUserData, exactHash } from '../../../core/launch/user-data/digest';
+import type { UserDataDigest } from '../../../core/model/version';
 import { asRegion, asTags, asText, type Members } from '../values';
 import { type PlanEntry, RESOURCE_TYPES, readEntries } from './change';
 import { Configuration } from './configuration';

@@ -1,7 +1,8 @@
 /** From the attributes of an `aws_launch_template` to the launch data that the provider sends. */
+
 import { type Path, scalarText } from '../../../core/changes/model';
-import type { LaunchData } from '../../../core/launch/canonical';
 import { join } from '../../../core/launch/fields';
+import type { LaunchData } from '../../../core/model/version';
 import { isRecord } from '../../../core/util/collections';
 import { hashValue } from '../../../core/util/hash';
 import { asList, asMembers, at, type Members } from '../values';

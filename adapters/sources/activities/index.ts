@@ -1,8 +1,8 @@
 import { type DescribeScalingActivitiesType, paginateDescribeScalingActivities } from '@aws-sdk/client-auto-scaling';
-import { capacityInService, launchSuspension } from '../../../core/history/failed-launches';
 import { type Activity, byTime, type Group } from '../../../core/model/inventory';
 import { FILTERED, type Read, type SourceRead, sampled, WHOLE } from '../../../core/model/read';
 import { batchEnvironmentName } from '../../../core/model/resources';
+import { capacityInService, launchSuspension } from '../../../core/usage/groups';
 import { DAY, iso } from '../../../core/util/time';
 import { unlessGone } from '../../aws/client';
 import { newestCopy } from '../common/distinct';

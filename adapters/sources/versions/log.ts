@@ -1,7 +1,7 @@
 import { version as sdkVersion } from '@aws-sdk/client-ec2/package.json';
 import { HASH_SCHEME } from '../../../core/launch/digester';
-import type { Launch, UserData, Version } from '../../../core/launch/version';
 import type { Tool } from '../../../core/model/finding';
+import type { Launch, UserData, Version } from '../../../core/model/version';
 import type { Kind, Memory } from '../../aws/memory/memory';
 import { readValues, type StoredValue, ValueWriter } from '../../aws/memory/shared-values';
 

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { type LaunchTemplateVersion, paginateDescribeLaunchTemplateVersions } from '@aws-sdk/client-ec2';
-import type { Version } from '../../../core/launch/version';
 import type { Template } from '../../../core/model/inventory';
 import { FAILED, type Read, WHOLE } from '../../../core/model/read';
+import type { Version } from '../../../core/model/version';
 import { thrown } from '../../../core/util/errors';
 import { errorName, gapReason } from '../../aws/client';
 import type { Scan } from '../../aws/scan';

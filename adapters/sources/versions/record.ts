@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { LaunchData } from '../../../core/launch/canonical';
 import type { Template } from '../../../core/model/inventory';
 import { asSessionOf, sessionName, withoutSession } from '../../../core/model/principal';
+import type { LaunchData } from '../../../core/model/version';
 import { isRecord } from '../../../core/util/collections';
 import { iso } from '../../../core/util/time';
 import { optional, text, time } from '../common/values';

@@ -1,8 +1,9 @@
 /** The four security rules, for what an edit brings in. What was there before is left to a scan. */
+
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { RISKY_SETTINGS } from '../../launch/risky-settings';
-import type { Secret } from '../../launch/user-data/digest';
+import type { Secret } from '../../model/version';
 import { groupBy } from '../../util/collections';
 import { list, sentences } from '../../util/text';
 import type { TemplateChange } from '../change';

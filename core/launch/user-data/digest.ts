@@ -1,3 +1,4 @@
+import type { Secret, UserDataDigest } from '../../model/version';
 import { isGzip } from '../../secrets/gzip';
 import { LIBRARY_VERSION } from '../../secrets/library';
 import { MAX_SECRETS } from '../../secrets/limits';
@@ -12,29 +13,6 @@ import { type OpenPiece, type Unpacked, unpack } from './unpack';
  * cannot be, so `exact` and `hash` must keep their values: make any new distinction in a new member, as `packed` does.
  */
 export const USER_DATA_SCHEME = `user-data-4+secretlint-${LIBRARY_VERSION}`;
-
-/** Where a credential is. It holds no text from the user data. */
-export interface Secret {
-  kind: string;
-  /** From 1, in the unpacked body of `part` if there is one. A secret in an encoded blob has the blob's first line. */
-  line: number;
-  /** The MIME part, from 1. */
-  part?: number;
-}
-
-export interface UserDataDigest {
-  /** Equal for equal base64 text. */
-  exact: string;
-  /** Equal when the content is, once it is unpacked and whatever its MIME boundaries. */
-  hash: string;
-  /** Gzipped as a whole, which not every reader undoes. Snapshots from ltaudit 0.1.0 do not say. */
-  packed?: boolean;
-  secrets: Secret[];
-  /** False when some of it could not be opened, so that it may hold more secrets. */
-  searched: boolean;
-  /** One for each of `secrets`, to notice when a credential is replaced or added. No output or snapshot holds them. */
-  fingerprints?: string[];
-}
 
 /** Several times as fast on long text as `hashValue`, whose sorting of keys is not needed here. */
 const hashJson = (value: unknown): string => hashBytes(JSON.stringify(value));

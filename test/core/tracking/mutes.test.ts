@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { globMatcher, muter, suspectMutes } from '../../../core/tracking/mutes';
+import { globMatcher, muter } from '../../../core/model/mutes';
+import { suspectMutes } from '../../../core/tracking/mutes';
 import { finding } from '../../support/findings';
 import { brief, findingsOf } from '../../support/judge';
 import { account, launchData, NOW, template } from '../../support/records';

@@ -1,6 +1,30 @@
-import type { Tool } from '../model/finding';
-import type { LaunchData } from './canonical';
-import type { UserDataDigest } from './user-data/digest';
+import type { Tool } from './finding';
+
+/** Launch data as plain JSON. It is untyped because a field newer than this code must be compared too. */
+export type LaunchData = Record<string, unknown>;
+
+/** Where a credential is. It holds no text from the user data. */
+export interface Secret {
+  kind: string;
+  /** From 1, in the unpacked body of `part` if there is one. A secret in an encoded blob has the blob's first line. */
+  line: number;
+  /** The MIME part, from 1. */
+  part?: number;
+}
+
+export interface UserDataDigest {
+  /** Equal for equal base64 text. */
+  exact: string;
+  /** Equal when the content is, once it is unpacked and whatever its MIME boundaries. */
+  hash: string;
+  /** Gzipped as a whole, which not every reader undoes. Snapshots from ltaudit 0.1.0 do not say. */
+  packed?: boolean;
+  secrets: Secret[];
+  /** False when some of it could not be opened, so that it may hold more secrets. */
+  searched: boolean;
+  /** One for each of `secrets`, to notice when a credential is replaced or added. No output or snapshot holds them. */
+  fingerprints?: string[];
+}
 
 /** Launch data less its user data. Versions that spell it alike share one, so a loop costs a few numbers a version. */
 export interface Launch {

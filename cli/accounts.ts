@@ -1,2 +1,0 @@
-export { Accounts, type AccountsOptions } from '../adapters/aws/accounts';
-export { withAccounts } from './options';

@@ -1,1 +1,0 @@
-export { describeTarget, known } from '../view/wording';
