@@ -71,13 +71,9 @@ class Reader {
 
   private addPlans(input: DiskInput, documents: Members[]): void {
     for (const document of documents) {
-      const { plan, deferred } = readPlan(input.name, document, this.roots.addPlan(input, document), this.sources);
+      const plan = readPlan(input.name, document, this.roots.addPlan(input, document), this.sources);
       this.side.found.plans.push(plan);
-      if (deferred)
-        this.side.gap(
-          { file: input.name },
-          `${input.label} defers some launch templates or groups to a later plan. Check that plan too.`,
-        );
+      for (const message of plan.unread) this.side.partNotRead(input, message);
     }
     this.foldersWithPlans.add(dirname(input.name));
     this.side.found.files += 1;

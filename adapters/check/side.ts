@@ -10,6 +10,8 @@ import type { Content } from './recognize';
 /** What one file added. It holds no text, so that memory does not grow with the files' size. */
 export interface ReadFile {
   digest: string;
+  /** It is a manifest or a template, with or without launch templates and groups. */
+  isManifest?: boolean;
   declared?: Pick<ManifestFile, 'manifests' | 'providers' | 'foreign'>;
 }
 
@@ -25,6 +27,10 @@ export class Side {
 
   notRead({ name, label }: Input, cause: string): void {
     this.gap({ file: name }, `${label} was not checked: ${cause}`);
+  }
+
+  partNotRead({ name, label }: Input, message: string, line?: number): void {
+    this.gap({ file: name, line }, `Part of ${label} was not checked. ${message}`);
   }
 
   /** Notes a file's text, by which its counterpart is known to be unchanged. */
@@ -43,18 +49,21 @@ export class Side {
   }
 
   add(input: Input, content: Exclude<Content, { kind: 'plans' }>): void {
-    if (content.kind === 'unrendered') this.notRead(input, content.advice);
-    else this.found.files += 1;
-    if (content.kind === 'unrendered' || !content.file) return;
-    const { manifests, providers, foreign, unread } = content.file;
+    if (content.kind === 'unrendered') {
+      this.notRead(input, content.advice);
+      return;
+    }
+    this.found.files += 1;
     const read = this.files.get(input.name);
+    if (read) read.isManifest = true;
+    if (!content.file) return;
+    const { manifests, providers, foreign, unread } = content.file;
     if (read) read.declared = { manifests, providers, foreign };
     this.declare(content.file);
     for (const line of content.file.comments.strayLines)
       this.notes.push(
         `The ${IGNORE_MARK} on line ${line} of ${input.label} is between two resources, so it accepts nothing. Move it below the ---, or into its resource.`,
       );
-    for (const { line, message } of unread)
-      this.gap({ file: input.name, line }, `Part of ${input.label} was not checked. ${message}`);
+    for (const { line, message } of unread) this.partNotRead(input, message, line);
   }
 }

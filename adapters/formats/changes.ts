@@ -25,11 +25,12 @@ export function readChanges(after: Declarations, before?: Declarations): ChangeS
   const { pairs, gaps } = before
     ? pairManifests(before.manifests, manifests, new Set(unread.map(({ location }) => location.file)))
     : { pairs: manifests.map((manifest) => ({ after: manifest, isUncompared: true })), gaps: [] };
-  const { changes, base } = compareSides(pairs, before ?? after, after);
+  const { changes, base } = compareSides('files', pairs, before ?? after, after);
   return {
     changes: [...plans.flatMap((plan) => plan.changes), ...changes],
-    base: before ? base : () => [],
+    base: () => [...plans.flatMap((plan) => plan.base()), ...(before ? base() : [])],
     comparesSides: plans.length > 0 || before !== undefined,
+    uncompared: before ? 0 : changes.length,
     files,
     gaps: [...unread, ...gaps],
     notes: foreign.size > 0 ? [`ltaudit has no rules for ${clip(list([...foreign]), 500)}.`] : [],

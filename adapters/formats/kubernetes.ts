@@ -1,23 +1,27 @@
-/** Finds the resources in a Kubernetes document: at its top, in a List, in a Composition or in an Object. */
-import { Field, type Patch } from '../../core/changes/field';
+/** Finds the resources in a Kubernetes document: at its top, in a List, in a Composition, a kro graph or an Object. */
+import { once } from 'es-toolkit';
+import { Field } from '../../core/changes/field';
 import { scalarText } from '../../core/changes/model';
 import { isRecord } from '../../core/util/collections';
 import { annotatedDirectives } from './directives';
-import { type Kind, KUBERNETES_KINDS } from './kinds';
+import { KUBERNETES_KINDS } from './kinds';
+import { withExpressions } from './kro';
 import type { ManifestFile } from './manifest-file';
-import { annotation, type Manifest } from './manifests/manifest';
-import { manifestPatches, patchReader } from './patches';
-import { mentionsKind, resemblesKind } from './spotting';
-import { asList, asRegion, asTags, asText, at, type Members } from './values';
+import { annotation, type Kind, type Manifest } from './manifests/manifest';
+import { type IncomingPatch, manifestPatches, patchReader, withPatches } from './patches';
+import { isForOtherCloud, mentionsKind, resemblesKind } from './spotting';
+import { asList, asMembers, asRegion, asTags, asText, at, type Members } from './values';
 
 /** What a resource takes from those that enclose it. */
-interface Setting {
+interface Setting extends Pick<Manifest, 'published'> {
   /** An Object around it only observes, or is paused. */
   isHalted: boolean;
-  patches: Patch[];
+  patches: IncomingPatch[];
   directives: string[];
-  /** In a Composition: the entry's name, and the Composition's. */
+  /** In a Composition or a kro graph: the entry's name, and that of the whole. */
   entry?: { name: string; composition: string };
+  /** In a kro graph: its schema, and the entry's `includeWhen` and `forEach`. */
+  graph?: { schema: unknown; conditions: Members };
 }
 
 const PACKAGE = /(?:^|\/)(provider-[\w-]+):v?(\d+\.\d+\.\d+)/;
@@ -42,10 +46,19 @@ function permissions(root: Field, outer: Setting): Pick<Manifest, 'creates' | 'u
     outer.isHalted ||
     isOn('crossplane.io/paused') ||
     isOn('services.k8s.aws/read-only') ||
+    annotation({ root }, 'cluster.x-k8s.io/paused').written !== undefined ||
     policies.replacements.some(({ required }) => required);
   const allows = (action: string) =>
     !isHalted && (!Array.isArray(policies.written) || policies.written.some((one) => one === '*' || one === action));
   return { creates: allows('Create'), updates: allows('Update') };
+}
+
+function applied(object: Members, settings: Field, { patches, graph }: Setting): Members {
+  const patched = withPatches(object, patches);
+  // A patch may give all of the settings at once.
+  const values = at(patched, ...settings.path) ?? at(patched, 'spec');
+  const members = typeof values === 'string' ? { [settings.name]: values } : asMembers(values);
+  return graph ? asMembers(withExpressions({ ...members, ...graph.conditions }, graph.schema)) : members;
 }
 
 function readResource(object: Members, { tool, type, read }: Kind, outer: Setting, file: ManifestFile): void {
@@ -58,11 +71,15 @@ function readResource(object: Members, { tool, type, read }: Kind, outer: Settin
     identity: JSON.stringify([groupOf(object), object.kind, scope, name]),
     tool,
     read,
-    region: asRegion(settings.get('region').value),
+    region: asRegion(settings.get('region').value ?? annotation({ root }, 'services.k8s.aws/region').value),
     tags: asTags(at(settings.written, 'tags') ?? at(settings.written, 'tag') ?? at(settings.written, 'additionalTags')),
     apiVersion: scalarText(object.apiVersion),
+    kind: scalarText(object.kind),
+    scope,
     root,
     settings,
+    applied: once(() => applied(object, settings, outer)),
+    published: outer.published,
     ...permissions(root, outer),
   });
 }
@@ -73,11 +90,7 @@ function readEntries(holder: unknown, composition: string, outer: Setting, file:
     const base = at(entry, 'base');
     const name = asText(at(entry, 'name') ?? at(base, 'metadata', 'name')) ?? `${composition}[${index}]`;
     const directives = [...outer.directives, ...file.comments.inBlock(file.yaml.lines.firstLine(entry))];
-    readObject(
-      base,
-      { isHalted: outer.isHalted, patches: patchesOf(entry), directives, entry: { name, composition } },
-      file,
-    );
+    readObject(base, { isHalted: outer.isHalted, ...patchesOf(entry), directives, entry: { name, composition } }, file);
   }
 }
 
@@ -100,18 +113,37 @@ function codeIn(value: unknown): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(codeIn) : [];
 }
 
-/** A directive above it or among its annotations speaks for all its entries. */
-function readComposition(object: Members, { isHalted }: Setting, file: ManifestFile): void {
+/** A directive above a Composition or a graph, or among its annotations, speaks for all its entries. */
+function directivesFor(object: Members, file: ManifestFile): string[] {
   const line = file.yaml.lines.firstLine(object) ?? 1;
-  const directives = [...file.comments.between(line, line), ...annotationsOn(object)];
-  const inner = { isHalted, patches: [], directives };
+  return [...file.comments.between(line, line), ...annotationsOn(object)];
+}
+
+function readComposition(object: Members, { isHalted }: Setting, file: ManifestFile): void {
+  const inner = { isHalted, patches: [], directives: directivesFor(object, file) };
   readEntries(object.spec, manifestName(object), inner, file);
   for (const step of asList(at(object, 'spec', 'pipeline'))) readStep(step, manifestName(object), inner, file);
 }
 
+/** An entry with an `externalRef` has no template, since kro only reads that resource. */
+function readGraph(object: Members, { isHalted }: Setting, file: ManifestFile): void {
+  const composition = manifestName(object);
+  for (const [index, entry] of asList(at(object, 'spec', 'resources')).entries()) {
+    const { id, template, includeWhen, forEach } = asMembers(entry);
+    const inner = {
+      isHalted,
+      patches: [],
+      directives: [...directivesFor(object, file), ...file.comments.inBlock(file.yaml.lines.firstLine(entry))],
+      entry: { name: asText(id) ?? `${composition}[${index}]`, composition },
+      graph: { schema: at(object, 'spec', 'schema'), conditions: { includeWhen, forEach } },
+    };
+    readObject(template, inner, file);
+  }
+}
+
 /** A reference names a kind too, but has no `spec`. */
 function holdsResource(value: unknown): boolean {
-  if (isRecord(value) && value.spec && knownKind(value)) return true;
+  if (isRecord(value) && value.spec && knownKind(value)?.read) return true;
   return typeof value === 'object' && !!value && Object.values(value).some(holdsResource);
 }
 
@@ -123,6 +155,7 @@ function readWrapped(object: Members, outer: Setting, file: ManifestFile): void 
     patches: manifestPatches(object, outer.patches),
     directives: [...outer.directives, ...annotationsOn(object)],
     entry: outer.entry,
+    graph: outer.graph,
   };
   readObject(at(object, 'spec', 'forProvider', 'manifest'), inner, file);
 }
@@ -136,13 +169,15 @@ function readObject(object: unknown, outer: Setting, file: ManifestFile): void {
       readObject(item, { ...outer, directives: file.comments.inBlock(file.yaml.lines.firstLine(item)) }, file);
   } else if (group === 'apiextensions.crossplane.io' && /^Composition(Revision)?$/.test(kind)) {
     readComposition(object, outer, file);
+  } else if (group === 'kro.run' && /^ResourceG(roup|raphDefinition)$/.test(kind)) {
+    readGraph(object, outer, file);
   } else if (kind === 'Object' && /^kubernetes(\.m)?\.crossplane\.io$/.test(group ?? '')) {
     readWrapped(object, outer, file);
   } else if (group === 'pkg.crossplane.io' && kind === 'Provider') {
     const image = scalarText(at(object, 'spec', 'package'));
     const [, name, release] = image.match(PACKAGE) ?? [];
     if (name && !OLDER_PROVIDER.test(image)) file.providers.push({ name, release: `v${release}` });
-  } else if (resemblesKind(kind) || (kind && holdsResource(object))) {
+  } else if ((resemblesKind(kind) && !isForOtherCloud(group ?? '')) || (kind && holdsResource(object))) {
     file.foreign.add(`${kind} of ${scalarText(object.apiVersion) || 'no apiVersion'}`);
   }
 }

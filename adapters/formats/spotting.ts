@@ -1,7 +1,14 @@
 /** Spots the kinds that `check` judges in text that cannot be parsed, or that is not worth parsing. */
 import { CLOUDFORMATION_TYPES, KUBERNETES_KINDS } from './kinds';
 
-const KINDS = [...new Set([...KUBERNETES_KINDS.keys()].map((key) => key.split('/')[1]))].join('|');
+const kindsWhere = (isJudged: boolean): string => {
+  const kinds = [...KUBERNETES_KINDS.values()].filter(({ read }) => Boolean(read) === isJudged);
+  return [...new Set(kinds.map(({ name }) => name.split('/')[1]))].join('|');
+};
+
+const KINDS = kindsWhere(true);
+/** The kinds that only other resources' readers look at have common names, such as `Cluster`. */
+const PART_LINE = new RegExp(`\\bkind"?: *["']?(${kindsWhere(false)})\\b`);
 const TYPES = [...CLOUDFORMATION_TYPES.keys()].join('|');
 const ANY_KIND = new RegExp(`\\b(${KINDS})\\b`);
 const KIND_IN_ANY_CASE = new RegExp(ANY_KIND, 'i');
@@ -24,7 +31,10 @@ export const resemblesKind = (text: string): boolean => KIND_IN_ANY_CASE.test(te
 
 /** A quick test that spares parsing most files of a repository. */
 export const mayHoldResources = (text: string): boolean =>
-  resemblesKind(text) || ANY_TYPE.test(text) || /pkg\.crossplane\.io|\.fn\.crossplane\.io/.test(text);
+  resemblesKind(text) ||
+  ANY_TYPE.test(text) ||
+  PART_LINE.test(text) ||
+  /pkg\.crossplane\.io|\.fn\.crossplane\.io/.test(text);
 
 /** Other clouds have node pools and machine pools too. */
 export const isForOtherCloud = (text: string): boolean => OTHER_CLOUD.test(text) && !AWS.test(text);

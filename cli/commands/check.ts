@@ -1,81 +1,95 @@
 import { statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { readDeclarations } from '../../adapters/check';
-import { loadSettings } from '../../adapters/config/file';
-import { readChanges } from '../../adapters/formats/changes';
-import { type CheckReport, judgeChanges } from '../../core/changes/report';
+import { type CheckInput, readChangeSet } from '../../adapters/check';
+import { fromRepositoryRoot } from '../../adapters/files/paths';
+import { judgeChanges } from '../../core/changes/report';
 import type { Severity } from '../../core/model/finding';
 import { UserError } from '../../core/util/errors';
-import { toAnnotations } from '../../output/check/github';
-import { toMarkdown } from '../../output/check/markdown';
-import { toSarif } from '../../output/check/sarif';
-import { toCheckTable } from '../../output/check/table';
-import { json } from '../../output/text';
-import { exitFor, type Finish } from '../exit';
-import { failOnOption } from '../options';
-import { checkWritable, emit, paintFor, sayGaps } from '../terminal';
 
-interface Options {
-  root?: string;
-  exclude?: string[];
-  skipUnrelated?: boolean;
-  config?: string;
-  format: keyof typeof FORMATS;
+
+import { CHECK_FORMATS } from '../../output/check/formats';
+import { checkViewOf } from '../../output/check/view';
+import type { AccountOptions } from '../check-account';
+import { exitFor, type Finish } from '../exit';
+import { failOnOption, positiveCount, regionOption, settingsFrom, withReading } from '../options';
+import { append, checkWritable, emit, paintFor, sayGaps } from '../terminal';
+
+
+interface Options extends Omit<CheckInput, 'stdin'>, AccountOptions {
+  maxNodes?: number;
+  format: keyof typeof CHECK_FORMATS;
   output?: string;
+  summary?: string;
   failOn: Severity;
 }
-
-const FORMATS = {
-  table: (report, { output }) => toCheckTable(report, paintFor(output)),
-  json: (report) => json(report),
-  sarif: (report) => json(toSarif(report)),
-  github: (report, { failOn }) => toAnnotations(report, failOn),
-  markdown: (report) => toMarkdown(report),
-} satisfies Record<string, (report: CheckReport, options: { output?: string; failOn: Severity }) => string>;
 
 const EXAMPLES = `
 Examples:
   terraform show -json plan.out | ltaudit check -
-  helm template ./chart | ltaudit check -
-  ltaudit check manifests cdk.out --format github`;
+  ltaudit check manifests --base-ref origin/main --max-nodes 20
+  ltaudit check cdk.out --base old.out --format github`;
 
 function folder(path: string): string {
   if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new InvalidArgumentError('It is not a folder.');
   return path;
 }
 
+/** It takes one value each time, so that it never swallows the paths after it. */
+const repeatable = (flags: string, description: string) =>
+  new Option(flags, `${description}; may be repeated`)
+    .argParser((value, earlier: string[]) => [...earlier, value])
+    .default([], 'none');
+
+function nodeLimit(value: string): number {
+  if (!/^[\d,]+$/.test(value)) throw new InvalidArgumentError('Give a whole number. With 0, every roll fails.');
+  return value === '0' ? 0 : positiveCount(value);
+}
+
+function refuseUnusable(paths: string[], { base, from, live, profile, roleArn }: Options): void {
+  const piped = [paths, [base], from].filter((some) => some.includes('-'));
+  if (piped.length > 1) throw new UserError('Standard input can be read only once. Save the other input to a file.');
+  if (piped.length > 0 && process.stdin.isTTY)
+    throw new UserError('Nothing is piped in. Try `terraform show -json plan.out | ltaudit check -`.');
+  if (!live && (profile || roleArn))
+    throw new UserError('check calls AWS only with --live. Add that, or leave out --profile and --role-arn.');
+}
+
 export function addCheck(program: Command, finish: Finish): void {
-  program
-    .command('check')
-    .description('say what applying a plan or manifest would do')
+  withReading(program.command('check'))
+    .description('say what applying a plan or an edit would do to running nodes')
     .argument(
       '<path...>',
-      'Terraform plan JSON, Crossplane, ACK or Cluster API manifests, or CloudFormation: files, folders, or - for standard input',
+      'Terraform plan JSON, Kubernetes manifests or CloudFormation templates: files, folders, or - for standard input',
     )
+    .addOption(new Option('--base <path>', 'a file or folder with the files as they were before').conflicts('baseRef'))
+    .option('--base-ref <revision>', 'compare with the same paths at this git revision')
+    .option('--max-nodes <n>', 'make every roll high when the rolls together replace more nodes than this', nodeLimit)
     .option('--root <dir>', "the plan's root module, to find lines in (default: the working folder)", folder)
+    .addOption(repeatable('--exclude <pattern>', 'skip these in folders, written as in .gitignore'))
+    .option('--skip-unrelated', 'skip named files of other kinds, as in a folder')
+    .option('--live', 'also read the groups and template versions that the change names from AWS')
+    .addOption(repeatable('--from <path>', 'read those from saved AWS CLI output instead').conflicts('live'))
+    .addOption(regionOption('with --live: the region of resources whose files name none'))
     .addOption(
-      new Option('--exclude <pattern>', 'skip these in folders, written as in .gitignore; may be repeated')
-        .argParser((pattern, earlier: string[]) => [...earlier, pattern])
-        .default([], 'none'),
+      new Option('--format <format>', 'how to print the findings').choices(Object.keys(CHECK_FORMATS)).default('table'),
     )
-    .option('--skip-unrelated', 'pass over named files of other kinds, as in a folder')
-    .option('--config <file>', 'the settings (default: ltaudit.config.json, if it is there)')
-    .addOption(
-      new Option('--format <format>', 'how to print the findings').choices(Object.keys(FORMATS)).default('table'),
-    )
-    .option('--output <file>', 'write to this file in place of standard output')
+    .option('--output <file>', 'write to this file instead of standard output')
+    .option('--summary <file>', 'also append the Markdown format to this file, such as $GITHUB_STEP_SUMMARY')
     .addOption(failOnOption().default('medium'))
     .addHelpText('after', EXAMPLES)
     .action(async (paths: string[], options: Options) => {
-      const { format, output = '-', failOn } = options;
-      if (paths.includes('-') && process.stdin.isTTY)
-        throw new UserError('Nothing is piped in. Try `terraform show -json plan.out | ltaudit check -`.');
-      checkWritable(output);
-      const settings = loadSettings(options.config);
-      const { after, notes } = await readDeclarations(paths, { ...options, stdin: process.stdin });
-      const report = judgeChanges(readChanges(after), { settings, now: Date.now() });
-      report.notes.push(...notes);
-      emit(FORMATS[format](report, options), output);
+      const { format, output = '-', summary, failOn, maxNodes, live, from } = options;
+      refuseUnusable(paths, options);
+      for (const file of [output, summary]) checkWritable(file);
+      const settings = settingsFrom(options);
+      const changeSet = await readChangeSet(paths, { ...options, stdin: process.stdin });
+      const account = live || from.length > 0 ? await import('../check-account') : undefined;
+      const inventories = await account?.readAccount(changeSet, options, settings);
+      const report = judgeChanges(changeSet, { settings, now: Date.now(), maxNodes, inventories });
+      const view = checkViewOf(report);
+      const surroundings = { paint: paintFor(output), failOn, fromRepositoryRoot: fromRepositoryRoot() };
+      emit(CHECK_FORMATS[format](view, surroundings), output);
+      if (summary) append(CHECK_FORMATS.markdown(view, surroundings), summary);
       if (format !== 'table' || output !== '-') sayGaps(report.gaps);
       finish(exitFor(report, failOn));
     });

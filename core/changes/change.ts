@@ -18,8 +18,8 @@ export interface ToolTraits {
   isController: boolean;
   /** The fix that makes a group follow the new versions of the template with this name. */
   followLatest(template: string): string;
-  /** The fix for a template that is replaced by an equal one. */
-  keepTemplate?: string;
+  /** How to keep a resource that the tool would delete and create again, only because it has a new name in the file. */
+  keepIdentity?: string;
 }
 
 /** A resource with no old side to compare it with is `keep`. */
@@ -50,7 +50,7 @@ interface ResourceChange extends Subject {
   renamedFrom?: string;
   inAccount?: AccountName;
   /** The same on this resource in `ChangeSet.base`. */
-  pairId?: number;
+  pairId?: string;
 }
 
 /** Finds a top-level setting, whatever the tool's spelling: `diskSize` also finds `disk_size` and `DiskSize`. */
@@ -135,6 +135,14 @@ export interface Rollout {
   replacesGroup?: boolean;
   /** The group has it only under a condition that is not known yet. */
   isConditional?: boolean;
+  /** A sentence on how fast the nodes are replaced. */
+  pace?: string;
+}
+
+/** What keeps an edit from the running nodes, and how to remove it. */
+export interface Obstacle {
+  why: string;
+  fix: string;
 }
 
 /** The file sets a desired size that something else sets too. */
@@ -156,6 +164,8 @@ export interface GroupChange extends ResourceChange {
   links: Link[];
   /** Undefined when running nodes stay as they are, and only later launches get new settings. */
   rollout?: Rollout;
+  /** Why it has no rollout, where the file turns that off. */
+  heldBack?: Obstacle;
   /** The desired size before the edit. Undefined when it is unknown or sensitive, or does not count instances. */
   nodes?: number;
   /** The maximum size, for a group that has no desired size. */
@@ -180,6 +190,8 @@ export interface ChangeSet {
   base(): Change[];
   /** There is a plan or a base. Without either, nothing is known about what is replaced. */
   comparesSides: boolean;
+  /** How many resources are in manifests or templates for which no base was given. */
+  uncompared: number;
   files: number;
   gaps: FileGap[];
   notes: string[];

@@ -23,6 +23,8 @@ export type Effect =
   | 'never-arrives'
   /** It starts no roll, but it is a real change if something else starts one. */
   | 'carried'
+  /** The same, and by itself it is an edit that never reaches the running nodes. */
+  | 'waits-for-roll'
   /** It has nothing to do with running nodes. */
   | 'ignored';
 
@@ -36,6 +38,8 @@ export interface Treatment {
   fix?: string;
   /** Only users' reports say that it is refused. */
   isUnconfirmed?: boolean;
+  /** The effect depends on something that no file shows. `reason` says what. */
+  isPossible?: boolean;
 }
 
 /** A field with its old and new value as they may be printed. Neither is there for user data or a sensitive value. */
@@ -51,21 +55,22 @@ export interface Edit extends FieldChange, Treatment {
 
 type Entry = Effect | Treatment;
 
+/** A function is for a field whose effect depends on its two values. */
+export type Rule = Entry | ((before: unknown, after: unknown) => Entry);
+
 /** How one tool treats the fields of one kind of resource. */
 export interface FieldTable {
   /**
    * By dotted path, without list positions. An entry covers all below it, and the longest path wins. A function gets
-   * both values whole, for a field whose effect depends on them.
+   * both values whole. One under `path.*` is asked about each value below that path instead.
    */
-  fields: Record<string, Entry | ((before: unknown, after: unknown) => Entry)>;
+  fields: Record<string, Rule>;
   /** For any other field. By default it may roll. */
-  otherwise?: Entry;
-  /** Fields whose values are never printed, beside user data. */
-  sensitive?: string[];
+  otherwise?: Rule;
 }
 
 /** Entries of a table for several fields, whose names are separated by spaces. */
-export const each = (names: string, entry: FieldTable['fields'][string]): FieldTable['fields'] =>
+export const each = (names: string, entry: Rule): FieldTable['fields'] =>
   Object.fromEntries(
     names
       .trim()
@@ -82,14 +87,22 @@ export const isReordered = (before: unknown, after: unknown): boolean => {
 export const unordered = (entry: Entry) => (before: unknown, after: unknown) =>
   isReordered(before, after) ? 'ignored' : entry;
 
-const NOT_IN_TABLE: Treatment = { effect: 'may-roll', reason: 'ltaudit does not know what an edit of it does.' };
+export const NOT_IN_TABLE: Treatment = {
+  effect: 'may-roll',
+  reason: 'ltaudit does not know what an edit of that field does.',
+};
 
-const nearest = (names: string[], has: (name: string) => boolean): string | undefined =>
-  names.map((_, depth) => names.slice(0, depth + 1).join('.')).findLast(has);
+function ruleFor({ fields, otherwise = NOT_IN_TABLE }: FieldTable, path: Path): Rule {
+  const keys = keysOnly(path);
+  const names = keys
+    .flatMap((_, depth) => [[...keys.slice(0, depth), '*'], keys.slice(0, depth + 1)])
+    .map((steps) => steps.join('.'));
+  const longest = names.findLast((name) => Object.hasOwn(fields, name));
+  return (longest && fields[longest]) || otherwise;
+}
 
 export function treatmentOf(table: FieldTable, path: Path, before: unknown, after: unknown): Treatment {
-  const key = nearest(keysOnly(path), (name) => Object.hasOwn(table.fields, name));
-  const listed = (key === undefined ? table.otherwise : table.fields[key]) ?? NOT_IN_TABLE;
+  const listed = ruleFor(table, path);
   const entry = typeof listed === 'function' ? listed(before, after) : listed;
   return typeof entry === 'string' ? { effect: entry } : entry;
 }
@@ -97,7 +110,7 @@ export function treatmentOf(table: FieldTable, path: Path, before: unknown, afte
 const MOST_CHARACTERS = 120;
 const USER_DATA = /user_?data/i;
 
-const isAbsent = (value: unknown): boolean =>
+export const isAbsent = (value: unknown): boolean =>
   value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 
 function showValue(value: unknown, field: string): string {
@@ -138,14 +151,13 @@ export function findEdits(table: FieldTable, before: unknown, after: unknown, pa
   }
   const treatment = treatmentOf(table, path, before, after);
   if (treatment.effect === 'ignored') return [];
-  const isSensitive = nearest(keysOnly(path), (name) => !!table.sensitive?.includes(name));
   const doubt = differsOnlyInLookups(before, after) ? 'lookup' : 'unknown';
   return [
     {
-      ...(isSensitive ? { field: isSensitive } : withValues(field, before, after)),
+      ...withValues(field, before, after),
       ...treatment,
       path,
-      doubt: surelyDiffers(before, after) ? undefined : doubt,
+      doubt: surelyDiffers(before, after) && !treatment.isPossible ? undefined : doubt,
       isOneSided: isAbsent(before) || isAbsent(after),
     },
   ];

@@ -10,6 +10,8 @@ export interface Patch {
   required: boolean;
   /** It adds to the target, and keeps what is there. */
   merges?: boolean;
+  /** The field of the composite resource or the environment that it copies. */
+  source?: string;
 }
 
 /** `unless-patched`: true of the base, which an optional patch may replace. */

@@ -1,21 +1,22 @@
 /** What an edit does to templates that is no finding, and that a reviewer cannot read from the files. */
 import { groupBy } from '../util/collections';
 import { list } from '../util/text';
-import type { TemplateChange } from './change';
+import { type Change, isGroup, isTemplate, type TemplateChange } from './change';
 import { type Compare, compareEdit, fieldNames } from './comparison';
+import type { Remark } from './model';
 
 const MOST_NAMES = 10;
 
 /** The words before and after the template's name. */
 type Note = [start: string, end: string];
 
-function* notesOn(template: TemplateChange, compare: Compare): Generator<Note> {
+function* notesOn(template: TemplateChange, compare: Compare, isExplained: boolean): Generator<Note> {
   const { action, writes, before, after, edits, traits } = template;
   if (writes !== 'no' && after?.userData?.base64 !== before?.userData?.base64) {
     if (after?.userData?.digest().searched === false)
       yield ['The user data of', ' could not be unpacked, so it was not searched for credentials.'];
   }
-  if (action !== 'update') return;
+  if (action !== 'update' || isExplained) return;
   if (writes === 'no') {
     const reason = edits.find(({ effect }) => effect === 'never-arrives')?.reason;
     return yield [`This ${traits.run} writes no version of`, reason ? `. ${reason}` : '.'];
@@ -26,10 +27,17 @@ function* notesOn(template: TemplateChange, compare: Compare): Generator<Note> {
   yield [start, `, for ${list(fieldNames(comparison.changes))}.`];
 }
 
-/** Templates with the same outcome share a note. */
-export function templateNotes(templates: readonly TemplateChange[], compare: Compare): string[] {
-  const all = templates.flatMap((template) =>
-    [...notesOn(template, compare)].map(([start, end]) => ({ start, end, name: template.resource.name })),
+/** Templates with the same outcome share a note. One whose group has a finding about the edit needs none. */
+export function templateNotes(changes: readonly Change[], effects: readonly Remark[], compare: Compare): string[] {
+  const reported = new Set(effects.map(({ subject }) => subject));
+  const groups = changes.filter(isGroup).filter((group) => reported.has(group));
+  const explained = new Set(groups.flatMap(({ links }) => links.map(({ after }) => after?.template)));
+  const all = changes.filter(isTemplate).flatMap((template) =>
+    [...notesOn(template, compare, explained.has(template))].map(([start, end]) => ({
+      start,
+      end,
+      name: template.resource.name,
+    })),
   );
   return [...groupBy(all, ({ start, end }) => start + end).values()].map((alike) => {
     const names = alike.map(({ name }) => name);

@@ -1,24 +1,28 @@
 import { partition } from 'es-toolkit';
 import type { Inventory } from '../model/inventory';
-import type { Report } from '../model/report';
+import type { Gap, Report } from '../model/report';
 import type { Settings } from '../model/settings';
+import { UserError } from '../util/errors';
 import { iso } from '../util/time';
 import { addAccountFacts } from './account';
-import { type Change, type ChangeSet, type FileGap, isGroup, isTemplate } from './change';
+import { type Change, type ChangeSet, isGroup } from './change';
 import { comparer } from './comparison';
 import { judgeEdit, judgeResource } from './effects';
 import { collectFindings } from './findings';
-import { dotted, type Remark } from './model';
+import { dotted, type Location, type Remark } from './model';
 import { templateNotes } from './notes';
 import { addUp, applyNodeLimit, type Totals } from './totals';
 
 /** A scan's document, with what was looked at and what happens to the nodes. */
 export interface CheckReport extends Report {
-  gaps: FileGap[];
+  /** A gap in a file has its place. One in what was read from the account has none. */
+  gaps: (Gap & { location?: Location })[];
   /** Resources are launch templates and groups. */
   checked: { files: number; resources: number };
   /** There is a plan or a base. Without either, the totals are empty and say nothing. */
   comparesSides: boolean;
+  /** How many resources are in manifests or templates for which no base was given. */
+  uncompared: number;
   totals: Totals;
   /** How many findings are left out because the base has them too. */
   alreadyInBase: number;
@@ -46,7 +50,12 @@ function withoutOld(remarks: Remark[], { changes, base }: ChangeSet, inventories
 
 export function judgeChanges(changeSet: ChangeSet, options: JudgeOptions): CheckReport {
   const { settings, now, maxNodes, inventories = [] } = options;
-  const { changes, files, gaps, comparesSides } = changeSet;
+  const { changes, files, comparesSides, uncompared } = changeSet;
+  if (maxNodes !== undefined && uncompared > 0 && !comparesSides)
+    throw new UserError(
+      '--max-nodes needs the old side, to count the nodes that are replaced. Pass --base or --base-ref.',
+    );
+  const gaps = [...changeSet.gaps, ...inventories.flatMap((inventory) => inventory.gaps)];
   addAccountFacts(changes, inventories);
   const groups = changes.filter(isGroup);
   const compare = comparer(groups);
@@ -60,12 +69,13 @@ export function judgeChanges(changeSet: ChangeSet, options: JudgeOptions): Check
     targets: [],
     checked: { files, resources: changes.length },
     comparesSides,
+    uncompared,
     totals: addUp(effects, groups),
     alreadyInBase,
     complete: gaps.length === 0,
     gaps,
     skipped,
-    notes: [...changeSet.notes, ...notes, ...templateNotes(changes.filter(isTemplate), compare)],
+    notes: [...changeSet.notes, ...notes, ...templateNotes(changes, effects, compare)],
     findings,
   };
 }

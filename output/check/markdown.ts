@@ -1,10 +1,11 @@
 /** A pull request comment or a job summary. */
-import type { CheckReport } from '../../core/changes/report';
 import type { ListedFinding } from '../../core/model/report';
-import type { Some } from '../../core/util/collections';
 import { clip, count, formatNumber, sentences, toSafeLine } from '../../core/util/text';
-import { jointFix } from '../alerts/grouping';
-import { byDeclaration, place, summary, toFix } from './summary';
+import type { Group } from '../view/groups';
+import { jointSteps } from '../view/steps';
+import { describeRemarks, describeStep } from '../view/wording';
+import { type CheckView, type Surroundings, toFix } from './view';
+import { describeFields, describePlace, describeResult, describeTotals } from './wording';
 
 /** GitHub takes 65,536 characters in a comment. The rest is room for what a workflow adds. */
 const MAX_MARKDOWN_BYTES = 60_000;
@@ -27,16 +28,23 @@ const advice = (words: string): string =>
     .map((part, index) => (index % 2 ? code(part) : text(part)))
     .join('');
 
-function findingLine({ severity, rule, title, outlook, muteReason }: ListedFinding): string {
+function findingLines(finding: ListedFinding): string[] {
+  const { severity, rule, title, outlook, muteReason } = finding;
   const state = muteReason ? `${severity}, muted` : `**${severity}**`;
-  return `- ${state} ${code(rule)}: ${text(sentences(title, outlook, muteReason && `Reason: ${muteReason}`))}`;
+  return [
+    `- ${state} ${code(rule)}: ${text(sentences(title, outlook, muteReason && `Reason: ${muteReason}`))}`,
+    ...describeFields(finding, code).map((field) => `  - ${field}`),
+  ];
 }
 
-function section(findings: Some<ListedFinding>): string {
-  const [worst] = findings;
-  const [where, fix] = [place(worst), jointFix(toFix(findings))];
-  const heading = `#### ${code(worst.resource.name)}${where && ` (${code(where)})`}`;
-  return [heading, findings.map(findingLine).join('\n'), fix && `**Fix.** ${advice(fix)}`].filter(Boolean).join('\n\n');
+function section(group: Group<ListedFinding>, { fromRepositoryRoot }: Surroundings): string {
+  const [{ resource, location }] = group.findings;
+  const place = describePlace(location, fromRepositoryRoot);
+  return [
+    `#### ${code(resource.name)}${place && ` (${code(place)})`}`,
+    group.findings.flatMap(findingLines).join('\n'),
+    ...jointSteps(toFix(group)).map((step) => `**Fix.** ${advice(describeStep(step))}`),
+  ].join('\n\n');
 }
 
 function remarks(label: string, lines: string[]): string[] {
@@ -46,18 +54,18 @@ function remarks(label: string, lines: string[]): string[] {
 }
 
 /** What does not fit is left out from the end, where the least severe findings are. */
-export function toMarkdown(report: CheckReport): string {
-  const gaps = report.gaps.map(({ message }) => message);
-  const notes = remarks('Note', report.notes);
-  const parts = ['### ltaudit check', summary(report), ...remarks('Gap', gaps)];
-  const resources = byDeclaration(report.findings);
+export function toMarkdown(view: CheckView, surroundings: Surroundings): string {
+  const gaps = view.gaps.map(({ message }) => message);
+  const notes = remarks('Note', describeRemarks(view).notes);
+  const totals = describeTotals(view, (name) => code(clip(name, 200))).map((line) => `**${line}**`);
+  const parts = ['### ltaudit check', ...totals, describeResult(view), ...remarks('Gap', gaps)];
   let bytes = Buffer.byteLength([...parts, ...notes].join('\n\n'));
-  for (const [index, findings] of resources.entries()) {
-    const part = section(findings);
+  for (const [index, group] of view.groups.entries()) {
+    const part = section(group, surroundings);
     bytes += Buffer.byteLength(part) + 2;
     if (bytes > MAX_MARKDOWN_BYTES) {
       parts.push(
-        `Left out for size: ${count(resources.length - index, 'more resource')}. \`--format json\` has them all.`,
+        `Left out for size: ${count(view.groups.length - index, 'more resource')}. \`--format json\` has them all.`,
       );
       break;
     }

@@ -1,17 +1,15 @@
 /** SARIF 2.1.0, as GitHub's code scanning and other viewers take it. */
-import { isAbsolute } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import type { Log, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
-import type { Location } from '../../core/changes/model';
-import type { CheckReport } from '../../core/changes/report';
+import type { Log, Notification, PhysicalLocation, ReportingDescriptor, Result } from 'sarif';
 import type { Severity } from '../../core/model/finding';
 import type { ListedFinding } from '../../core/model/report';
 import type { RuleText } from '../../core/model/rule-text';
 import { RULE_TEXTS } from '../../core/rules';
 import { hashBytes } from '../../core/util/hash';
-import { toSafeLine } from '../../core/util/text';
+import { count, toSafeLine } from '../../core/util/text';
 import { version } from '../../package.json';
-import { message } from './summary';
+import { describeRemarks } from '../view/wording';
+import type { CheckView, Surroundings } from './view';
+import { describeFinding } from './wording';
 
 const LEVELS: Record<Severity, Result.level> = {
   critical: 'error',
@@ -24,10 +22,15 @@ const LEVELS: Record<Severity, Result.level> = {
 /** In a SARIF message, square brackets make a link. */
 const plainMessage = (text: string) => ({ text: toSafeLine(text).replace(/[\\[\]]/g, '\\$&') });
 
-function physicalLocation({ file, line }: Location = { file: '-' }): PhysicalLocation {
-  const relative = file === '-' ? 'stdin' : file.split('/').map(encodeURIComponent).join('/');
-  const uri = isAbsolute(file) ? pathToFileURL(file).href : relative;
-  return { artifactLocation: { uri }, ...(line && { region: { startLine: line } }) };
+/** GitHub rejects a run with more. */
+const MAX_RESULTS = 25_000;
+
+/** GitHub needs a line, so a place without one gets the first. */
+function physicalLocation(file: string, line = 1): PhysicalLocation {
+  const path = file === '-' ? 'stdin' : file.split('/').map(encodeURIComponent).join('/');
+  // A file outside the repository keeps its absolute path, which on Windows starts with a drive.
+  const uri = path.replace(/^\/|^([A-Za-z])%3A\//, (_, drive) => `file:///${drive ? `${drive}:/` : ''}`);
+  return { artifactLocation: { uri }, region: { startLine: line } };
 }
 
 const descriptor = ({ id, summary, matters, fix }: RuleText): ReportingDescriptor => ({
@@ -37,32 +40,52 @@ const descriptor = ({ id, summary, matters, fix }: RuleText): ReportingDescripto
   help: { text: fix },
 });
 
-const result = (finding: ListedFinding): Result => ({
-  ruleId: finding.rule,
-  level: LEVELS[finding.severity],
-  message: plainMessage(message(finding)),
-  locations: [
-    {
-      physicalLocation: physicalLocation(finding.location),
-      logicalLocations: [{ fullyQualifiedName: finding.resource.name, kind: 'resource' }],
-    },
-  ],
+function result(finding: ListedFinding, { fromRepositoryRoot }: Surroundings): Result {
+  const { file, line } = finding.location ?? { file: '-' };
+  const path = fromRepositoryRoot(file);
   // The id holds the file, the rule and the resource, so it survives edits that move the line.
-  partialFingerprints: { 'ltaudit/v1': hashBytes(finding.id) },
-  ...(finding.muted && { suppressions: [{ kind: 'external', justification: finding.muteReason }] }),
-  properties: { severity: finding.severity },
-});
+  const fingerprint = hashBytes(path + finding.id.slice(file.length));
+  // GitHub matches alerts by `primaryLocationLineHash` alone. Its upload action computes that from a real line of a real file.
+  const hasRealLine = file !== '-' && line !== undefined;
+  return {
+    ruleId: finding.rule,
+    level: LEVELS[finding.severity],
+    message: plainMessage(describeFinding(finding)),
+    locations: [
+      {
+        physicalLocation: physicalLocation(path, line),
+        logicalLocations: [{ fullyQualifiedName: finding.resource.name, kind: 'resource' }],
+      },
+    ],
+    partialFingerprints: { 'ltaudit/v1': fingerprint, ...(!hasRealLine && { primaryLocationLineHash: fingerprint }) },
+    properties: { severity: finding.severity },
+  };
+}
 
-export function toSarif({ findings, gaps, notes, complete }: CheckReport): Log {
+/**
+ * GitHub ignores suppressions, so accepted findings are left out. It also drops all the results of a run that is marked
+ * as failed, so a gap is only a warning here. The exit code still reports it.
+ */
+export function toSarif(view: CheckView, surroundings: Surroundings): Log {
+  const open = view.findings.filter(({ muted }) => !muted);
+  const findings = open.slice(0, MAX_RESULTS);
   const raised = new Set(findings.map(({ rule }) => rule));
   const rules = RULE_TEXTS.filter(({ id }) => raised.has(id)).map(descriptor);
+  const leftOut =
+    open.length > MAX_RESULTS ? [`Left out for size: ${count(open.length - MAX_RESULTS, 'less severe finding')}.`] : [];
   const toolExecutionNotifications = [
-    ...gaps.map((gap) => ({
-      level: 'error' as const,
-      message: plainMessage(gap.message),
-      locations: [{ physicalLocation: physicalLocation(gap.location) }],
-    })),
-    ...notes.map((note) => ({ level: 'note' as const, message: plainMessage(note) })),
+    ...view.gaps.map(
+      ({ message, location }): Notification => ({
+        level: 'warning',
+        message: plainMessage(message),
+        locations: location && [
+          { physicalLocation: physicalLocation(surroundings.fromRepositoryRoot(location.file), location.line) },
+        ],
+      }),
+    ),
+    ...[...leftOut, ...describeRemarks(view).notes].map(
+      (note): Notification => ({ level: 'note', message: plainMessage(note) }),
+    ),
   ];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
@@ -70,8 +93,8 @@ export function toSarif({ findings, gaps, notes, complete }: CheckReport): Log {
     runs: [
       {
         tool: { driver: { name: 'ltaudit', version, rules } },
-        invocations: [{ executionSuccessful: complete, toolExecutionNotifications }],
-        results: findings.map(result),
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        results: findings.map((finding) => result(finding, surroundings)),
       },
     ],
   };

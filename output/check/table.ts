@@ -1,42 +1,61 @@
-import type { CheckReport } from '../../core/changes/report';
+/** For a person at a terminal: what happens to the nodes, the findings by resource, and what was not checked. */
 import type { ListedFinding } from '../../core/model/report';
-import type { Some } from '../../core/util/collections';
+
+
 import { sentences, toSafeLine } from '../../core/util/text';
 import { remarksText } from '../formats/remarks';
 import { findingText, fixLines } from '../formats/table';
-import { type Paint, wrapped } from '../text';
-import { viewOf } from '../view';
-import { byDeclaration, place, summary, toFix } from './summary';
+import { wrapped } from '../text';
+import type { Group } from '../view/groups';
+import { type CheckView, type Surroundings, toFix } from './view';
+import { describeFields, describePlace, describeResult, describeTotals } from './wording';
 
-function heading(finding: ListedFinding): string {
-  const where = place(finding);
-  return toSafeLine(where ? `${finding.resource.name} (${where})` : finding.resource.name);
+/** It is not wrapped, so that its place can be clicked. */
+function heading({ resource, location }: ListedFinding): string {
+  const place = describePlace(location);
+  return toSafeLine(place ? `${resource.name} (${place})` : resource.name);
 }
 
-/** The heading gives the first finding's line, so the others name theirs. */
-const withLines = (findings: Some<ListedFinding>): ListedFinding[] =>
-  findings.map((finding) => {
-    const line = finding.location?.line;
-    const title = sentences(finding.title, finding.outlook, line !== findings[0].location?.line && `(line ${line})`);
-    return { ...finding, title };
-  });
-
-export function toCheckTable(report: CheckReport, paint: Paint): string {
-  const view = viewOf(report);
-  // Wrapping is slow, and a large repository has the same finding on many resources.
-  const bodies = new Map<string, string>();
-  function body(findings: ListedFinding[]): string {
-    const key = JSON.stringify(findings, ['severity', 'rule', 'title', 'fix', 'muteReason']);
-    const text =
-      bodies.get(key) ??
-      [...findings.map((finding) => findingText(finding, view, paint)), ...fixLines(toFix(findings))].join('\n');
-    bodies.set(key, text);
-    return text;
+export function toCheckTable(view: CheckView, { paint }: Surroundings): string {
+  function body(group: Group<ListedFinding>): string {
+    const lines = group.findings.flatMap((finding) => {
+      // The heading gives the first finding's line, so the others name theirs.
+      const line = finding.location?.line;
+      const title = sentences(
+        finding.title,
+        finding.outlook,
+        line !== group.findings[0].location?.line && `(line ${line})`,
+      );
+      const fields = describeFields(finding).map((field) => wrapped(field, ' '.repeat(14)));
+      return [findingText({ ...finding, title, outlook: undefined }, view, paint), ...fields];
+    });
+    return [...lines, ...fixLines(toFix(group))].join('\n');
   }
 
-  // A heading is not wrapped, so that its place can be clicked.
-  const resources = byDeclaration(report.findings).map(
-    (findings) => `${paint('bold', heading(findings[0]))}\n${body(withLines(findings))}`,
-  );
-  return [...resources, remarksText(view, paint), wrapped(summary(report))].filter(Boolean).join('\n\n');
+  // Wrapping is slow, and a large repository has the same finding on many resources.
+  const bodies = new Map<string, string>();
+  const resources = view.groups.map((group) => {
+    const key = JSON.stringify(group.findings, [
+      'severity',
+      'rule',
+      'title',
+      'outlook',
+      'fix',
+      'muteReason',
+      'location',
+      'line',
+      'evidence',
+      'changes',
+      'field',
+      'before',
+      'after',
+    ]);
+    const text = bodies.get(key) ?? body(group);
+    bodies.set(key, text);
+    return `${paint('bold', heading(group.findings[0]))}\n${text}`;
+  });
+  const totals = describeTotals(view).map((line) => paint('bold', wrapped(line)));
+  return [totals.join('\n'), ...resources, remarksText(view, paint), wrapped(describeResult(view))]
+    .filter(Boolean)
+    .join('\n\n');
 }

@@ -74,7 +74,7 @@ export function readNodegroup(manifest: Manifest, scope: Scope): DeclaredGroup {
     size: readSize(settings.get('ScalingConfig'), 'DesiredSize', scope.stack),
     eksSettings: isConditional ? undefined : (name) => settings.get(name),
     renameKey: () => placeKey(manifest, common.values().ClusterName, common.values().Subnets),
-    refusedTogether: (old, movesVersion) => refusedTogether(asMembers(old), common.values(), settings, movesVersion),
+    refusedTogether: (old, movesVersion) => refusedTogether(old, common.values(), settings, movesVersion),
     pitfalls: links.length === 1 ? links.flatMap((link) => [...frozenVersion(link, true)]) : [],
   };
 }

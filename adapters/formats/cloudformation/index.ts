@@ -38,6 +38,8 @@ export function readCloudFormation(document: unknown, file: ManifestFile): void 
       tool: 'cloudformation',
       tags: asTags(at(resource, 'Properties', 'Tags')),
       apiVersion: '',
+      kind: '',
+      applied: () => asMembers(scope.stack.resolve(at(resource, 'Properties'))),
       root,
       settings: root.get('Properties'),
       creates: true,

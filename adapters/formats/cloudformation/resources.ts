@@ -2,7 +2,7 @@ import { once } from 'es-toolkit';
 import type { AccountName } from '../../../core/changes/change';
 import type { Path } from '../../../core/changes/model';
 import type { Manifest } from '../manifests/manifest';
-import { asMembers, asText, at, type Members } from '../values';
+import { asText, at, type Members } from '../values';
 import type { Stack } from './stack';
 import { CLOUDFORMATION } from './tables';
 
@@ -31,7 +31,7 @@ export function commonTo(manifest: Manifest, stack: Stack, nameProperty: string)
   const values = once((): Members => {
     const condition = root.get('Condition').written;
     const decided = condition === undefined || stack.condition(condition);
-    return { ...asMembers(stack.resolve(settings.written)), Condition: decided === true ? undefined : decided };
+    return { ...manifest.applied(), Condition: decided === true ? undefined : decided };
   });
   return {
     traits: CLOUDFORMATION,

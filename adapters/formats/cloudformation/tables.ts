@@ -7,7 +7,7 @@ export const CLOUDFORMATION: ToolTraits = {
   isController: false,
   followLatest: (template) =>
     `Set \`Version: !GetAtt ${template}.LatestVersionNumber\` (\`latestVersionNumber\` in CDK).`,
-  keepTemplate: 'If only its logical id changed, keep the old one (`overrideLogicalId` in CDK).',
+  keepIdentity: 'If only its logical id changed, keep the old one (`overrideLogicalId` in CDK).',
 };
 
 const CONDITION: Treatment = {

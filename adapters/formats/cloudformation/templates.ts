@@ -1,6 +1,4 @@
 import { once } from 'es-toolkit';
-import type { Spelling } from '../../../core/changes/change';
-import type { Field } from '../../../core/changes/field';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
 import type { DeclaredTemplate, Manifest } from '../manifests/manifest';
@@ -21,19 +19,6 @@ function withTypes(value: unknown, name = ''): unknown {
   return /^\d{1,9}$/.test(value) ? Number(value) : value;
 }
 
-const KEYS = ['DeviceName', 'ResourceType', 'Key', 'DeviceIndex'];
-
-/** The names are EC2's own, so only the place in the file has to be found. */
-function spell(name: string, data: Field): Spelling {
-  let field = data;
-  for (const [, member = '', key] of name.matchAll(/([^.[]+)(?:\[(.*?)\](?=\.|$))?/gs)) {
-    field = field.get(member);
-    const hasKey = (item: Field) => KEYS.some((one) => `${item.get(one).value}` === key);
-    if (key !== undefined) field = field.children().find(hasKey) ?? field;
-  }
-  return { name, path: field.path, sensitive: false };
-}
-
 export function readTemplate(manifest: Manifest, stack: Stack): DeclaredTemplate {
   const common = commonTo(manifest, stack, 'LaunchTemplateName');
   const data = manifest.settings.get('LaunchTemplateData');
@@ -47,6 +32,6 @@ export function readTemplate(manifest: Manifest, stack: Stack): DeclaredTemplate
     ...common,
     table: LAUNCH_TEMPLATE,
     renameKey: () => manifest.file,
-    launch: launchSettings(launchData, { setting: (name) => data.get(name), spell: (name) => spell(name, data) }),
+    launch: launchSettings(manifest, launchData, data),
   };
 }

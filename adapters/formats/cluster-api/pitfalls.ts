@@ -1,4 +1,4 @@
-/** Cluster API's AWSMachinePool and AWSManagedMachinePool. */
+/** Settings of a machine pool that make the AWS provider loop, or that it refuses. */
 
 import type { Pitfall } from '../../../core/changes/change';
 import { isRecord } from '../../../core/util/collections';

@@ -22,7 +22,7 @@ const BLOCK_SHAPES = new Map<string, Shape>([
 ]);
 
 /** At any depth, in any of the three kinds. */
-const BLOCKS = new Set([
+export const BLOCKS = new Set([
   ...DROPPED_WHEN_EMPTY,
   ...`launchTemplate scalingConfig remoteAccess updateConfig nodeRepairConfig
     creditSpecification metadataOptions maintenanceOptions networkPerformanceOptions ebs spotOptions

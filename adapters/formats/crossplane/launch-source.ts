@@ -7,7 +7,11 @@ import { externalName, initialSetting, isWhole } from './settings';
 
 const LOSSY_API = 'autoscaling.aws.upbound.io/v1beta1';
 const TEMPLATE_BLOCKS = ['launchTemplate', 'mixedInstancesPolicy'];
-const SOURCES = [...TEMPLATE_BLOCKS, 'launchConfiguration'].flatMap((name) => [name, `${name}Ref`, `${name}Selector`]);
+const SOURCES = [...TEMPLATE_BLOCKS, 'launchConfiguration', 'launchConfigurationName', 'instanceID'].flatMap((name) => [
+  name,
+  `${name}Ref`,
+  `${name}Selector`,
+]);
 
 const compareReleases = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
 const losesBlock = (release: string): boolean =>

@@ -1,4 +1,5 @@
 import type { Field } from '../../../core/changes/field';
+import { scalarText } from '../../../core/changes/model';
 import { annotation, type Manifest } from '../manifests/manifest';
 
 export const isNamespaced = ({ apiVersion }: Manifest): boolean => apiVersion.includes('.aws.m.upbound.io/');
@@ -15,3 +16,12 @@ export const externalName = (manifest: Manifest): Field => annotation(manifest, 
 
 /** A fragment, such as a Kustomize patch, has no region, and is not judged for what it lacks. */
 export const isWhole = ({ settings }: Manifest): boolean => settings.get('region').mayBeSet;
+
+/** Whether the resource stays in AWS when its manifest is deleted. */
+export function isRetained(manifest: Manifest): boolean {
+  const spec = manifest.root.get('spec');
+  const policies = spec.get('managementPolicies').written;
+  const policy = spec.get('deletionPolicy').written ?? annotation(manifest, 'services.k8s.aws/deletion-policy').written;
+  const mayDelete = !Array.isArray(policies) || policies.includes('*') || policies.includes('Delete');
+  return !mayDelete || ['Orphan', 'retain'].includes(scalarText(policy));
+}

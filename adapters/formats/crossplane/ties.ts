@@ -1,68 +1,103 @@
-/** Which declared template a node group names. */
+/** Which declared template a group names, and which of its versions. */
 import { stringify } from 'safe-stable-stringify';
+import type { Choice } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
-import { groupBy } from '../../../core/util/collections';
-import { type Manifest, perSide } from '../manifests/manifest';
-import { externalName, initialSetting } from './settings';
+import { isAlias } from '../../../core/changes/model';
+import { copiedFrom } from '../kro';
+import { finder } from '../manifests/finder';
+import type { DeclaredLink, Manifest, Side } from '../manifests/manifest';
+import { asMembers, asNumber, asText, at } from '../values';
+import { externalName } from './settings';
 
 const key = (...parts: unknown[]): string[] => (parts.every(Boolean) ? [stringify(parts)] : []);
 
-/** The same placeholder gives the same name, but only within one file. A patch may give any. */
-function handle(kind: string, field: Field, { file }: Manifest): string[] {
-  if (field.replacements.length > 0) return [];
-  const isLocal = field.value === undefined;
-  return key(kind, field.written, isLocal ? file : 'anywhere');
+/** The same placeholder or patch gives the same name, but only within one file or Composition. */
+function handle(kind: string, field: Field, { file, scope }: Manifest): string[] {
+  if (field.replacements.length > 0) return key(kind, field.replacements.at(-1)?.source, scope);
+  return key(kind, field.written, field.value === undefined ? file : 'anywhere');
 }
+
+const templateName = ({ settings }: Manifest): Field =>
+  settings.get('launchTemplateName').isSet ? settings.get('launchTemplateName') : settings.get('name');
 
 /** The ways in which a group could name this template. */
 function handlesOffered(template: Manifest): string[] {
-  const { settings, root } = template;
+  const { resource, tool, root, scope, published = new Map() } = template;
+  if (resource.type !== 'launch-template' || tool === 'cloudformation') return [];
   return [
-    ...handle('name', settings.get('name'), template),
+    ...handle('name', templateName(template), template),
     ...[externalName(template), root.get('status', 'atProvider', 'id')].flatMap((id) => handle('id', id, template)),
     ...handle('object', root.get('metadata', 'name'), template),
+    ...key('entry', scope, resource.name),
+    ...[...published.keys()].flatMap((target) => key('published', scope, target)),
+    ...key('sibling', scope),
+    ...root
+      .get('metadata', 'labels')
+      .children()
+      .flatMap(({ name, written }) => key('label', name, written)),
   ];
 }
 
-function handlesWanted(group: Manifest): string[] {
-  const reference = initialSetting(group, 'launchTemplate');
-  const objects = ['idRef', 'nameRef'].flatMap((ref) => [
-    reference.get(ref, 'name'),
-    reference.get(ref, 'from', 'name'),
-  ]);
-  return [
-    ...handle('id', reference.get('id'), group),
-    ...handle('name', reference.get('name'), group),
-    ...objects.flatMap((name) => handle('object', name, group)),
+const templates = finder(handlesOffered);
+
+/** A Composition's patches, or a kro expression, may copy a field of the template into this one. */
+const handlesCopied = (field: Field, { scope }: Manifest): string[] => [
+  ...key('entry', scope, copiedFrom(field.written)?.id),
+  ...field.replacements.flatMap(({ source }) => key('published', scope, source)),
+];
+
+function findTemplate(group: Manifest, [id, name, version]: [Field, Field, Field], block: Field, side: Side) {
+  const pointers = (suffix: string) => [id, name].map((field) => block.get(`${field.name}${suffix}`));
+  const selector = pointers('Selector').find(({ isSet }) => isSet)?.written;
+  const labels = Object.entries(asMembers(at(selector, 'matchLabels')));
+  const wanted = [
+    ...[id, name, version].flatMap((field) => handlesCopied(field, group)),
+    ...handle('id', id, group),
+    ...handle('name', name, group),
+    ...pointers('Ref').flatMap((ref) =>
+      [ref.get('name'), ref.get('from', 'name')].flatMap((one) => handle('object', one, group)),
+    ),
+    ...(at(selector, 'matchControllerRef') === true
+      ? key('sibling', group.scope)
+      : key('label', ...(labels[0] ?? [false]))),
   ];
+  const fits = ({ region, root }: Manifest) =>
+    (!region || !group.region || region === group.region) &&
+    labels.every(([label, value]) => root.get('metadata', 'labels', label).written === value);
+  return templates(side)(group, wanted, fits);
 }
 
-/** Overlays repeat names, so the nearest scope with a match decides: the file, its folder, then all files. */
-const scopes = ({ file }: Manifest): string[] => [`file ${file}`, `folder ${file.replace(/[^/]*$/, '')}`, 'all'];
+function readVersion(version: Field, template: Manifest | undefined): Choice['version'] {
+  if (isAlias(version.written) && version.holds(isAlias)) return version.written;
+  const copied = [
+    copiedFrom(version.written)?.field,
+    ...version.replacements.map(({ source = '' }) => template?.published?.get(source)),
+  ];
+  if (copied.some((field) => field?.endsWith('.latestVersion'))) return 'latest';
+  if (copied.some((field) => field?.endsWith('.defaultVersion'))) return 'default';
+  return version.mayBeSet ? asNumber(version.value) : '$Default';
+}
 
-/** Past this many namesakes, none is taken to be the one. */
-const MOST_NAMESAKES = 100;
-
-/** Gives a node group's template, where exactly one fits. */
-export const templateFinder = perSide(({ manifests }): ((group: Manifest) => Manifest | undefined) => {
-  const entries = manifests
-    .filter(({ resource, tool }) => resource.type === 'launch-template' && tool !== 'cloudformation')
-    .flatMap((template) =>
-      [...new Set(handlesOffered(template))].flatMap((offered) =>
-        scopes(template).map((scope) => ({ place: scope + offered, template })),
-      ),
-    );
-  const index = groupBy(entries, ({ place }) => place);
-  return (group) => {
-    const wanted = handlesWanted(group);
-    for (const place of scopes(group).flatMap((scope) => wanted.map((name) => scope + name))) {
-      const namesakes = index.get(place) ?? [];
-      if (namesakes.length > MOST_NAMESAKES) return undefined;
-      const fitting = namesakes.filter(
-        ({ template: { region } }) => !region || !group.region || region === group.region,
-      );
-      if (fitting.length > 0) return fitting.length === 1 ? fitting[0]?.template : undefined;
-    }
-    return undefined;
+/** `block` names a template. `values` is the same block with placeholders, which shows an edit of a patch. */
+export function readLink(group: Manifest, block: Field, values: () => unknown, side: Side): DeclaredLink {
+  // In a mixed policy the names have a prefix, and in the classic provider's Auto Scaling group they always do.
+  const prefix =
+    block.children().some(({ name }) => name.startsWith('launchTemplate')) || block.name.endsWith('Specification');
+  const [id, name] = prefix
+    ? [block.get('launchTemplateId'), block.get('launchTemplateName')]
+    : [block.get('id'), block.get('name')];
+  const version = block.get('version');
+  const template = findTemplate(group, [id, name, version], block, side);
+  const isReferenced = ['versionRef', 'versionSelector'].some((one) => block.get(one).isSet);
+  const chosen = isReferenced && !version.isSet ? undefined : readVersion(version, template);
+  return {
+    path: version.path,
+    template,
+    inAccount: { id: asText(id.value), name: asText(name.value) },
+    version: chosen,
+    written: () => ({
+      template: [at(values(), id.name), at(values(), name.name)],
+      version: chosen ?? at(values(), 'version'),
+    }),
   };
-});
+}

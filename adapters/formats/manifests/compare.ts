@@ -1,12 +1,21 @@
 /** Makes changes from the two sides of each resource, with the table that its reader gives. */
 import { memoize } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
-import type { Action, Change, Choice, GroupChange, Link, TemplateChange } from '../../../core/changes/change';
-import { type Edit, findEdits } from '../../../core/changes/edits';
+import type {
+  Action,
+  Change,
+  ChangeSet,
+  Choice,
+  GroupChange,
+  Link,
+  TemplateChange,
+} from '../../../core/changes/change';
+import { type Edit, type Treatment, withValues } from '../../../core/changes/edits';
 import { dotted } from '../../../core/changes/model';
 import { moveNow } from '../../../core/changes/moves';
 import { differsOnlyInLookups } from '../../../core/changes/placeholders';
 import { findRenames } from '../renames';
+import { type Declared, editsOf, placesOf, type Read } from './edits';
 import {
   type DeclaredGroup,
   type DeclaredLink,
@@ -17,25 +26,7 @@ import {
 } from './manifest';
 import type { Pair } from './pairs';
 
-type Declared = DeclaredTemplate | DeclaredGroup;
-
-/** A pair with what its sides declare. `now` is the new side, or the old one of a removed resource. */
-interface Read<T extends Declared> {
-  pair: Pair;
-  manifest: Manifest;
-  now: T;
-  old?: T;
-}
-
 const isSame = (a: unknown, b: unknown): boolean => stringify(a) === stringify(b);
-
-function editsOf({ pair, manifest, now, old }: Read<Declared>): Edit[] {
-  if (!old || !pair.after || !manifest.updates) return [];
-  return findEdits(now.table, old.values(), now.values()).map((edit) => ({
-    ...edit,
-    path: now.pathOf?.(edit.path) ?? [...manifest.settings.path, ...edit.path],
-  }));
-}
 
 function actionOf({ pair, manifest, now }: Read<Declared>, edits: Edit[]): Action {
   if (pair.isUncompared || !mayWrite(manifest)) return 'keep';
@@ -45,12 +36,13 @@ function actionOf({ pair, manifest, now }: Read<Declared>, edits: Edit[]): Actio
   return edits.length > 0 ? 'update' : 'keep';
 }
 
-function resourceChange(read: Read<Declared>, edits: Edit[], pairId: number) {
+function resourceChange(read: Read<Declared>, edits: Edit[], pairId: string) {
   const { pair, manifest, now, old } = read;
-  const { resource, tool, account, region, tags, locate, directives } = manifest;
+  const { resource, tool, account, region, tags } = manifest;
   const name = old && pair.after && now.fixedName?.();
   return {
-    ...{ resource, tool, account, region, tags, locate, directives, pairId, edits },
+    ...{ resource, tool, account, region, tags, pairId, edits },
+    ...placesOf(read),
     traits: now.traits,
     action: actionOf(read, edits),
     pitfalls: (pair.after && now.pitfalls) || [],
@@ -75,7 +67,7 @@ function writesOf(action: Action, edits: Edit[]): TemplateChange['writes'] {
   return written.length > 0 ? 'maybe' : 'no';
 }
 
-function templateChange(read: Read<DeclaredTemplate>, pairId: number): TemplateChange {
+function templateChange(read: Read<DeclaredTemplate>, pairId: string): TemplateChange {
   const { pair, now, old } = read;
   const shared = resourceChange(read, editsOf(read), pairId);
   const writes = pair.isRenamed ? 'yes' : writesOf(shared.action, shared.edits);
@@ -119,7 +111,8 @@ function linkOf(
   const isOtherTemplate =
     isCompared &&
     (isTied ? template !== before.template || template.action === 'replace' : !isSame(was?.template, is?.template));
-  const isFilledIn = after?.version === 'latest' || after?.version === 'default';
+  // A controller that loops on an alias keeps sending it, so the group gets whatever the alias comes to mean.
+  const isFilledIn = after?.version === 'latest' || after?.version === 'default' || now?.alias?.effect === 'loops';
   const link: Link = {
     path: now?.path ?? old?.path ?? [],
     before,
@@ -140,7 +133,23 @@ function pairLinks(old: DeclaredLink[], now: DeclaredLink[]): [DeclaredLink | un
   return [...new Set([...now, ...old].map(place))].map((key) => [oldAt?.get(key), newAt?.get(key)]);
 }
 
-function groupChange(read: Read<DeclaredGroup>, pairId: number, templates: Templates): GroupChange {
+function otherTemplateEdit({ before, after, path }: Link, treatment: Treatment, { settings }: Manifest): Edit {
+  const block = path.slice(0, -1);
+  const field = dotted(block.slice(settings.path.length));
+  const [was, is] = [before?.inAccount, after?.inAccount];
+  // An id on one side and a name on the other may be the same template.
+  const key = (['id', 'name'] as const).find((one) => was?.[one] && is?.[one] && was[one] !== is[one]);
+  const isTied = before?.template && after?.template && after.template.writes !== 'maybe';
+  return {
+    ...(key ? withValues(`${field}.${key}`, was?.[key], is?.[key]) : { field }),
+    ...treatment,
+    path: block,
+    isOneSided: !before || !after,
+    doubt: isTied || key ? undefined : 'unknown',
+  };
+}
+
+function groupChange(read: Read<DeclaredGroup>, pairId: string, templates: Templates): GroupChange {
   const { pair, manifest, now, old } = read;
   const isCompared = !!old && !!pair.after && manifest.updates;
   const links = pair.after
@@ -149,16 +158,10 @@ function groupChange(read: Read<DeclaredGroup>, pairId: number, templates: Templ
   const edits = editsOf(read);
   for (const { link, isOtherTemplate } of links) {
     if (!isOtherTemplate || !now.otherTemplate || pair.isRenamed) continue;
-    const path = link.path.slice(0, -1);
-    const isTied = link.before?.template && link.after?.template && link.after.template.writes !== 'maybe';
-    const field = dotted(path.slice(manifest.settings.path.length));
-    edits.push({
-      field,
-      path,
-      ...now.otherTemplate,
-      isOneSided: !link.before || !link.after,
-      doubt: isTied ? undefined : 'unknown',
-    });
+    const edit = otherTemplateEdit(link, now.otherTemplate, manifest);
+    edits.push(edit);
+    // The group stays where it is, unless both sides may mean the same template after all.
+    if (edit.isOneSided || !edit.doubt) link.changes = false;
   }
   const size = (old ?? now).size;
   const change: GroupChange = {
@@ -166,6 +169,7 @@ function groupChange(read: Read<DeclaredGroup>, pairId: number, templates: Templ
     ...resourceChange(read, edits, pairId),
     links: links.map(({ link }) => link),
     rollout: now.rollout,
+    heldBack: now.heldBack,
     nodes: size?.nodes,
     maxNodes: size?.max,
     emptied:
@@ -209,32 +213,49 @@ function joinRenames(pairs: Pair[], declared: (pair: Pair) => Declared | undefin
 
 type Declare = (manifest: Manifest) => Declared | undefined;
 
-function changesOf(pairs: Pair[], declareOld: Declare, declareNew: Declare): Change[] {
-  const reads = pairs.map((pair) => {
+function changesOf(source: string, pairs: Pair[], declareOld: Declare, declareNew: Declare): Change[] {
+  const reads = pairs.map((pair, index) => {
     const old = pair.before && declareOld(pair.before);
-    return { pair, manifest: pair.after ?? pair.before, old, now: pair.after ? declareNew(pair.after) : old };
+    return {
+      pair,
+      pairId: `${source} ${index}`,
+      manifest: pair.after ?? pair.before,
+      old,
+      now: pair.after ? declareNew(pair.after) : old,
+    };
   });
   const templates: Templates = new Map();
   const changes: Change[] = [];
-  for (const [pairId, { pair, manifest, old, now }] of reads.entries()) {
+  for (const { pair, pairId, manifest, old, now } of reads) {
     if (!manifest || now?.kind !== 'template') continue;
     const change = templateChange({ pair, manifest, now, old: old?.kind === 'template' ? old : undefined }, pairId);
     for (const side of [pair.before, pair.after]) if (side && mayWrite(side)) templates.set(side, change);
     changes.push(change);
   }
-  for (const [pairId, { pair, manifest, old, now }] of reads.entries()) {
+  for (const { pair, pairId, manifest, old, now } of reads) {
     if (!manifest || now?.kind !== 'group') continue;
     changes.push(groupChange({ pair, manifest, now, old: old?.kind === 'group' ? old : undefined }, pairId, templates));
   }
   return changes;
 }
 
-/** The changes, and on demand the old side by itself. The two share their `pairId`s. */
-export function compareSides(matched: Pair[], before: Side, after: Side): { changes: Change[]; base(): Change[] } {
-  const declareOld = memoize((manifest: Manifest) => manifest.read(manifest, before));
-  const declareNew = memoize((manifest: Manifest) => manifest.read(manifest, after));
+/**
+ * The changes, and on demand the old side by itself. The two share their `pairId`s, which `source` keeps apart from
+ * those of other calls.
+ */
+export function compareSides(
+  source: string,
+  matched: Pair[],
+  before: Side,
+  after: Side,
+): Pick<ChangeSet, 'changes' | 'base'> {
+  const declareOld = memoize((manifest: Manifest) => manifest.read?.(manifest, before));
+  const declareNew = memoize((manifest: Manifest) => manifest.read?.(manifest, after));
   const declared = (pair: Pair) => (pair.after ? declareNew(pair.after) : pair.before && declareOld(pair.before));
   const pairs = joinRenames(matched, declared);
   const alone = () => pairs.map((pair): Pair => ({ after: pair.before, isUncompared: true }));
-  return { changes: changesOf(pairs, declareOld, declareNew), base: () => changesOf(alone(), declareOld, declareOld) };
+  return {
+    changes: changesOf(source, pairs, declareOld, declareNew),
+    base: () => changesOf(source, alone(), declareOld, declareOld),
+  };
 }

@@ -8,6 +8,7 @@ import type {
   LaunchSettings,
   Link,
   Lookup,
+  Obstacle,
   Pitfall,
   Rollout,
   SizeConflict,
@@ -17,20 +18,39 @@ import type {
 import type { Edit, FieldTable, Treatment } from '../../../core/changes/edits';
 import { type Certainty, type Field, withCertainty } from '../../../core/changes/field';
 import { dotted, type Path, type Subject, type Wording } from '../../../core/changes/model';
+import type { Resource } from '../../../core/model/finding';
+import type { Members } from '../values';
 
 export interface Manifest extends Subject {
   file: string;
   /** The same on both sides for one resource, whichever file it is in. */
   identity: string;
-  /** Empty for CloudFormation. */
+  /** Both are empty for CloudFormation. */
   apiVersion: string;
+  kind: string;
+  /** Its namespace, or the Composition or kro graph that holds it. */
+  scope?: string;
   root: Field;
   /** `spec.forProvider`, `spec` or `Properties`. */
   settings: Field;
+  /** The settings as plain data, with a placeholder wherever a patch or an expression gives the value. */
+  applied(): Members;
+  /** The fields that a Composition's patches copy out of it, by where they copy them to. */
+  published?: Map<string, string>;
+  /** Whether the plan that applies it marks a value at or below this path as sensitive. */
+  isSensitive?(path: Path): boolean;
   /** What its controller is allowed to do. Neither, when it only observes or is paused. */
   creates: boolean;
   updates: boolean;
-  read: Reader;
+  /** A resource that only other resources' readers look at has none. */
+  read?: Reader;
+}
+
+/** A kind of Kubernetes resource that `check` reads. */
+export interface Kind extends Pick<Manifest, 'tool' | 'read'> {
+  /** Its API group and kind, since other providers use the same kinds. */
+  name: `${string}/${string}`;
+  type: Resource['type'];
 }
 
 /** A Crossplane `Provider` among the files: its package's name, and a release such as `v1.17.3`. */
@@ -45,16 +65,20 @@ export interface Side {
   providers: readonly Provider[];
 }
 
-/** Gives nothing for a resource that only other resources' readers look at. */
+/** Gives nothing for a resource that is judged as a part of another. */
 export type Reader = (manifest: Manifest, side: Side) => DeclaredTemplate | DeclaredGroup | undefined;
 
 interface Declared {
   traits: ToolTraits;
   table: FieldTable;
   /** The data that the table is about, with placeholders for what is not known yet. Called only when there is a base. */
-  values(): unknown;
+  values(): Members;
   /** Where a field of `values` is in the resource. By default, under its settings. */
   pathOf?(path: Path): Path;
+  /** Other resources whose settings are among its values, by their key there. */
+  parts?: Record<string, Manifest | undefined>;
+  /** Fields that only refer to its parts by name, so that they change with its own name. */
+  namesOfParts?: string[];
   pitfalls?: Pitfall[];
   /** A name that the file fixes. `value` is equal on both sides when a replacement would need the same name. */
   fixedName?(): { path: Path; value: unknown } | undefined;
@@ -86,13 +110,14 @@ export interface DeclaredGroup extends Declared {
   /** What the tool does when the group gets another template, unless that is the same as for a new version. */
   otherTemplate?: Treatment;
   rollout?: Rollout;
+  heldBack?: Obstacle;
   /** `path` is that of the size which gives the count. `max` is for a group that has no desired size. */
   size?: { path: Path; nodes?: number; max?: number };
   sizeConflict?: SizeConflict;
   /** For a node group whose settings have the names that EKS gives them. */
   eksSettings?: Lookup;
   /** Edits that the tool refuses only in combination. `movesVersion`: the group surely gets another template version. */
-  refusedTogether?(oldValues: unknown, movesVersion: boolean): Edit[];
+  refusedTogether?(oldValues: Members, movesVersion: boolean): Edit[];
 }
 
 /** Makes something once for each side, such as an index of its resources. */
@@ -104,6 +129,13 @@ export function perSide<T>(make: (side: Side) => T): (side: Side) => T {
     return value;
   };
 }
+
+/** For all tools that keep a cluster as its manifests describe it. */
+export const controllerTraits = (followLatest = ''): ToolTraits => ({
+  run: 'change',
+  isController: true,
+  followLatest: () => followLatest,
+});
 
 export const mayWrite = ({ creates, updates }: Manifest): boolean => creates || updates;
 

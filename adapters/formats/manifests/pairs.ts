@@ -37,7 +37,8 @@ function matchNamesakes(before: Manifest[], after: Manifest[]): { pairs: Pair[];
 }
 
 /** `unread` holds the files of either side that were not read whole, where a resource may only seem to be missing. */
-export function pairManifests(before: readonly Manifest[], after: readonly Manifest[], unread: Set<string>) {
+export function pairManifests(oldOnes: readonly Manifest[], newOnes: readonly Manifest[], unread = new Set<string>()) {
+  const [before, after] = [oldOnes.filter(({ read }) => read), newOnes.filter(({ read }) => read)];
   const [oldSide, newSide] = [groupBy(before, ({ identity }) => identity), groupBy(after, ({ identity }) => identity)];
   const pairs: Pair[] = [];
   const gaps: FileGap[] = [];

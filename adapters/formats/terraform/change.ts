@@ -94,12 +94,12 @@ function actionFrom(actions: string[]): Action {
   return actions.includes('update') ? 'update' : 'keep';
 }
 
-/** The changes to templates and groups. Deposed and forgotten objects are left out. */
-export function readEntries(entries: unknown): PlanEntry[] {
+/** The changes to resources of these types. Deposed and forgotten objects are left out. */
+export function readEntries(entries: unknown, types: Map<unknown, unknown> = RESOURCE_TYPES): PlanEntry[] {
   if (!Array.isArray(entries ?? []))
     throw new Unreadable('its list of changes is no list, so it is not a plan as Terraform prints it.');
   return asList(entries).flatMap((entry, index) => {
-    if (!RESOURCE_TYPES.has(at(entry, 'type')) || at(entry, 'mode') === 'data' || at(entry, 'deposed')) return [];
+    if (!types.has(at(entry, 'type')) || at(entry, 'mode') === 'data' || at(entry, 'deposed')) return [];
     const { data, error } = entrySchema.safeParse(entry);
     if (!data) {
       const where = error.issues[0]?.path.join('.');

@@ -23,6 +23,12 @@ const HIDDEN: Origin[] = [{ kind: 'hidden' }];
 const moduleSteps = (address: string): { name: string; step: string }[] =>
   [...address.matchAll(MODULE_STEP)].map(([step, name = '']) => ({ name, step }));
 
+export const outerModule = (address: string): string =>
+  moduleSteps(address)
+    .slice(0, -1)
+    .map(({ step }) => step)
+    .join('.');
+
 export const within = (module: string, address: string): string => (module ? `${module}.${address}` : address);
 
 const constant = (value: unknown): Origin[] => [(value ?? '') === '' ? { kind: 'null' } : { kind: 'constant', value }];
@@ -119,7 +125,6 @@ export class Configuration {
     if (!module) return constant(at(this.plan, 'variables', name, 'value'));
     const passed = at(this.calls(module).at(-1)?.call, 'expressions', name);
     if (passed === undefined) return constant(at(this.module(module), 'variables', name, 'default'));
-    const outer = moduleSteps(module).slice(0, -1);
-    return this.follow(passed, outer.map(({ step }) => step).join('.'));
+    return this.follow(passed, outerModule(module));
   }
 }

@@ -1,5 +1,8 @@
 /** What the resources of one plan share. */
 
+import { once } from 'es-toolkit';
+
+
 import type { Path } from '../../../core/changes/model';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData, exactHash } from '../../../core/launch/user-data/digest';
@@ -8,6 +11,7 @@ import { asRegion, asTags, asText, type Members } from '../values';
 import { type PlanEntry, RESOURCE_TYPES, readEntries } from './change';
 import { Configuration } from './configuration';
 import type { Sources } from './sources';
+import { StandardModules } from './standard-modules';
 import { TERRAFORM } from './tables';
 
 /** A generated name is unknown in a replacement, so one that is known and the same was written in the configuration. */
@@ -19,6 +23,7 @@ function fixedName({ type, action, before, after }: PlanEntry): Path | undefined
 
 export class PlanContext {
   readonly configuration: Configuration;
+  readonly standardModules: StandardModules;
   readonly launches = new LaunchPool(true);
   /** What `plantimestamp()` gives. */
   readonly timestamp: string | undefined;
@@ -33,6 +38,11 @@ export class PlanContext {
     private readonly sources: Sources,
   ) {
     this.configuration = new Configuration(document);
+    const variables = once(() => JSON.stringify(document.variables ?? {}));
+    this.standardModules = new StandardModules(
+      this.configuration,
+      (module, name) => variables().includes(name) || sources.mayMention(root, module, name, this.configuration),
+    );
     this.timestamp = asText(document.timestamp);
     this.drifts = new Map(readEntries(document.resource_drift).map((change) => [change.address, change]));
   }

@@ -1,11 +1,12 @@
 /** Links a group to the templates that it names: by their values first, then through the configuration. */
 import { uniq } from 'es-toolkit';
-import type { Choice, Link, TemplateChange } from '../../../core/changes/change';
+import { type Choice, isNew, type Link, type TemplateChange } from '../../../core/changes/change';
 import { isAlias, type Path } from '../../../core/changes/model';
 import { groupBy } from '../../../core/util/collections';
 import { asList, asNumber, asText, at, type Members } from '../values';
 import { differs, isUnset, type PlanEntry, UNKNOWN, valueAt } from './change';
 import { type Configuration, type Origin, within } from './configuration';
+import type { StandardModules } from './standard-modules';
 
 interface Linkable {
   change: PlanEntry;
@@ -55,6 +56,7 @@ export class Linker {
   constructor(
     templates: readonly Linkable[],
     private readonly configuration: Configuration,
+    private readonly modules: StandardModules,
   ) {
     const entries = templates.flatMap(({ change, template }) => {
       const { address, module, type, name, before, after } = change;
@@ -111,16 +113,20 @@ export class Linker {
     const isRepointed = planned.id === UNKNOWN || (planned.name === UNKNOWN && isReplaced);
     const isNamed = !planned.id || (isRenamed && (isRepointed || planned.id === old?.id));
     const byValue = isNamed ? this.find('name', planned.name, group) : this.find('id', planned.id);
+    const own = this.find('address', this.modules.ownTemplate(group));
     const template = isRepointed
       ? (this.configured([...origins(`${slot.prefix}id`), ...origins(`${slot.prefix}name`)]) ??
-        (isReplaced && !isRenamed ? was : byValue))
+        (isReplaced && !isRenamed ? was : byValue) ??
+        (own && isNew(own) ? own : undefined))
       : byValue;
     const isOmitted = planned.version === UNKNOWN && this.configuration.omits(group, path);
     const version = isOmitted ? '$Default' : versionFrom(planned.version);
     const after = { template, inAccount: accountName(isNamed ? { name: planned.name } : planned), version };
     const changes =
       !old || isRepointed || isRenamed || differs([old.id, old.version], [planned.id, planned.version]) !== 'no';
-    return { path, before, after, changes, follows: this.follows(origins('version'), template) };
+    const shown = this.follows(origins('version'), template);
+    const follows = shown === 'hidden' && own && own === template ? this.modules.follows(group) : shown;
+    return { path, before, after, changes, follows };
   }
 
   links(group: PlanEntry): Link[] {

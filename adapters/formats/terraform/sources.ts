@@ -38,12 +38,17 @@ interface Placed {
   block: Block;
 }
 
-/** Only files that may declare a template, a group or a module call are parsed. */
+/** Only files that may declare a template, a group, a manifest or a module call are parsed. */
 function blocksIn(path: string): [string, Placed][] {
   try {
     if (path.endsWith('.json') || !statSync(path).isFile()) return [];
     const text = readFileText(path, MAX_TEXT_BYTES);
-    if (!/\b(module|aws_launch_template|aws_eks_node_group|aws_autoscaling_group)"?\s/.test(text)) return [];
+    if (
+      !/\b(module|aws_launch_template|aws_eks_node_group|aws_autoscaling_group|kube\w+_manifest|helm_release)"?\s/.test(
+        text,
+      )
+    )
+      return [];
     const file = displayPath(path);
     return [...outline(text)].map(([heading, block]) => [heading, { file, block }]);
   } catch {
@@ -64,8 +69,35 @@ interface Declaration {
   directives(): string[];
 }
 
+/** Undefined when a file cannot be read. */
+function textOfFolder(folder: string): string | undefined {
+  try {
+    return sourceFiles(folder)
+      .map((path) => readFileText(path, MAX_TEXT_BYTES))
+      .join('\n');
+  } catch {
+    return undefined;
+  }
+}
+
+/** Ways in which a map can get keys that no `.tf` file spells. */
+const KEYS_FROM_ELSEWHERE = /\b(yamldecode|jsondecode|terraform_remote_state|tfe_outputs)\b/;
+
 export class Sources {
   private readonly blocksOf = memoize(blocksInFolder);
+  private readonly textOf = memoize(textOfFolder);
+
+  /** False only when the files that lead to this module's call are all there, and none of them can give it the name. */
+  mayMention(root: string, module: string, name: string, configuration: Configuration): boolean {
+    let folder: string | undefined = root;
+    for (const step of configuration.calls(module)) {
+      if (folder === undefined || !this.blocksOf(folder).has(`module.${step.name}`)) return true;
+      const text = this.textOf(folder);
+      if (text === undefined || text.includes(name) || KEYS_FROM_ELSEWHERE.test(text)) return true;
+      folder = localFolder(folder, step.call);
+    }
+    return module === '';
+  }
 
   find(root: string, { module, type, name }: PlanEntry, configuration: Configuration): Declaration {
     const callers: Placed[] = [];

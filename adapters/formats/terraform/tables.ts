@@ -8,7 +8,7 @@ export const TERRAFORM: ToolTraits = {
   isController: false,
   followLatest: () =>
     "Set the group's `version` to the template's `latest_version` attribute. In the standard modules, remove `launch_template_version`.",
-  keepTemplate: 'If only its address changed, add a `moved` block.',
+  keepIdentity: 'If only its address changed, add a `moved` block.',
 };
 
 export const LAUNCH_TEMPLATE: FieldTable = {
@@ -50,17 +50,18 @@ export const NODE_GROUP: FieldTable = {
   },
 };
 
-/** The provider starts a refresh only for the launch source, and for the attributes in `triggers`. */
+/**
+ * The provider starts a refresh only for the launch source, and for the attributes in `triggers`. The user asked for the
+ * latter, so such a refresh is never needless.
+ */
 export function scalingGroupTable(triggers: string[]): FieldTable {
   const triggered = triggers
     .filter((name) => name !== 'launch_template')
     .map((name) => (name === 'tags' ? 'tag' : name));
-  const fix = 'Take `tag` out of `instance_refresh.triggers`, unless running instances must get every new tag.';
   return {
     fields: {
       vpc_zone_identifier: 'carried',
       ...each(['launch_configuration', 'mixed_instances_policy', ...triggered].join(' '), 'rolls'),
-      ...(triggered.includes('tag') && { tag: { effect: 'rolls', gain: 'tags', fix } }),
       ...each('name name_prefix', NAME),
     },
     otherwise: 'ignored',

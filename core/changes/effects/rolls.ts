@@ -5,7 +5,7 @@ import { hasParameterImage } from '../../launch/move';
 import { sentences } from '../../util/text';
 import { type GroupChange, isNew, isNodegroup, type LaunchSettings, type TemplateChange } from '../change';
 import { type Compare, type Comparison, explainSameMachine, isWithin, mayWriteNothing } from '../comparison';
-import type { Edit, FieldChange } from '../edits';
+import { type Edit, type FieldChange, withValues } from '../edits';
 import type { Remark, Wording } from '../model';
 import { type Move, moveNext, moveNow, settingsAfter } from '../moves';
 import { plannedRoll } from '../rule-texts';
@@ -46,6 +46,10 @@ const opening = (roll: Roll, surely = isSure(roll)): string =>
 const changesOf = (edits: Edit[], compared: Compared[]): FieldChange[] =>
   uniqBy([...edits, ...compared.flatMap(({ comparison }) => comparison.changes)], ({ field }) => field);
 
+/** Any other edit's reason says why it would not have arrived by itself. */
+const reasonsFor = ({ group, edits }: Roll) =>
+  uniq(edits.filter((edit) => startsRoll(edit, group)).map(({ reason }) => reason));
+
 const namesImage = ({ content }: LaunchSettings): boolean =>
   content.launch.data.ImageId !== undefined || isWithin('ImageId', content.unknown);
 
@@ -62,7 +66,7 @@ function sameMachineFix(move: Compared): string {
   if (leavesTemplate(move))
     return template.action === 'replace'
       ? 'Keep the present template: undo the edit that replaces it, such as a new name.'
-      : sentences('Keep the present template until there is a real change.', template.traits.keepTemplate);
+      : sentences('Keep the present template until there is a real change.', template.traits.keepIdentity);
   if (template.writes === 'no') return `Find out what wrote that version, and ${PIN}.`;
   const isAddedByTool = comparison.changes.some(({ field }) => /http_?protocol_?ipv6$/i.test(field));
   const addedDefault = isAddedByTool && toolFix(template.tool, 'added-default');
@@ -94,14 +98,14 @@ function sameMachine(roll: Roll): Wording {
     first && edits.length === 0
       ? `${start} for ${leavesTemplate(first) ? 'another template' : 'a version'} that launches the same machine. ${explainSameMachine(first.template, first.comparison)}`
       : `${start} with the same machine, for ${listChanges(changesOf(edits, compared))}.`,
-    ...uniq(edits.map(({ reason }) => reason)),
+    ...reasonsFor(roll),
     mayNotHappen && 'The tool may see no difference, and then writes no version.',
     isAssumed && "This assumes that the group's old number was the template's latest version.",
   );
   const ownFix =
     edits.find((edit) => edit.fix)?.fix ?? 'Undo that edit, or make it together with the next real change.';
   const fix = first && edits.length === 0 ? sameMachineFix(first) : ownFix;
-  return { rule: 'needless-roll', severity: mayNotHappen || isAssumed || !isSure(roll) ? 'low' : 'high', title, fix };
+  return { rule: 'needless-roll', severity: mayNotHappen || !isSure(roll) ? 'low' : 'high', title, fix };
 }
 
 /** What the files do not show. */
@@ -111,6 +115,8 @@ function caveat(roll: Roll): string | false {
   if (doubts.includes('hidden')) return 'The plan hides whether the group follows the new version.';
   if (compared.length < moves.length)
     return 'The two versions of the template were not compared, because the files do not hold both. --live reads them from the account.';
+  const possible = [...edits, ...compared.flatMap(({ template }) => template.edits)].find((edit) => edit.isPossible);
+  if (!isSure(roll) && possible?.reason) return !edits.includes(possible) && possible.reason;
   if (!isSure(roll) && doubts.includes('unknown')) return 'That depends on a value that is not known yet.';
   if (doubts.includes('lookup')) return 'That value is looked up again at every deploy, and may have changed.';
   return (
@@ -126,7 +132,7 @@ function planned(roll: Roll): Wording {
   const changes = [...versions, ...changesOf(edits, changed)];
   const title = sentences(
     `${opening(roll)}${changes.length > 0 ? `, for ${listChanges(changes)}` : ''}.`,
-    ...uniq(edits.map(({ reason }) => reason)),
+    ...reasonsFor(roll),
     looksUpImage(roll) && 'Its resolve:ssm: image is looked up again.',
     caveat(roll),
   );
@@ -143,8 +149,8 @@ function chooseWording(roll: Roll): Wording {
   const { moves, compared, edits } = roll;
   const gains = [
     ...edits.map(({ gain }) => gain ?? 'real'),
-    ...compared.map(({ doubt, comparison: { gain } }) =>
-      doubt && (doubt === 'hidden' || gain !== 'tags') ? 'real' : gain,
+    ...compared.map(({ doubt, template, comparison: { gain } }) =>
+      doubt === 'hidden' || (doubt && gain !== 'tags' && !mayWriteNothing(template)) ? 'real' : gain,
     ),
   ];
   if (gains.length === 0 || gains.includes('real') || compared.length < moves.length || looksUpImage(roll))
@@ -171,11 +177,19 @@ function judge(group: GroupChange, when: Roll['when'], moves: Move[], edits: Edi
       template: moves[0]?.link.after?.template?.resource.name,
       ...changeEvidence(changesOf(edits, compared)),
     },
-    outlook: mayGetNewImage ? 'The template names no image, so EKS may bring a newer one.' : undefined,
+    outlook: mayGetNewImage ? 'The template names no image, so EKS may bring a newer one.' : group.rollout?.pace,
     outcome: isSure(roll) ? sureOutcome : 'mayBeReplaced',
     isFromLookup: !isSure(roll) && causes.every(({ doubt }) => doubt === 'lookup'),
     ...chooseWording(roll),
   };
+}
+
+function renaming({ renamedFrom, resource, traits }: GroupChange): Edit[] {
+  if (!renamedFrom) return [];
+  const fix = sentences('Keep the old name until there is a real change.', traits.keepIdentity);
+  return [
+    { ...withValues('its name', renamedFrom, resource.name), path: [], effect: 'replaces', gain: 'nothing', fix },
+  ];
 }
 
 export function* rolls(group: GroupChange, compare: Compare): Generator<Remark> {
@@ -185,10 +199,14 @@ export function* rolls(group: GroupChange, compare: Compare): Generator<Remark> 
     const moves = rollout || action === 'replace' ? links.flatMap((link) => moveNow(link, group) ?? []) : [];
     // A new group gets every edit, also those that an existing one would refuse or never get.
     const received = edits.filter(
-      (edit) => action === 'replace' || startsRoll(edit, group) || edit.effect === 'carried',
+      (edit) =>
+        action === 'replace' ||
+        startsRoll(edit, group) ||
+        edit.effect === 'carried' ||
+        edit.effect === 'waits-for-roll',
     );
     if (moves.length > 0 || action === 'replace' || edits.some((edit) => startsRoll(edit, group)))
-      yield judge(group, 'now', moves, received, compare);
+      yield judge(group, 'now', moves, [...renaming(group), ...received], compare);
   }
   const later = rollout ? links.flatMap((link) => moveNext(link) ?? []) : [];
   if (later.length > 0) yield judge(group, 'next-apply', later, [], compare);

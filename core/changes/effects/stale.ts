@@ -2,22 +2,18 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { sentences } from '../../util/text';
-import type { GroupChange, Link } from '../change';
+import type { GroupChange, Link, Obstacle } from '../change';
 import { type Compare, compareEdit } from '../comparison';
 import type { Edit, FieldChange } from '../edits';
 import type { Path, Remark } from '../model';
 import { getsNewVersion, moveNext, moveNow, namesDefault } from '../moves';
 import { changeEvidence, itsNodes, listChanges } from './wording';
 
-interface Obstacle {
-  why: string;
-  fix: string;
-}
-
-const noRollout = ({ tool }: GroupChange): Obstacle => ({
-  why: 'Nothing replaces running nodes, so only later launches get it.',
-  fix: toolFix(tool, 'instances-never-replaced') ?? 'Replace the running nodes yourself.',
-});
+const noRollout = ({ tool, heldBack }: GroupChange): Obstacle =>
+  heldBack ?? {
+    why: 'Nothing replaces running nodes, so only later launches get it.',
+    fix: toolFix(tool, 'instances-never-replaced') ?? 'Replace the running nodes yourself.',
+  };
 
 function leftBehind(group: GroupChange, path: Path, changes: FieldChange[], { why, fix }: Obstacle): Remark {
   return {
@@ -66,17 +62,29 @@ function* templateEdit(group: GroupChange, link: Link, compare: Compare): Genera
   if (found) yield leftBehind(group, link.path, comparison.changes, found);
 }
 
-function* ownEdits(group: GroupChange): Generator<Remark> {
-  const real = (effect: Edit['effect']) =>
-    group.edits.filter((edit) => edit.effect === effect && !edit.gain && edit.doubt !== 'lookup');
-  const unrolled = group.rollout ? [] : real('rolls');
-  if (unrolled[0]) yield leftBehind(group, unrolled[0].path, unrolled, noRollout(group));
-  const dropped = real('never-arrives');
-  if (!dropped[0]) return;
-  yield leftBehind(group, dropped[0].path, dropped, {
+const realEdits = (edits: Edit[], wanted: Edit['effect']): Edit[] =>
+  edits.filter(({ effect, gain, doubt }) => effect === wanted && !gain && doubt !== 'lookup');
+
+/** Edits that the tool accepts and does not act on. */
+function* droppedEdits(group: GroupChange, dropped: Edit[], path = dropped[0]?.path): Generator<Remark> {
+  if (!dropped[0] || !path) return;
+  yield leftBehind(group, path, dropped, {
     why: sentences(...uniq(dropped.map(({ reason }) => reason))),
     fix: dropped[0].fix ?? 'Create a new group with that setting, and remove this one.',
   });
+}
+
+function* ownEdits(group: GroupChange): Generator<Remark> {
+  const { edits, rollout, links, traits } = group;
+  const unrolled = rollout ? [] : realEdits(edits, 'rolls');
+  if (unrolled[0]) yield leftBehind(group, unrolled[0].path, unrolled, noRollout(group));
+  yield* droppedEdits(group, realEdits(edits, 'never-arrives'));
+  if (!rollout || !edits.some(({ effect, doubt }) => effect === 'rolls' && !doubt))
+    yield* droppedEdits(group, realEdits(edits, 'waits-for-roll'));
+  // Terraform shows such an edit of a template again in every plan. A controller drops it without a word.
+  for (const { after, path } of traits.isController ? links : [])
+    if (after?.template?.writes === 'no')
+      yield* droppedEdits(group, realEdits(after.template.edits, 'never-arrives'), path);
 }
 
 export function* staleNodes(group: GroupChange, compare: Compare): Generator<Remark> {

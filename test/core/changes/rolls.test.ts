@@ -268,7 +268,7 @@ describe('an Auto Scaling group', () => {
     [
       'whose trigger is edited',
       { before: refresh({ triggers: ['tag'] }), after: { tag: [{ key: 'a' }] } },
-      [NOOP, 'needless-roll low'],
+      [NOOP, PLANNED],
     ],
     ['whose other tags are edited', { after: { tag: [{ key: 'a' }] } }, [NOOP]],
   ])('%s', async (_, group, expected) => {
@@ -286,7 +286,7 @@ describe('an Auto Scaling group', () => {
     const { findings, notes, totals } = await checkPiped(
       plan([edited(NEW_IMAGE), scalingGroup({ ...MOVING, before: { instance_refresh: [] } })]),
     );
-    expect(notes).toEqual([`This apply writes a version of ${TEMPLATE}, for image_id.`]);
+    expect(notes).toEqual([]);
     expect(findings).toMatchObject([{ rule: 'stale-version', fix: expect.stringContaining('instance_refresh') }]);
     expect(totals).toMatchObject({ replaced: { nodes: 0 }, leftBehind: { nodes: 2 } });
   });

@@ -4,7 +4,8 @@ import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.jso
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
 import { runCheck } from '../../support/check';
-import { builtLtaudit, DIST } from '../../support/cli';
+import { builtLtaudit, DIST, ltaudit } from '../../support/cli';
+import { repositoryWith } from '../../support/git';
 import { ALIAS, LOOPING_YAML, NodeGroup, toYaml } from '../../support/manifests';
 import { NEEDLESS_PLAN } from '../../support/plans';
 
@@ -22,7 +23,7 @@ const printed = async (format: string, files = REPOSITORY) => (await runCheck(fi
 
 test('the table gives the place, the finding and the fix', async () => {
   expect(await printed('table', { 'a.yaml': LOOPING_YAML })).toMatch(
-    /^workers \(a\.yaml:9\)\n {2}HIGH +nodegroup-update-loop: .*\n {2}Fix .*\n\n1 finding \(1 high\)\. Checked 1 resource in 1 file\.\n$/s,
+    /^workers \(a\.yaml:9\)\n {2}HIGH +nodegroup-update-loop: .*\n {2}Fix .*\n\n1 finding \(1 high\)\. Checked 1 resource in 1 file\. To see .* --base\.\n$/s,
   );
 });
 
@@ -35,16 +36,20 @@ test.each([
 });
 
 describe('SARIF', () => {
-  test("fits the standard's schema, with its gaps and accepted findings", async () => {
+  test("fits the standard's schema, with gaps as warnings and without accepted findings", async () => {
     const log = JSON.parse(await printed('sarif'));
     const validate = new Ajv({ schemaId: 'auto', validateSchema: false, meta: false }).compile(sarifSchema);
     validate(log);
     expect(validate.errors).toBeNull();
     expect(validate({ ...log, runs: [{}] })).toBe(false);
     const [{ results, invocations, tool }] = log.runs;
-    expect(invocations[0].executionSuccessful).toBe(false);
+    // GitHub drops the results of a failed run, and opens an alert for a suppressed result.
+    expect(invocations[0]).toMatchObject({
+      executionSuccessful: true,
+      toolExecutionNotifications: [{ level: 'warning' }, { level: 'note' }],
+    });
     expect(new Set(tool.driver.rules.map(({ id }) => id))).toEqual(new Set(results.map(({ ruleId }) => ruleId)));
-    expect(results.filter(({ suppressions }) => suppressions)).toHaveLength(1);
+    expect(JSON.stringify(results)).not.toContain('accepted.yaml');
     expect(results.map(({ locations }) => locations[0].physicalLocation)).toContainEqual({
       artifactLocation: { uri: 'my%20pools/a%2Cb.yaml' },
       region: { startLine: 9 },
@@ -73,16 +78,25 @@ test('an annotation is one line, and an error only when it fails the job', async
         .join(''),
     ),
   ).toEqual([
+    'notice',
     'warning file=chart.yaml',
+    'error file=plan.json',
     'notice file=accepted.yaml',
     'error file=hostile.yaml',
     'error file=my pools/a%2Cb.yaml',
-    'error file=plan.json',
     'warning file=plan.json',
-    'notice',
     undefined,
   ]);
-  expect(lines[2]).toContain('100%25');
+  expect(lines[4]).toContain('100%25');
+});
+
+test.each([
+  ['sarif', '"uri": "infra/pools/a.yaml"'],
+  ['github', '::error file=infra/pools/a.yaml,line=9'],
+  ['markdown', '`infra/pools/a.yaml:9`'],
+])("from a subfolder, %s gives paths from the repository's root", async (format, place) => {
+  const cwd = join(repositoryWith({ 'infra/pools/a.yaml': LOOPING_YAML }), 'infra');
+  expect((await ltaudit(['check', '.', '--format', format], { cwd })).stdout).toContain(place);
 });
 
 describe('Markdown', () => {

@@ -1,0 +1,140 @@
+/**
+ * Crossplane's provider-upjet-aws, as of v2.6.0. It runs the code of Terraform's AWS provider, but never replaces a
+ * resource: one edited field that would need that blocks the whole update (upjet's `assertNoForceNew`).
+ */
+import { camelCase, once } from 'es-toolkit';
+import { each, type FieldTable, isAbsent, isReordered, type Treatment, unordered } from '../../../core/changes/edits';
+import { scalarText } from '../../../core/changes/model';
+import { isRecord } from '../../../core/util/collections';
+import { launchSettings } from '../manifests/launch';
+import type { Kind, Reader } from '../manifests/manifest';
+import { isBlock, PROVIDER_NAMES, TEXT_BOOLEANS, WRAPPED } from '../terraform/attributes';
+import { toLaunchData } from '../terraform/launch-data';
+import { asMembers, asNumber, asText, type Members } from '../values';
+import { blockShapes } from './block-shapes';
+import { EKS_VERSION, readNodegroup, readScalingGroup, TRAITS } from './groups';
+import { externalName, initialSetting, isRetained } from './settings';
+import { emptyBlocks, templateLoops } from './template-loops';
+import { plainValues } from './values';
+
+const REFUSED: Treatment = {
+  effect: 'refused',
+  reason:
+    'It needs a new resource, and Crossplane never replaces one. Every update of the resource fails until it is undone.',
+};
+
+/** Late initialization copies what AWS reports into the spec, where it stays when the manifest leaves it out. */
+const LAUNCH_SETTING = (before: unknown, after: unknown): Treatment => {
+  if (isAbsent(before)) return { effect: 'may-write-version' };
+  if (!isAbsent(after)) return { effect: 'writes-version' };
+  const reason = 'Crossplane may have copied the value into the spec, and then removing it changes nothing.';
+  return { effect: 'may-write-version', isPossible: true, reason };
+};
+
+const LAUNCH_TEMPLATE: FieldTable = {
+  fields: {
+    ...each('name namePrefix', REFUSED),
+    ...each('tags tagsAll defaultVersion updateDefaultVersion includeWhen forEach', 'ignored'),
+    ...each('vpcSecurityGroupIds securityGroupNames networkInterfaces.securityGroups', (before, after) =>
+      isReordered(before, after) ? 'ignored' : LAUNCH_SETTING(before, after),
+    ),
+    description: (before, after) => ({ ...LAUNCH_SETTING(before, after), gain: 'nothing' }),
+    maintenanceOptions: {
+      effect: 'never-arrives',
+      reason: 'The provider writes no version for an edit of maintenanceOptions alone.',
+      fix: 'Make it together with another edit of the template.',
+    },
+    region: 'may-roll',
+  },
+  otherwise: LAUNCH_SETTING,
+};
+
+/** The template and its version are judged as links. */
+const NODE_GROUP: FieldTable = {
+  fields: {
+    ...each('amiType capacityType clusterName diskSize instanceTypes nodeRoleArn remoteAccess', REFUSED),
+    ...each('subnetIds remoteAccess.sourceSecurityGroupIds', unordered(REFUSED)),
+    ...each('version releaseVersion', EKS_VERSION),
+    ...each(
+      'launchTemplate labels taint tags scalingConfig updateConfig nodeRepairConfig forceUpdateVersion',
+      'ignored',
+    ),
+  },
+};
+
+/** A refresh starts only for the launch source, and for the fields in `triggers`, which has Terraform's names. */
+const scalingGroupTable = (triggers: string[]): FieldTable => ({
+  fields: {
+    ...each(
+      `minSize maxSize desiredCapacity desiredCapacityType capacityRebalance context defaultCooldown defaultInstanceWarmup
+      enabledMetrics metricsGranularity forceDelete forceDeleteWarmPool healthCheckGracePeriod healthCheckType
+      ignoreFailedScalingActivities instanceMaintenancePolicy instanceRefresh loadBalancers minElbCapacity
+      protectFromScaleIn serviceLinkedRoleArn suspendedProcesses tag tags targetGroupArns terminationPolicies
+      trafficSource waitForCapacityTimeout waitForElbCapacity warmPool availabilityZoneDistribution`,
+      'ignored',
+    ),
+    ...each('vpcZoneIdentifier availabilityZones placementGroup', unordered('carried')),
+    ...each(['launchConfiguration', 'mixedInstancesPolicy', ...triggers.map(camelCase)].join(' '), 'rolls'),
+    ...each('launchTemplate mixedInstancesPolicy.launchTemplate.launchTemplateSpecification', 'ignored'),
+    initialLifecycleHook: unordered(REFUSED),
+  },
+});
+
+/** The settings as Terraform's provider gets them. A placeholder may stand for a whole map or list. */
+function toAttributes(block: Members): Members {
+  const entries = Object.entries(block).map(([key, value]) => {
+    const name = key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+    if (name === 'tags') return [name, isRecord(value) ? value : { '*': value }];
+    if (WRAPPED.has(name)) return [name, [value].flat()];
+    if (TEXT_BOOLEANS.has(name)) return [name, scalarText(value)];
+    const items = [value].flat();
+    return [name, isBlock(name) && items.every(isRecord) ? items.map((item) => toAttributes(asMembers(item))) : value];
+  });
+  return Object.fromEntries(entries);
+}
+
+const ownName = (ec2Name: string): string =>
+  (PROVIDER_NAMES.get(ec2Name) ?? ec2Name).replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+
+const readTemplate: Reader = (manifest) => {
+  const { settings } = manifest;
+  const values = once(() => plainValues(manifest));
+  const launch = launchSettings(manifest, () => toLaunchData(toAttributes(values()), true).data, settings, ownName);
+  const movesDefault = settings.get('updateDefaultVersion').written === true;
+  return {
+    kind: 'template',
+    traits: TRAITS,
+    table: LAUNCH_TEMPLATE,
+    values,
+    launch: Object.assign(launch, { setting: (name: string) => initialSetting(manifest, name) }),
+    defaultVersion: movesDefault ? 'latest' : asNumber(settings.get('defaultVersion').value),
+    isRetained: isRetained(manifest),
+    inAccount: { id: asText(externalName(manifest).value), name: asText(settings.get('name').value) },
+    emptyBlocks: emptyBlocks(manifest),
+    pitfalls: [...templateLoops(manifest), ...blockShapes(manifest)],
+  };
+};
+
+const readGroup: Reader = (manifest, side) => {
+  const refresh = manifest.settings.get('instanceRefresh');
+  // With skipMatching, a refresh spares the instances that have the right template, so a trigger replaces none.
+  const triggers = refresh.get('preferences', 'skipMatching').value === true ? [] : refresh.get('triggers').children();
+  return readScalingGroup(manifest, side, scalingGroupTable(triggers.map(({ written }) => scalarText(written))));
+};
+
+/** Each kind is there twice: for the whole cluster, and namespaced. */
+export const UPJET_KINDS = ['aws', 'aws.m'].flatMap((scope): Kind[] => [
+  { name: `ec2.${scope}.upbound.io/LaunchTemplate`, tool: 'crossplane', type: 'launch-template', read: readTemplate },
+  {
+    name: `autoscaling.${scope}.upbound.io/AutoscalingGroup`,
+    tool: 'crossplane',
+    type: 'auto-scaling-group',
+    read: readGroup,
+  },
+  {
+    name: `eks.${scope}.upbound.io/NodeGroup`,
+    tool: 'crossplane',
+    type: 'nodegroup',
+    read: (manifest, side) => readNodegroup(manifest, side, NODE_GROUP, REFUSED),
+  },
+]);

@@ -1,0 +1,70 @@
+/** The edits between the two sides of one resource, and where in the files each one is. */
+import { omit, uniqBy } from 'es-toolkit';
+import { type Edit, findEdits } from '../../../core/changes/edits';
+import type { Path, Subject } from '../../../core/changes/model';
+import type { DeclaredGroup, DeclaredTemplate, Manifest } from './manifest';
+import type { Pair } from './pairs';
+
+export type Declared = DeclaredTemplate | DeclaredGroup;
+
+/** A pair with what its sides declare. `now` is the new side, or the old one of a removed resource. */
+export interface Read<T extends Declared> {
+  pair: Pair;
+  manifest: Manifest;
+  now: T;
+  old?: T;
+}
+
+const partAt = ({ parts = {} }: Declared, [key = '']: Path): Manifest | undefined =>
+  Object.hasOwn(parts, key) ? parts[key] : undefined;
+
+/** A finding about a part's field points at that part's file, which is the one that was edited. */
+export function placesOf({ manifest, now }: Read<Declared>): Pick<Subject, 'locate' | 'directives'> {
+  return {
+    locate(path) {
+      const part = partAt(now, path);
+      return part ? part.locate([...part.settings.path, ...path.slice(1)]) : manifest.locate(path);
+    },
+    directives: () => [manifest, ...Object.values(now.parts ?? {})].flatMap((one) => one?.directives() ?? []),
+  };
+}
+
+/** A sensitive field keeps only the name of its top-level setting, since the keys below that may be secret too. */
+function withoutSensitive(edit: Edit, sides: [Manifest | undefined, Declared][]): Edit {
+  const depth = sides.some(([, declared]) => partAt(declared, edit.path)) ? 2 : 1;
+  const isSensitive = sides.some(([manifest, declared]) => {
+    const owner = partAt(declared, edit.path) ?? manifest;
+    return owner?.isSensitive?.([...owner.settings.path, ...edit.path.slice(depth - 1, depth)]);
+  });
+  return isSensitive
+    ? { ...edit, field: edit.path.slice(0, depth).join('.'), before: undefined, after: undefined }
+    : edit;
+}
+
+const missingPart = (key: string): Edit => ({
+  field: key,
+  path: [key],
+  effect: 'may-roll',
+  reason: `The files hold its ${key} only before or only after the change, so that was not compared.`,
+});
+
+export function editsOf({ pair, manifest, now, old }: Read<Declared>): Edit[] {
+  if (!old || !pair.after || !manifest.updates) return [];
+  const keys = Object.keys(now.parts ?? {});
+  // A file that has not changed gives both sides the same objects.
+  if (pair.before === pair.after && keys.every((key) => partAt(old, [key]) === partAt(now, [key]))) return [];
+  const missing = keys.filter((key) => !partAt(old, [key]) !== !partAt(now, [key]));
+  const edits = findEdits(now.table, omit(old.values(), missing), omit(now.values(), missing))
+    .filter(({ field }) => !pair.isRenamed || !now.namesOfParts?.includes(field))
+    .map((edit) =>
+      withoutSensitive(edit, [
+        [pair.before, old],
+        [pair.after, now],
+      ]),
+    )
+    .map((edit) => ({
+      ...edit,
+      path: now.pathOf?.(edit.path) ?? (partAt(now, edit.path) ? edit.path : [...manifest.settings.path, ...edit.path]),
+    }));
+  return [...uniqBy(edits, ({ field }) => field), ...missing.map(missingPart)];
+}

@@ -1,0 +1,29 @@
+import { toDocument } from '../formats/json';
+import { json } from '../text';
+import { toAnnotations } from './github';
+import { toMarkdown } from './markdown';
+import { toSarif } from './sarif';
+import { toCheckTable } from './table';
+import type { CheckView, Surroundings } from './view';
+
+/** A scan's document, led by what happens to the nodes. There are no totals when nothing was compared. */
+function toJson(view: CheckView): string {
+  const { schemaVersion, ...document } = toDocument(view);
+  const { totals, comparesSides, checked, uncompared, alreadyInBase } = view;
+  return json({
+    schemaVersion,
+    totals: comparesSides ? totals : undefined,
+    checked,
+    uncompared,
+    alreadyInBase,
+    ...document,
+  });
+}
+
+export const CHECK_FORMATS = {
+  table: toCheckTable,
+  json: toJson,
+  sarif: (view, surroundings) => json(toSarif(view, surroundings)),
+  github: toAnnotations,
+  markdown: toMarkdown,
+} satisfies Record<string, (view: CheckView, surroundings: Surroundings) => string>;
