@@ -6,14 +6,12 @@ import { judgeChanges } from '../../core/changes/report';
 import type { Severity } from '../../core/model/finding';
 import { UserError } from '../../core/util/errors';
 
-
 import { CHECK_FORMATS } from '../../output/check/formats';
 import { checkViewOf } from '../../output/check/view';
 import type { AccountOptions } from '../check-account';
 import { exitFor, type Finish } from '../exit';
 import { failOnOption, positiveCount, regionOption, settingsFrom, withReading } from '../options';
 import { append, checkWritable, emit, paintFor, sayGaps } from '../terminal';
-
 
 interface Options extends Omit<CheckInput, 'stdin'>, AccountOptions {
   maxNodes?: number;

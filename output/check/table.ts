@@ -1,7 +1,6 @@
 /** For a person at a terminal: what happens to the nodes, the findings by resource, and what was not checked. */
 import type { ListedFinding } from '../../core/model/report';
 
-
 import { sentences, toSafeLine } from '../../core/util/text';
 import { remarksText } from '../formats/remarks';
 import { findingText, fixLines } from '../formats/table';

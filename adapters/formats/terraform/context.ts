@@ -2,7 +2,6 @@
 
 import { once } from 'es-toolkit';
 
-
 import type { Path } from '../../../core/changes/model';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData, exactHash } from '../../../core/launch/user-data/digest';

@@ -81,7 +81,7 @@ describe('a gap', () => {
       true,
     ],
     ['Helm text of other kinds', 'kind: Service\nname: {{ .Values.name }}', false],
-    ["Helm text of another provider's kind", HELM.replace('upbound', 'crossplane'), false],
+    ["Helm text of another provider's kind", HELM.replace('upbound', 'example'), false],
     [
       'Helm text that only refers to a pool',
       'name: {{ .Values.a }}\ninfrastructureRef:\n  kind: AWSMachinePool',
@@ -168,9 +168,9 @@ test('a manifest with nothing to check is clean', async () => {
 });
 
 test("another provider's kind is named, so that it does not pass for checked", async () => {
-  expect(await checkPiped(LOOPING_YAML.replace('upbound', 'crossplane'))).toMatchObject({
+  expect(await checkPiped(LOOPING_YAML.replace('upbound', 'example'))).toMatchObject({
     code: 0,
-    notes: ['ltaudit has no rules for NodeGroup of eks.aws.crossplane.io/v1beta2.'],
+    notes: ['ltaudit has no rules for NodeGroup of eks.aws.example.io/v1beta2.'],
   });
 });
 

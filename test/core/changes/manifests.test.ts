@@ -31,7 +31,7 @@ cases('a version alias', [
     [UPDATES],
   ],
   ['in ACK', ack(ALIAS), [UPDATES]],
-  ['of another provider', NodeGroup(ALIAS, { apiVersion: 'eks.aws.crossplane.io/v1alpha1' }), []],
+  ['of another provider', NodeGroup(ALIAS, { apiVersion: 'eks.aws.example.io/v1alpha1' }), []],
   ['on an Auto Scaling group', AutoscalingGroup(ALIAS), []],
   ['that is a placeholder', NodeGroup({ launchTemplate: { version: '$LATEST_VERSION' } }), []],
   ['when paused', NodeGroup(ALIAS, annotated({ 'crossplane.io/paused': 'true' })), []],
