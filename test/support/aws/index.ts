@@ -20,6 +20,8 @@ export interface Options {
   table?: string;
   /** False leaves `params` out of `calls`, to save memory. @default true */
   keepParams?: boolean;
+  /** Further services, or replacements for the usual ones, by the name that signs their calls. */
+  services?: Record<string, object>;
 }
 
 export interface Call {

@@ -75,7 +75,8 @@ export async function serve(request, response, state) {
 
   const { aws, options } = state;
   const signed = signer(request.headers);
-  const service = SERVICES[signed.service] ?? { protocol: guessProtocol(request), actions: {} };
+  const service = options.services?.[signed.service] ??
+    SERVICES[signed.service] ?? { protocol: guessProtocol(request), actions: {} };
   const { action, params } = service.protocol.read(request, body);
   const call = { ...signed, action, params, userAgent: request.headers['user-agent'], at };
   aws.calls.push(options.keepParams === false ? { ...call, params: undefined } : call);
