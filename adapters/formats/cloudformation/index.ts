@@ -35,6 +35,8 @@ export function readCloudFormation(document: unknown, file: ManifestFile): void 
     const manifest = file.add(resource, directives, {
       resource: { type, id: name, name },
       identity: JSON.stringify([stackName, type, name]),
+      // The CDK names each file after its stack, so there another name is another stack.
+      identityInFile: file.name.endsWith('.template.json') ? undefined : JSON.stringify([type, name]),
       tool: 'cloudformation',
       tags: asTags(at(resource, 'Properties', 'Tags')),
       apiVersion: '',

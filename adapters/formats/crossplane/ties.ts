@@ -82,7 +82,7 @@ function readVersion(version: Field, template: Manifest | undefined): Choice['ve
 export function readLink(group: Manifest, block: Field, values: () => unknown, side: Side): DeclaredLink {
   // In a mixed policy the names have a prefix, and in the classic provider's Auto Scaling group they always do.
   const prefix =
-    block.children().some(({ name }) => name.startsWith('launchTemplate')) || block.name.endsWith('Specification');
+    block.name.endsWith('Specification') || ['Id', 'Name'].some((end) => block.get(`launchTemplate${end}`).isSet);
   const [id, name] = prefix
     ? [block.get('launchTemplateId'), block.get('launchTemplateName')]
     : [block.get('id'), block.get('name')];

@@ -25,6 +25,8 @@ export interface Manifest extends Subject {
   file: string;
   /** The same on both sides for one resource, whichever file it is in. */
   identity: string;
+  /** Where the identity holds the file's name: the rest of it, by which the resource is found in a renamed file. */
+  identityInFile?: string;
   /** Both are empty for CloudFormation. */
   apiVersion: string;
   kind: string;

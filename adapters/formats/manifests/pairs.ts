@@ -1,6 +1,7 @@
 /** Matches each resource of the new side with the same one on the old side. */
 import type { FileGap } from '../../../core/changes/change';
 import { groupBy } from '../../../core/util/collections';
+import { findRenames } from '../renames';
 import type { Manifest } from './manifest';
 
 /** With only `after`, it is added. With only `before`, it is removed. */
@@ -36,16 +37,35 @@ function matchNamesakes(before: Manifest[], after: Manifest[]): { pairs: Pair[];
   return { pairs, leftOver: [...pairs.flatMap((pair) => (pair.isUncompared && pair.after) || []), ...unmatched] };
 }
 
+/** The old side of each resource whose file has another name now. */
+function inRenamedFiles(before: Manifest[], after: Manifest[]): Map<Manifest, Manifest> {
+  const onlyIn = (side: Manifest[], other: Manifest[]) => {
+    const [files, identities] = [
+      new Set(other.map(({ file }) => file)),
+      new Set(other.map(({ identity }) => identity)),
+    ];
+    return side.filter(({ file, identity }) => !files.has(file) && !identities.has(identity));
+  };
+  return findRenames(onlyIn(before, after), onlyIn(after, before), [({ identityInFile }) => identityInFile]);
+}
+
 /** `unread` holds the files of either side that were not read whole, where a resource may only seem to be missing. */
 export function pairManifests(oldOnes: readonly Manifest[], newOnes: readonly Manifest[], unread = new Set<string>()) {
   const [before, after] = [oldOnes.filter(({ read }) => read), newOnes.filter(({ read }) => read)];
   const [oldSide, newSide] = [groupBy(before, ({ identity }) => identity), groupBy(after, ({ identity }) => identity)];
+  const moved = inRenamedFiles(before, after);
+  const wasMoved = new Set(moved.values());
   const pairs: Pair[] = [];
   const gaps: FileGap[] = [];
   for (const [identity, fresh] of newSide) {
     const old = oldSide.get(identity);
     if (!old) {
-      for (const manifest of fresh) pairs.push({ after: manifest, isUncompared: unread.has(manifest.file) });
+      for (const manifest of fresh)
+        pairs.push({
+          before: moved.get(manifest),
+          after: manifest,
+          isUncompared: !moved.has(manifest) && unread.has(manifest.file),
+        });
     } else if (old.length === 1 && fresh.length === 1) {
       pairs.push({ before: old[0], after: fresh[0] });
     } else {
@@ -55,7 +75,8 @@ export function pairManifests(oldOnes: readonly Manifest[], newOnes: readonly Ma
     }
   }
   for (const manifest of before) {
-    if (!newSide.has(manifest.identity) && !unread.has(manifest.file)) pairs.push({ before: manifest });
+    if (!newSide.has(manifest.identity) && !unread.has(manifest.file) && !wasMoved.has(manifest))
+      pairs.push({ before: manifest });
   }
   return { pairs, gaps };
 }

@@ -35,6 +35,7 @@ describe('--base', () => {
       ['new/s.yaml', '--base', 'old'],
     ],
     ['an older checkout', { 'a/s.yaml': NEW, 'old/a/s.yaml': OLD, 'old/b/t.yaml': OLD }, ['a', '--base', 'old']],
+    ['a folder in which the file had another name', { 'new/s.yaml': NEW, 'old/t.yaml': OLD }, ['new', '--base', 'old']],
     ['a file, beside standard input', { 'old.yaml': OLD }, ['-', '--base', 'old.yaml']],
   ])('may be %s', async (_, files, args) => {
     expect(await check(files, args, NEW)).toMatchObject(ROLL);
