@@ -5,7 +5,8 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { load } from 'js-yaml';
 import { folderWith } from './adapters/saved/folder';
-import { commit, git, repositoryWith, stack } from './support/git';
+import { repositoryWith } from './support/check';
+import { commit, git, stack } from './support/git';
 import { LOOPING_YAML } from './support/manifests';
 import { isolated } from './support/offline';
 

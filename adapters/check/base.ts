@@ -22,7 +22,7 @@ async function readBaseFile(input: Input, base: Side, current: Side): Promise<vo
     if (!mustBeUsable && (isModuleFile(name) || isNamedLikePlan(name) || !isWorthReading(input))) return;
     const text = await input.text();
     // Most files are unchanged, and need not be parsed again. If one is a gap, the new side has said so.
-    if (counterpart?.digest === hashBytes(text)) return counterpart.declared && base.declare(counterpart.declared);
+    if (counterpart?.digest === hashBytes(text)) return base.addUnchanged(counterpart);
     const content = recognize(name, text, mustBeUsable);
     if (content.kind !== 'plans') base.add(input, content);
     else if (current.holdsResources(name))

@@ -42,7 +42,13 @@ export class Side {
     return Boolean(this.files.get(name)?.declared?.manifests.length);
   }
 
-  declare({ manifests, providers, foreign }: NonNullable<ReadFile['declared']>): void {
+  /** For a file of the base that is the same on the new side. */
+  addUnchanged({ isManifest, declared }: ReadFile): void {
+    if (isManifest) this.found.files += 1;
+    if (declared) this.declare(declared);
+  }
+
+  private declare({ manifests, providers, foreign }: NonNullable<ReadFile['declared']>): void {
     for (const manifest of manifests) this.found.manifests.push(manifest);
     for (const provider of providers) this.found.providers.push(provider);
     for (const kind of foreign) this.found.foreign.add(kind);

@@ -79,6 +79,7 @@ function readResource(object: Members, { tool, type, read }: Kind, outer: Settin
     root,
     settings,
     applied: once(() => applied(object, settings, outer)),
+    source: [object, outer.patches, outer.graph],
     published: outer.published,
     ...permissions(root, outer),
   });

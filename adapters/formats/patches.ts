@@ -1,5 +1,4 @@
 /** The patches of a Crossplane Composition, which write values into a resource that no file shows. */
-import { omit } from 'es-toolkit';
 import type { Patch } from '../../core/changes/field';
 import { keysOnly, type Path, scalarText } from '../../core/changes/model';
 import { placeholder } from '../../core/changes/placeholders';
@@ -15,11 +14,13 @@ export interface IncomingPatch extends Patch {
 }
 
 /** For `spec.tags[a.b/c]` and `spec.blocks[0].size`. */
-const parseFieldPath = (fieldPath: string): Path =>
-  (fieldPath.match(/\[[^[\]]*\]|[^.[\]]+/g) ?? [])
-    .slice(0, MAX_YAML_NESTING)
-    .map((step) => (step.startsWith('[') ? step.replace(/^\[["']?|["']?\]$/g, '') : step))
-    .map((step) => (step === '*' ? -1 : /^\d+$/.test(step) ? Number(step) : step));
+function parseFieldPath(fieldPath: string): Path {
+  const steps = fieldPath.includes('[') ? (fieldPath.match(/\[[^[\]]*\]|[^.[\]]+/g) ?? []) : fieldPath.split('.');
+  return steps.slice(0, MAX_YAML_NESTING).map((written) => {
+    const step = written.startsWith('[') ? written.replace(/^\[["']?|["']?\]$/g, '') : written;
+    return step === '*' ? -1 : /^\d+$/.test(step) ? Number(step) : step;
+  });
+}
 
 const onto = (path: Path) => ({ path, keys: keysOnly(path) });
 
@@ -27,7 +28,7 @@ const isOutgoing = (patch: unknown): boolean => /^(Combine)?To/.test(scalarText(
 
 /** A patch reads or writes either the composite resource or the environment. */
 const sharedField = (patch: unknown, fieldPath: string): string =>
-  `${scalarText(at(patch, 'type')).includes('Environment') ? 'environment.' : ''}${parseFieldPath(fieldPath).join('.')}`;
+  `${scalarText(at(patch, 'type')).includes('Environment') ? 'environment.' : ''}${fieldPath}`;
 
 function incoming(patch: unknown): IncomingPatch[] {
   const from = asText(at(patch, 'fromFieldPath'));
@@ -35,13 +36,15 @@ function incoming(patch: unknown): IncomingPatch[] {
   if (!target || isOutgoing(patch)) return [];
   const policy = at(patch, 'policy');
   const source = from && sharedField(patch, from);
+  const path = parseFieldPath(target);
   return [
     {
-      ...onto(parseFieldPath(target)),
+      path,
+      keys: keysOnly(path),
       required: at(policy, 'fromFieldPath') === 'Required',
       merges: /Merge/.test(scalarText(at(policy, 'toFieldPath'))) || at(policy, 'mergeOptions') !== undefined,
       source,
-      definition: [source, omit(asMembers(patch), ['type', 'fromFieldPath', 'toFieldPath', 'policy'])],
+      definition: [source, at(patch, 'combine'), at(patch, 'transforms')],
     },
   ];
 }

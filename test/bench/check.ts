@@ -1,8 +1,10 @@
 /** The benchmark's row for the built `ltaudit check`. */
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import { builtLtaudit } from '../support/cli';
+import { commit, git, stack, write } from '../support/git';
 import { ALIAS, composed, LaunchTemplate, NodeGroup, object, optional, toYaml } from '../support/manifests';
 import { base64, edited, NEEDLESS_PLAN, nodegroup, on, plan, SPELLED_DEFAULT, UNKNOWN } from '../support/plans';
 import { MEASURED, usedBy } from './measure';
@@ -38,11 +40,14 @@ function largePlan(megabytes: number) {
 function manyManifests(count: number) {
   const file = (index: number) =>
     toYaml(
-      composed(
-        NodeGroup(ALIAS),
-        times(20, (label) => optional(`labels.label${label}`)),
-      ),
-      LaunchTemplate({ name: `pool-${index}`, instanceType: 'm6i.large' }),
+      {
+        ...composed(
+          NodeGroup(ALIAS),
+          times(20, (label) => optional(`labels.label${label}`)),
+        ),
+        metadata: { name: `pool-${index}` },
+      },
+      LaunchTemplate({ name: `pool-${index}`, instanceType: 'm6i.large' }, { name: `pool-${index}` }),
       ...times(30, (role) =>
         object('iam.aws.upbound.io/v1beta1', 'Role', {
           forProvider: { path: `/${index}/${role}/`, tags: { team: 'platform' } },
@@ -55,26 +60,30 @@ function manyManifests(count: number) {
   };
 }
 
-/** The medians of what the runs used. */
-async function measureCheck({ files, findings }) {
-  const cwd = mkdtempSync(join(tmpdir(), 'ltaudit-bench-'));
+const median = (runs, key: string) => runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1];
+
+/** The medians of what each command used, given as its arguments and how many findings it must give. They take turns. */
+async function measureChecks(cwd: string, commands: [args: string[], findings: number][], rounds = RUNS) {
+  const runs = commands.map(() => []);
   try {
-    for (const [name, text] of Object.entries(files)) {
-      mkdirSync(join(cwd, name, '..'), { recursive: true });
-      writeFileSync(join(cwd, name), text);
-    }
-    const runs = [];
-    while (runs.length < RUNS) {
-      const { stdout, stderr } = await builtLtaudit(['check', '.', '--format', 'json'], { cwd, env: MEASURED });
-      const found = JSON.parse(stdout).findings.filter(({ severity }) => severity !== 'info').length;
-      if (found !== findings) throw new Error(`There were ${found} findings, not ${findings}.`);
-      runs.push(usedBy(stderr));
-    }
-    const median = (key: string) => runs.map((run) => run[key]).sort((a, b) => a - b)[RUNS >> 1];
-    return { seconds: median('seconds'), megabytes: median('peakMegabytes') };
+    for (let round = 0; round < rounds; round += 1)
+      for (const [index, [args, findings]] of commands.entries()) {
+        const started = performance.now();
+        const { stdout, stderr } = await builtLtaudit(['check', ...args, '--format', 'json'], { cwd, env: MEASURED });
+        runs[index].push({ ...usedBy(stderr), seconds: (performance.now() - started) / 1000 });
+        const found = JSON.parse(stdout).findings.length;
+        if (found !== findings) throw new Error(`There were ${found} findings, not ${findings}.`);
+      }
+    return runs.map((some) => ({ seconds: median(some, 'seconds'), megabytes: median(some, 'peakMegabytes') }));
   } finally {
     rmSync(cwd, { recursive: true });
   }
+}
+
+function folderOf(files) {
+  const folder = mkdtempSync(join(tmpdir(), 'ltaudit-bench-'));
+  write(folder, files);
+  return folder;
 }
 
 const onePlan = () => ({ files: { 'plan.json': JSON.stringify(NEEDLESS_PLAN), 'main.tf': SOURCE }, findings: 2 });
@@ -89,11 +98,49 @@ const INPUTS = [
   ['5,000 YAML files', () => manyManifests(5000), 10],
 ];
 
+async function onePair() {
+  const cwd = folderOf({ 'old.yaml': stack('ami-1'), 'new.yaml': stack('ami-2') });
+  const [alone, pair] = await measureChecks(
+    cwd,
+    [
+      [['new.yaml'], 0],
+      [['new.yaml', '--base', 'old.yaml'], 1],
+    ],
+    15,
+  );
+  return [
+    ['One pair of files, seconds', pair.seconds],
+    ['One pair of files, against one file', pair.seconds / alone.seconds, 1.3],
+  ];
+}
+
+/** The worst case: every file is edited, so both sides of each are parsed and compared. */
+async function gitBase() {
+  const { files, findings } = manyManifests(2000);
+  const cwd = folderOf(files);
+  git(cwd, 'init');
+  commit(cwd);
+  write(
+    cwd,
+    mapValues(files, (text) => text.replace('m6i.large', 'm7i.large')),
+  );
+  const [alone, compared] = await measureChecks(cwd, [
+    [['.'], findings],
+    [['.', '--base-ref', 'HEAD'], 0],
+  ]);
+  return [
+    ['2,000 edited files and a git base, seconds', compared.seconds],
+    ['2,000 edited files and a git base, against the files alone', compared.seconds / alone.seconds, 2.5],
+    ['2,000 edited files and a git base, MB', compared.megabytes, 400],
+  ];
+}
+
 export async function check() {
   const figures = [];
   for (const [name, make, mostSeconds] of INPUTS) {
-    const { seconds, megabytes } = await measureCheck(make());
+    const { files, findings } = make();
+    const [{ seconds, megabytes }] = await measureChecks(folderOf(files), [[['.'], findings]]);
     figures.push([`${name}, seconds`, seconds, mostSeconds], [`${name}, MB`, megabytes, 1024]);
   }
-  return figures;
+  return [...figures, ...(await onePair()), ...(await gitBase())];
 }

@@ -1,5 +1,6 @@
 import { folderWith } from '../adapters/saved/folder';
 import { ltaudit } from './cli';
+import { commit, git } from './git';
 
 /** Runs `ltaudit check` in a new folder with these files. */
 export const runCheck = (files, args = ['.'], input = '') =>
@@ -21,3 +22,11 @@ export const rulesIn = ({ findings }) => findings.map(({ rule, severity }) => `$
 
 export const placesIn = ({ findings }) =>
   findings.map(({ location }) => [location.file, location.line].filter(Boolean).join(':'));
+
+/** A repository with these files in one commit on `main`. */
+export function repositoryWith(files) {
+  const folder = folderWith();
+  git(folder, 'init', '--initial-branch', 'main');
+  commit(folder, files);
+  return folder;
+}

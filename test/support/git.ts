@@ -2,7 +2,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { folderWith } from '../adapters/saved/folder';
 
 const IDENTITY = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
 
@@ -22,14 +21,6 @@ export function commit(folder: string, files = {}) {
   git(folder, 'add', '--all');
   git(folder, 'commit', '--allow-empty', '--message', 'Change');
   return git(folder, 'rev-parse', 'HEAD');
-}
-
-/** A repository with these files in one commit on `main`. */
-export function repositoryWith(files) {
-  const folder = folderWith();
-  git(folder, 'init', '--initial-branch', 'main');
-  commit(folder, files);
-  return folder;
 }
 
 /** A CloudFormation template whose six nodes roll when the image changes. */

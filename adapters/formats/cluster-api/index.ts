@@ -42,7 +42,7 @@ function follow(side: Side, from: Manifest | undefined, ...path: string[]): Mani
 }
 
 /** For EKS, the control plane holds the settings. Without the Cluster among the files, the usual names are tried. */
-function findCluster(side: Side, from: Manifest, name: unknown): Manifest | undefined {
+function findCluster(side: Side, from: Manifest, name: string): Manifest | undefined {
   const cluster = findByName(side, from, 'Cluster', name);
   return (
     follow(side, cluster, 'controlPlaneRef') ??
@@ -99,9 +99,10 @@ const readPool: Reader = (manifest, side) => {
   const name = objectName(manifest);
   const machinePool = machinePools(side)(manifest, referenceKey(kind, name), (found) => sharesScope(manifest, found));
   const bootstrap = follow(side, machinePool, 'template', 'spec', 'bootstrap', 'configRef');
-  const clusterName =
+  const clusterName = asText(
     at(machinePool?.settings.written, 'clusterName') ??
-    manifest.root.get('metadata', 'labels', 'cluster.x-k8s.io/cluster-name').written;
+      manifest.root.get('metadata', 'labels', 'cluster.x-k8s.io/cluster-name').written,
+  );
   const cluster = clusterName ? findCluster(side, manifest, clusterName) : undefined;
 
   const template = settings.get('awsLaunchTemplate');

@@ -4,7 +4,8 @@ import type { Pitfall } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
 import { isRecord } from '../../../core/util/collections';
 import { type Manifest, pitfallAt } from '../manifests/manifest';
-import { DROPPED_WHEN_EMPTY } from './template-loops';
+import schema from '../terraform/schema.json';
+import { crossplaneName } from './settings';
 
 type Shape = 'a list' | 'an object';
 
@@ -23,22 +24,16 @@ const BLOCK_SHAPES = new Map<string, Shape>([
 
 /** At any depth, in any of the three kinds. */
 export const BLOCKS = new Set([
-  ...DROPPED_WHEN_EMPTY,
-  ...`launchTemplate scalingConfig remoteAccess updateConfig nodeRepairConfig
-    creditSpecification metadataOptions maintenanceOptions networkPerformanceOptions ebs spotOptions
-    capacityReservationTarget connectionTrackingSpecification enaSrdSpecification enaSrdUdpSpecification
-    acceleratorCount acceleratorTotalMemoryMib baselineEbsBandwidthMbps memoryGibPerVcpu memoryMib
-    networkBandwidthGbps networkInterfaceCount totalLocalStorageGb vcpuCount
-    mixedInstancesPolicy instancesDistribution launchTemplateSpecification instanceRefresh preferences
-    alarmSpecification warmPool instanceReusePolicy instanceMaintenancePolicy availabilityZoneDistribution`.split(
-    /\s+/,
-  ),
+  ...schema.singleBlocks.map(crossplaneName),
+  ...`launchTemplate scalingConfig remoteAccess updateConfig nodeRepairConfig mixedInstancesPolicy instancesDistribution
+    launchTemplateSpecification instanceRefresh preferences alarmSpecification warmPool instanceReusePolicy
+    instanceMaintenancePolicy availabilityZoneDistribution`.split(/\s+/),
 ]);
 
-const ALWAYS_LISTS = new Set(
-  `taint blockDeviceMappings networkInterfaces secondaryInterfaces tagSpecifications licenseSpecification tag
-    initialLifecycleHook trafficSource override`.split(/\s+/),
-);
+const ALWAYS_LISTS = new Set([
+  ...schema.repeatedBlocks.map(crossplaneName),
+  ...['taint', 'tag', 'initialLifecycleHook', 'trafficSource', 'override'],
+]);
 
 function* misshapen(manifest: Manifest, parent: Field, blockShape: Shape): Generator<Pitfall> {
   for (const field of parent.children()) {

@@ -25,3 +25,7 @@ export function isRetained(manifest: Manifest): boolean {
   const mayDelete = !Array.isArray(policies) || policies.includes('*') || policies.includes('Delete');
   return !mayDelete || ['Orphan', 'retain'].includes(scalarText(policy));
 }
+
+/** From the name of a Terraform attribute. */
+export const crossplaneName = (name: string): string =>
+  name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());

@@ -6,7 +6,7 @@ import { type Manifest, pitfallAt } from '../manifests/manifest';
 import { externalName, isWhole } from './settings';
 
 /** The blocks that the provider is known not to send when they are empty. */
-export const DROPPED_WHEN_EMPTY = [
+const DROPPED_WHEN_EMPTY = [
   'capacityReservationSpecification',
   'cpuOptions',
   'enclaveOptions',

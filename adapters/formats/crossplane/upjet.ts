@@ -2,7 +2,7 @@
  * Crossplane's provider-upjet-aws, as of v2.6.0. It runs the code of Terraform's AWS provider, but never replaces a
  * resource: one edited field that would need that blocks the whole update (upjet's `assertNoForceNew`).
  */
-import { camelCase, once } from 'es-toolkit';
+import { once } from 'es-toolkit';
 import { each, type FieldTable, isAbsent, isReordered, type Treatment, unordered } from '../../../core/changes/edits';
 import { scalarText } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
@@ -13,7 +13,7 @@ import { toLaunchData } from '../terraform/launch-data';
 import { asMembers, asNumber, asText, type Members } from '../values';
 import { blockShapes } from './block-shapes';
 import { EKS_VERSION, readNodegroup, readScalingGroup, TRAITS } from './groups';
-import { externalName, initialSetting, isRetained } from './settings';
+import { crossplaneName, externalName, initialSetting, isRetained } from './settings';
 import { emptyBlocks, templateLoops } from './template-loops';
 import { plainValues } from './values';
 
@@ -74,7 +74,7 @@ const scalingGroupTable = (triggers: string[]): FieldTable => ({
       'ignored',
     ),
     ...each('vpcZoneIdentifier availabilityZones placementGroup', unordered('carried')),
-    ...each(['launchConfiguration', 'mixedInstancesPolicy', ...triggers.map(camelCase)].join(' '), 'rolls'),
+    ...each(['launchConfiguration', 'mixedInstancesPolicy', ...triggers.map(crossplaneName)].join(' '), 'rolls'),
     ...each('launchTemplate mixedInstancesPolicy.launchTemplate.launchTemplateSpecification', 'ignored'),
     initialLifecycleHook: unordered(REFUSED),
   },
@@ -93,8 +93,7 @@ function toAttributes(block: Members): Members {
   return Object.fromEntries(entries);
 }
 
-const ownName = (ec2Name: string): string =>
-  (PROVIDER_NAMES.get(ec2Name) ?? ec2Name).replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+const ownName = (ec2Name: string): string => crossplaneName(PROVIDER_NAMES.get(ec2Name) ?? ec2Name);
 
 const readTemplate: Reader = (manifest) => {
   const { settings } = manifest;

@@ -3,7 +3,7 @@ import { stringify } from 'safe-stable-stringify';
 import { placeholder } from '../../../core/changes/placeholders';
 import { isRecord } from '../../../core/util/collections';
 import type { Manifest } from '../manifests/manifest';
-import { asMembers, at, type Members } from '../values';
+import { asMembers, asText, at, type Members } from '../values';
 import { BLOCKS } from './block-shapes';
 
 const REFERENCE = /^(\w+?)(Refs?|Selector)$/;
@@ -22,7 +22,7 @@ const targetOf = (start: string, isTopLevel: boolean): string =>
 
 /** Another reference may give the same value, and Crossplane resolves one only once unless its policy says otherwise. */
 function referenced(reference: unknown): string {
-  const names = [reference].flat().map((one) => at(one, 'name') ?? at(one, 'from', 'name') ?? stringify(one));
+  const names = [reference].flat().map((one) => asText(at(one, 'name') ?? at(one, 'from', 'name')) ?? stringify(one));
   return placeholder(`from ${names.sort().join(', ')}`, names);
 }
 

@@ -15,7 +15,7 @@ import { dotted } from '../../../core/changes/model';
 import { moveNow } from '../../../core/changes/moves';
 import { differsOnlyInLookups } from '../../../core/changes/placeholders';
 import { findRenames } from '../renames';
-import { type Declared, editsOf, placesOf, type Read } from './edits';
+import { type Declared, editsOf, isUnedited, placesOf, type Read } from './edits';
 import {
   type DeclaredGroup,
   type DeclaredLink,
@@ -103,9 +103,10 @@ function linkOf(
   now: DeclaredLink | undefined,
   templates: Templates,
   isCompared: boolean,
+  isEdited: boolean,
 ) {
   const [before, after] = [choiceOf(old, templates), choiceOf(now, templates)];
-  const [was, is] = isCompared ? [old?.written(), now?.written()] : [];
+  const [was, is] = isCompared && isEdited ? [old?.written(), now?.written()] : [];
   const template = after?.template;
   const isTied = template && before?.template;
   const isOtherTemplate =
@@ -153,7 +154,9 @@ function groupChange(read: Read<DeclaredGroup>, pairId: string, templates: Templ
   const { pair, manifest, now, old } = read;
   const isCompared = !!old && !!pair.after && manifest.updates;
   const links = pair.after
-    ? pairLinks(old?.links ?? [], now.links).map(([was, is]) => linkOf(was, is, templates, isCompared))
+    ? pairLinks(old?.links ?? [], now.links).map(([was, is]) =>
+        linkOf(was, is, templates, isCompared, !isUnedited(pair.before, pair.after) || was?.version !== is?.version),
+      )
     : [];
   const edits = editsOf(read);
   for (const { link, isOtherTemplate } of links) {

@@ -2,6 +2,7 @@
 import { omit, uniqBy } from 'es-toolkit';
 import { type Edit, findEdits } from '../../../core/changes/edits';
 import type { Path, Subject } from '../../../core/changes/model';
+import { hashBytes } from '../../../core/util/hash';
 import type { DeclaredGroup, DeclaredTemplate, Manifest } from './manifest';
 import type { Pair } from './pairs';
 
@@ -14,6 +15,18 @@ export interface Read<T extends Declared> {
   now: T;
   old?: T;
 }
+
+/** Every resource of a CloudFormation template has the whole template as its source, so each digest is kept. */
+const digests = new WeakMap<object, string>();
+
+function digestOf(source: object): string {
+  const digest = digests.get(source) ?? hashBytes(JSON.stringify(source));
+  digests.set(source, digest);
+  return digest;
+}
+
+export const isUnedited = (before: Manifest | undefined, after: Manifest | undefined): boolean =>
+  before === after || (!!before && !!after && digestOf(before.source) === digestOf(after.source));
 
 const partAt = ({ parts = {} }: Declared, [key = '']: Path): Manifest | undefined =>
   Object.hasOwn(parts, key) ? parts[key] : undefined;
@@ -51,8 +64,8 @@ const missingPart = (key: string): Edit => ({
 export function editsOf({ pair, manifest, now, old }: Read<Declared>): Edit[] {
   if (!old || !pair.after || !manifest.updates) return [];
   const keys = Object.keys(now.parts ?? {});
-  // A file that has not changed gives both sides the same objects.
-  if (pair.before === pair.after && keys.every((key) => partAt(old, [key]) === partAt(now, [key]))) return [];
+  if (isUnedited(pair.before, pair.after) && keys.every((key) => isUnedited(partAt(old, [key]), partAt(now, [key]))))
+    return [];
   const missing = keys.filter((key) => !partAt(old, [key]) !== !partAt(now, [key]));
   const edits = findEdits(now.table, omit(old.values(), missing), omit(now.values(), missing))
     .filter(({ field }) => !pair.isRenamed || !now.namesOfParts?.includes(field))

@@ -1,6 +1,6 @@
 /** The launch settings of a manifest's template. They are worked out only when something asks for them. */
 
-import { once } from 'es-toolkit';
+import { mapValues, once } from 'es-toolkit';
 import type { LaunchSettings, Spelling } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
 import { scalarText } from '../../../core/changes/model';
@@ -8,9 +8,18 @@ import { hasPlaceholder } from '../../../core/changes/placeholders';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData } from '../../../core/launch/user-data/digest';
 import type { LaunchData } from '../../../core/model/version';
+import { isRecord } from '../../../core/util/collections';
 import type { Manifest } from './manifest';
 
 const BASE64 = /^[A-Za-z0-9+/=\s]*$/;
+
+/** A placeholder may stand for a whole list of blocks, or for one of them. What reads launch data expects objects there. */
+const withBlocks = (data: LaunchData): LaunchData =>
+  mapValues(data, (value, name) =>
+    name === 'NetworkInterfaces' || name === 'BlockDeviceMappings'
+      ? [value ?? []].flat().map((item) => (isRecord(item) ? item : { Value: item }))
+      : value,
+  );
 
 const KEYS = ['DeviceName', 'ResourceType', 'Key', 'DeviceIndex'];
 
@@ -42,7 +51,7 @@ export function launchSettings(
   ownName: OwnName = (name) => name,
 ): LaunchSettings {
   const read = once(() => {
-    const { UserData: written, ...rest } = launchData();
+    const { UserData: written, ...rest } = withBlocks(launchData());
     const text = typeof written === 'string' ? written : JSON.stringify(written ?? undefined);
     const base64 = text && (BASE64.test(text) ? text : Buffer.from(text).toString('base64'));
     return {

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MAX_TEXT_BYTES } from '../../../adapters/files/limits';
 import { parsed, refused } from '../../cli/run';
-import { check, rulesIn, runCheck } from '../../support/check';
+import { check, repositoryWith, rulesIn, runCheck } from '../../support/check';
 import { ltaudit } from '../../support/cli';
-import { commit, git, repositoryWith, stack, write } from '../../support/git';
+import { commit, git, stack, write } from '../../support/git';
 import { LOOPING_YAML } from '../../support/manifests';
 import { NEEDLESS_PLAN } from '../../support/plans';
 import { folderWith } from '../saved/folder';
@@ -39,6 +39,10 @@ describe('--base', () => {
     ['a file, beside standard input', { 'old.yaml': OLD }, ['-', '--base', 'old.yaml']],
   ])('may be %s', async (_, files, args) => {
     expect(await check(files, args, NEW)).toMatchObject(ROLL);
+  });
+
+  test('may be the same as the new side', async () => {
+    expect(await check({ 'a.yaml': OLD, 'b.yaml': OLD }, ['a.yaml', '--base', 'b.yaml'])).toMatchObject(UNCHANGED);
   });
 
   test('may be standard input', async () => {

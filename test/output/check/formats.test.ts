@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import sarifSchema from '@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json';
 import Ajv from 'ajv';
 import { load } from 'js-yaml';
-import { runCheck } from '../../support/check';
+import { repositoryWith, runCheck } from '../../support/check';
 import { builtLtaudit, DIST, ltaudit } from '../../support/cli';
-import { repositoryWith } from '../../support/git';
 import { ALIAS, LOOPING_YAML, NodeGroup, toYaml } from '../../support/manifests';
 import { NEEDLESS_PLAN } from '../../support/plans';
 
