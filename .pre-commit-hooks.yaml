@@ -1,6 +1,6 @@
 - id: ltaudit
   name: ltaudit check
-  description: Finds Crossplane, ACK, Cluster API and CloudFormation resources that would loop or fail.
+  description: Finds launch templates and groups in manifests and CloudFormation templates that would loop or fail.
   entry: ltaudit check --skip-unrelated
   language: node
   files: \.(ya?ml|json|template)$

@@ -1,7 +1,7 @@
 /** What a folder's `.tf` files and `terragrunt.hcl` declare and call, as far as their text shows. */
 import { basename, dirname, resolve } from 'node:path';
 import { repositoryOf } from '../files/paths';
-import { isForOtherCloud } from '../formats/spotting';
+import { holdsKind, isForOtherCloud } from '../formats/spotting';
 import { outline } from '../formats/terraform/hcl';
 import { isTerraformSource } from '../formats/terraform/sources';
 import { asMembers, asText, at } from '../formats/values';
@@ -18,7 +18,9 @@ export interface Module {
 }
 
 const NODE_RESOURCE = /^resource\.(aws_(?:launch_template|eks_node_group|autoscaling_group)\..*)/;
-const WORTH_PARSING = /\b(module|backend|cloud|aws_launch_template|aws_eks_node_group|aws_autoscaling_group)\b/;
+const MANIFEST_RESOURCE = /^resource\.(kubectl|kubernetes)_manifest\./;
+const WORTH_PARSING =
+  /\b(module|backend|cloud|aws_launch_template|aws_eks_node_group|aws_autoscaling_group|kube\w+_manifest)\b/;
 const NODE_MODULE = /node.?group|\bautoscal(ing|e-group)\b|\basg\b|launch.?template|eks-workers/i;
 const EKS_MODULE = /terraform-aws-modules\/(terraform-aws-)?eks(\/aws|\.git)?\/?(\?|$)/;
 /** A cluster in Auto Mode or on Fargate needs no groups. */
@@ -62,6 +64,8 @@ function readSource(folder: string, text: string): Module {
   const module: Module = { declared: [], calls: [] };
   for (const [heading, block] of WORTH_PARSING.test(text) ? outline(text) : []) {
     module.declared.push(...(heading.match(NODE_RESOURCE)?.slice(1) ?? []));
+    if (MANIFEST_RESOURCE.test(heading) && holdsKind(block.text()))
+      module.declared.push(heading.replace('resource.', ''));
     if (heading.startsWith('module.')) addCall(module, folder, block.literal('source'), block.text());
     if (heading === 'terraform') module.isRoot = /^\s*(backend\s+"?\w+"?|cloud)\s*\{/m.test(block.text());
   }

@@ -1,4 +1,4 @@
-/** Which root module each plan belongs to, and which root modules make nodes that no plan speaks for. */
+/** Which root module each plan belongs to, and which root modules make nodes that no plan covers. */
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { memoize } from 'es-toolkit';
@@ -126,7 +126,7 @@ export class Roots {
     const withNodes = roots.filter(({ declared }) => declared.length > 0);
     const fits = (declared: string[], plan: Set<unknown>) => declared.every((one) => plan.has(one));
     for (const { file, declared } of withNodes) {
-      // A plan from elsewhere speaks for one root module. With fewer plans than modules that fit them, one has none.
+      // A plan from elsewhere covers one root module. With fewer plans than modules that fit them, one has none.
       const plans = this.rootless.filter((plan) => fits(declared, plan));
       const rivals = withNodes.filter((other) => plans.some((plan) => fits(other.declared, plan)));
       if (plans.length > 0 && plans.length >= rivals.length) continue;

@@ -35,7 +35,7 @@ const UNJUDGED: Unjudged[] = [
     is: (document) => at(document, 'TemplateBody') !== undefined,
     concernsNodes: NODE_RESOURCE,
     message:
-      'it is the answer of `aws cloudformation get-template`, with the template inside it. Take the template out with `jq -r .TemplateBody`.',
+      'it is the output of `aws cloudformation get-template`, with the template inside it. Take the template out with `jq -r .TemplateBody`.',
   },
   {
     mark: /urn:pulumi:|^runtime: *yaml/m,

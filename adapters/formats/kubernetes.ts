@@ -114,7 +114,7 @@ function codeIn(value: unknown): string[] {
   return typeof value === 'object' && value ? Object.values(value).flatMap(codeIn) : [];
 }
 
-/** A directive above a Composition or a graph, or among its annotations, speaks for all its entries. */
+/** A directive above a Composition or a graph, or among its annotations, applies to all its entries. */
 function directivesFor(object: Members, file: ManifestFile): string[] {
   const line = file.yaml.lines.firstLine(object) ?? 1;
   return [...file.comments.between(line, line), ...annotationsOn(object)];

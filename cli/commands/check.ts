@@ -39,7 +39,8 @@ const repeatable = (flags: string, description: string) =>
     .default([], 'none');
 
 function nodeLimit(value: string): number {
-  if (!/^[\d,]+$/.test(value)) throw new InvalidArgumentError('Give a whole number. With 0, every roll fails.');
+  if (!/^[\d,]+$/.test(value))
+    throw new InvalidArgumentError('Give a whole number. With 0, replacing any node fails the check.');
   return value === '0' ? 0 : positiveCount(value);
 }
 
@@ -61,7 +62,7 @@ export function addCheck(program: Command, finish: Finish): void {
     )
     .addOption(new Option('--base <path>', 'a file or folder with the files as they were before').conflicts('baseRef'))
     .option('--base-ref <revision>', 'compare with the same paths at this git revision')
-    .option('--max-nodes <n>', 'make every roll high when the rolls together replace more nodes than this', nodeLimit)
+    .option('--max-nodes <n>', 'report it as high when the change replaces more nodes than this', nodeLimit)
     .option('--root <dir>', "the plan's root module, to find lines in (default: the working folder)", folder)
     .addOption(repeatable('--exclude <pattern>', 'skip these in folders, written as in .gitignore'))
     .option('--skip-unrelated', 'skip named files of other kinds, as in a folder')

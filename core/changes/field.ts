@@ -24,7 +24,7 @@ export const withCertainty = (wording: Wording, certainty: Certainty = 'sure'): 
     : {
         ...wording,
         severity: 'info',
-        title: `${wording.title} This applies whenever the optional patch onto it has no value.`,
+        title: `${wording.title} A patch may overwrite that, but it is optional, so this applies whenever its source has no value.`,
         fix: `${wording.fix} Or give the patch \`policy.fromFieldPath: Required\`.`,
       };
 

@@ -76,7 +76,7 @@ function doubtAbout({ writes, edits }: TemplateChange): Move['doubt'] {
   return edits.length > 0 && edits.every(({ doubt }) => doubt === 'lookup') ? 'lookup' : 'unknown';
 }
 
-/** The move that the edit makes at once. An unknown version that turns out to be the present number is none. */
+/** The move that the edit makes at once. An unknown version that turns out to be the current number is none. */
 export function moveNow(link: Link, group: GroupChange): Move | undefined {
   const { before, after } = link;
   // Instances that were launched under an alias may run any of the earlier versions.

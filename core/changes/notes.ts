@@ -24,7 +24,7 @@ function* notesOn(template: TemplateChange, compare: Compare, isExplained: boole
   const comparison = compareEdit(template, compare);
   if (comparison?.verdict !== 'changed') return;
   const start = `This ${traits.run} ${writes === 'yes' ? 'writes' : 'may write'} a version of`;
-  yield [start, `, for ${list(fieldNames(comparison.changes))}.`];
+  yield [start, `, because of ${list(fieldNames(comparison.changes))}.`];
 }
 
 /** Templates with the same outcome share a note. One whose group has a finding about the edit needs none. */

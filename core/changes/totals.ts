@@ -47,7 +47,7 @@ export function applyNodeLimit(remarks: Remark[], groups: readonly GroupChange[]
   const known = sumBy(sizes, (size) => size ?? 0);
   if (known <= limit && !sizes.includes(undefined)) return remarks;
   const amount = known > limit ? `up to ${count(known, 'node')}` : 'an unknown number of nodes';
-  const excess = `Together the rolls replace ${amount}, and --max-nodes allows ${formatNumber(limit)}.`;
+  const excess = `In all, this change replaces ${amount}, and --max-nodes allows ${formatNumber(limit)}.`;
   const approval = 'Get the approval that your team requires for a roll of this size, or split the edit.';
   return remarks.map((remark) =>
     isCounted(remark)

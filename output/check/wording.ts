@@ -13,7 +13,7 @@ const OUTCOMES: Record<keyof Totals, (nodes: string) => string> = {
   replacedLater: (nodes) => `The apply after this one replaces ${nodes}`,
   mayBeReplaced: (nodes) => `This change may replace ${nodes}`,
   removed: (nodes) => `This change removes ${nodes}`,
-  leftBehind: (nodes) => `This change does not reach ${nodes}`,
+  leftBehind: (nodes) => `This change never reaches ${nodes}`,
 };
 
 const MOST_GROUPS = 10;
@@ -45,9 +45,9 @@ export function describeTotals(view: CheckView, quote = (name: string) => clip(n
   if (!comparesSides) return [];
   if (gaps.length + uncompared === 0) return lines.length > 0 ? lines : ['This change replaces no nodes.'];
   return lines.length > 0
-    ? [...lines, 'Some files could not be compared, so more nodes may be affected.']
+    ? [...lines, 'Some input could not be compared, so more nodes may be affected.']
     : [
-        'It is unknown whether this change replaces nodes: none in the files that were compared, but some could not be.',
+        'It is unknown whether this change replaces nodes. It replaces none in what ltaudit could compare, but some input could not be compared.',
       ];
 }
 

@@ -7,7 +7,7 @@ export const CLOUDFORMATION: ToolTraits = {
   isController: false,
   followLatest: (template) =>
     `Set \`Version: !GetAtt ${template}.LatestVersionNumber\` (\`latestVersionNumber\` in CDK).`,
-  keepIdentity: 'If only its logical id changed, keep the old one (`overrideLogicalId` in CDK).',
+  keepIdentity: 'If only its logical id changed, keep the old id (`overrideLogicalId` in CDK).',
 };
 
 const CONDITION: Treatment = {
@@ -58,7 +58,7 @@ export const NODEGROUP: FieldTable = {
 export const OTHER_TEMPLATE: Treatment = {
   effect: 'refused',
   reason: 'A node group cannot move to another launch template.',
-  fix: 'Keep the present template. Or give the node group a new logical id and name, so that it is replaced.',
+  fix: 'Keep the current template. Or give the node group a new logical id and name, so that it is replaced.',
 };
 
 const SCALING_GROUP: FieldTable['fields'] = {

@@ -42,7 +42,10 @@ function readBudgets({ settings }: Manifest): Pick<DeclaredGroup, 'rollout' | 'h
   const limits = budgets.map(({ nodes, schedule }) => (schedule ? `${nodes} on a schedule` : nodes));
   return {
     rollout: {
-      pace: limits.length > 0 ? `Its disruption budgets limit how many go at once: ${limits.join(', ')}.` : undefined,
+      pace:
+        limits.length > 0
+          ? `The pool's disruption budgets limit how many are replaced at once: ${limits.join(', ')}.`
+          : undefined,
     },
   };
 }

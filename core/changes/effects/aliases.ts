@@ -18,7 +18,7 @@ function describe({ tool, traits }: GroupChange, { after, path, alias }: Link): 
     return { rule: 'will-fail', severity: 'high', title, fix };
   }
   const title =
-    'Its version is an alias or is left out, so it never changes, and no edit of the template starts an instance refresh.';
+    "The group's version is $Latest, $Default or left out, so it never changes, and no edit of the template starts an instance refresh.";
   return { rule: 'stale-version', severity: 'low', title, fix };
 }
 

@@ -7,16 +7,16 @@ import { itsNodes, thisRun } from './wording';
 function outage(group: GroupChange): Pick<Remark, 'title' | 'fix' | 'outcome'> | undefined {
   const { swappedFor, deletesFirst, nodes } = group;
   if (nodes === 0) return undefined;
-  const start = `${thisRun(group)} deletes it, with ${itsNodes(group)},`;
+  const start = `${thisRun(group)} deletes ${itsNodes(group)}`;
   if (swappedFor)
     return {
-      title: `${start} and does not wait for ${swappedFor}, which takes its place.`,
-      fix: `Add a \`moved\` block from it to ${swappedFor}, so that the group is kept. Or create the new group in one apply, and delete this one in the next.`,
+      title: `${start} without waiting for ${swappedFor}, which takes the group's place.`,
+      fix: `Add a \`moved\` block from this address to ${swappedFor}, so that the group is kept. Or create the new group in one apply, and delete this one in the next.`,
       outcome: 'replaced',
     };
   if (!deletesFirst) return undefined;
   return {
-    title: `${start} before it creates the replacement.`,
+    title: `${start} before it creates the new group.`,
     fix: 'Add `lifecycle { create_before_destroy = true }` to the group, and give it a name prefix instead of a fixed name.',
   };
 }
@@ -28,7 +28,7 @@ export function* removals(group: GroupChange): Generator<Remark> {
   if (interruption) {
     yield { ...shared, rule: 'planned-outage', severity: 'medium', ...interruption };
   } else if (emptied || (action === 'delete' && !group.swappedFor)) {
-    const title = `${thisRun(group)} ${emptied ? 'takes its size to zero, which removes' : 'deletes it, with'} ${itsNodes(group)}.`;
+    const title = `${thisRun(group)} ${emptied ? 'sets the size to zero, which removes' : 'deletes the group, which removes'} ${itsNodes(group)}.`;
     yield { ...shared, rule: 'planned-removal', severity: 'info', title, fix: plannedRemoval.fix, outcome: 'removed' };
   }
 }

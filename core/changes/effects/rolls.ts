@@ -9,9 +9,9 @@ import { type Edit, type FieldChange, withValues } from '../edits';
 import type { Remark, Wording } from '../model';
 import { type Move, moveNext, moveNow, settingsAfter } from '../moves';
 import { plannedRoll } from '../rule-texts';
-import { changeEvidence, itsNodes, listChanges, thisRun } from './wording';
+import { changeEvidence, itsNodes, thisRun, whatChanges } from './wording';
 
-const PIN = "pin the group's version to its present number until there is a real change";
+const PIN = "pin the group's version to its current number until there is a real change";
 
 interface Compared extends Move {
   to: LaunchSettings;
@@ -65,8 +65,8 @@ function sameMachineFix(move: Compared): string {
   const { template, comparison } = move;
   if (leavesTemplate(move))
     return template.action === 'replace'
-      ? 'Keep the present template: undo the edit that replaces it, such as a new name.'
-      : sentences('Keep the present template until there is a real change.', template.traits.keepIdentity);
+      ? 'Keep the current template: undo the edit that replaces it, such as a new name.'
+      : sentences('Keep the current template until there is a real change.', template.traits.keepIdentity);
   if (template.writes === 'no') return `Find out what wrote that version, and ${PIN}.`;
   const isAddedByTool = comparison.changes.some(({ field }) => /http_?protocol_?ipv6$/i.test(field));
   const addedDefault = isAddedByTool && toolFix(template.tool, 'added-default');
@@ -77,44 +77,45 @@ function sameMachineFix(move: Compared): string {
 
 function onlyTags(roll: Roll): Wording {
   const { group, compared, edits } = roll;
-  const [first] = compared;
-  const cause = first && !group.renamedFrom && (leavesTemplate(first) ? 'another template' : 'a version');
-  const changes = listChanges(changesOf(edits, compared));
-  const title = cause
-    ? `${opening(roll)} for ${cause} that differs only in tags: ${changes}.`
-    : `${opening(roll)}, and only tags differ: ${changes}.`;
+  const title = sentences(`${opening(roll)}, although only tags differ.`, whatChanges(changesOf(edits, compared)));
   const usual = 'Take that edit out, or make it together with the next real change.';
   const fix = edits.find((edit) => edit.fix)?.fix ?? toolFix(group.tool, 'tag-roll') ?? usual;
   return { rule: 'needless-roll', severity: 'low', title, fix };
 }
 
-function sameMachine(roll: Roll): Wording {
+function sameMachine(roll: Roll): Wording & Pick<Remark, 'outcome'> {
   const { group, compared, edits } = roll;
   const [first] = compared;
   const mayNotHappen = !isSurelyReplaced(group) && compared.some(({ template }) => mayWriteNothing(template));
   const isAssumed = compared.some((move) => move.isAssumed);
-  const start = opening(roll, isSure(roll) && !mayNotHappen);
+  const happens = isSure(roll) && !mayNotHappen;
+  const start = opening(roll, happens);
   const title = sentences(
     first && edits.length === 0
-      ? `${start} for ${leavesTemplate(first) ? 'another template' : 'a version'} that launches the same machine. ${explainSameMachine(first.template, first.comparison)}`
-      : `${start} with the same machine, for ${listChanges(changesOf(edits, compared))}.`,
+      ? `${start} for ${leavesTemplate(first) ? 'another template' : 'a template version'} that launches the same machine. ${explainSameMachine(first.template, first.comparison)}`
+      : `${start}, although the new ones would be the same. ${whatChanges(changesOf(edits, compared))}`,
     ...reasonsFor(roll),
-    mayNotHappen && 'The tool may see no difference, and then writes no version.',
+    mayNotHappen && 'The tool may see no difference, in which case it writes no version and nothing is replaced.',
     isAssumed && "This assumes that the group's old number was the template's latest version.",
   );
   const ownFix =
     edits.find((edit) => edit.fix)?.fix ?? 'Undo that edit, or make it together with the next real change.';
   const fix = first && edits.length === 0 ? sameMachineFix(first) : ownFix;
-  return { rule: 'needless-roll', severity: mayNotHappen || !isSure(roll) ? 'low' : 'high', title, fix };
+  return {
+    rule: 'needless-roll',
+    title,
+    fix,
+    ...(happens ? { severity: 'high' } : { severity: 'low', outcome: 'mayBeReplaced' }),
+  };
 }
 
 /** What the files do not show. */
 function caveat(roll: Roll): string | false {
   const { moves, compared, edits } = roll;
   const doubts = [...moves, ...edits].map(({ doubt }) => doubt);
-  if (doubts.includes('hidden')) return 'The plan hides whether the group follows the new version.';
+  if (doubts.includes('hidden')) return 'The plan does not show whether the group follows the new version.';
   if (compared.length < moves.length)
-    return 'The two versions of the template were not compared, because the files do not hold both. --live reads them from the account.';
+    return 'The two versions of the template were not compared, because the files do not contain both. Pass --live to read them from the account.';
   const possible = [...edits, ...compared.flatMap(({ template }) => template.edits)].find((edit) => edit.isPossible);
   if (!isSure(roll) && possible?.reason) return !edits.includes(possible) && possible.reason;
   if (!isSure(roll) && doubts.includes('unknown')) return 'That depends on a value that is not known yet.';
@@ -131,9 +132,10 @@ function planned(roll: Roll): Wording {
   const changed = compared.filter(({ comparison }) => comparison.gain !== 'nothing');
   const changes = [...versions, ...changesOf(edits, changed)];
   const title = sentences(
-    `${opening(roll)}${changes.length > 0 ? `, for ${listChanges(changes)}` : ''}.`,
+    `${opening(roll)}.`,
+    whatChanges(changes),
     ...reasonsFor(roll),
-    looksUpImage(roll) && 'Its resolve:ssm: image is looked up again.',
+    looksUpImage(roll) && 'The image is a resolve:ssm: parameter, so new nodes get whatever it names at that time.',
     caveat(roll),
   );
   return { rule: 'planned-roll', severity: 'info', title, fix: plannedRoll.fix };
@@ -186,9 +188,15 @@ function judge(group: GroupChange, when: Roll['when'], moves: Move[], edits: Edi
 
 function renaming({ renamedFrom, resource, traits }: GroupChange): Edit[] {
   if (!renamedFrom) return [];
-  const fix = sentences('Keep the old name until there is a real change.', traits.keepIdentity);
+  const fix = sentences('Wait with the new name until there is a real change.', traits.keepIdentity);
   return [
-    { ...withValues('its name', renamedFrom, resource.name), path: [], effect: 'replaces', gain: 'nothing', fix },
+    {
+      ...withValues("the group's name", renamedFrom, resource.name),
+      path: [],
+      effect: 'replaces',
+      gain: 'nothing',
+      fix,
+    },
   ];
 }
 

@@ -38,16 +38,19 @@ function obstacle(group: GroupChange, link: Link): Obstacle | undefined {
     if (group.action === 'replace') return undefined;
     if (!group.rollout) return noRollout(group);
     if (link.changes || moveNext(link)) return undefined;
-    return { why: 'Its version is an alias, so the group does not change and no refresh starts.', fix: followLatest };
+    return {
+      why: 'The group names no version number, so the group itself does not change and nothing starts a replacement.',
+      fix: followLatest,
+    };
   }
   if (link.follows === 'default' || namesDefault(version)) {
     const fix = toolFix(template.tool, 'default-never-moves') ?? followLatest;
-    const why = `It follows the default version of ${name}, which does not move.`;
+    const why = `The group follows the default version of ${name}, and this does not change the default.`;
     if (template.defaultAfter !== 'newest' && !moveNow(link, group)) return { why, fix };
   }
   if (typeof version !== 'number' || link.changes) return undefined;
   return {
-    why: `It stays on version ${version} of ${name}.`,
+    why: `The group is pinned to version ${version} of ${name}.`,
     fix: `${followLatest} Leave it if the pin is deliberate.`,
   };
 }

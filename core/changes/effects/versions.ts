@@ -13,7 +13,7 @@ export function* repeatedVersions(template: TemplateChange): Generator<Remark> {
   const result = `every ${traits.isController ? 'reconcile' : traits.run} writes another version`;
   for (const { path, certainty } of template.emptyBlocks) {
     const name = keysOnly(path).at(-1);
-    const title = `${name} is an empty block. It is never stored, so ${result}.`;
+    const title = `${name} is an empty block. AWS never stores it, so ${result}.`;
     const wording = withCertainty(
       { rule: 'version-loop', severity, title, fix: `Remove the empty \`${name}\`.` },
       certainty,
@@ -45,7 +45,7 @@ export function* noopVersion(template: TemplateChange, compare: Compare): Genera
     rule: 'noop-versions',
     severity: 'low',
     path: path ?? loop?.path ?? template.edits[0]?.path ?? [],
-    title: `${thisRun(template)} ${mayWriteNothing(template) ? 'may write' : 'writes'} a version that launches the same machine as the latest. ${explainSameMachine(template, comparison)}`,
+    title: `${thisRun(template)} ${mayWriteNothing(template) ? 'may write' : 'writes'} a template version that launches the same machine as the latest one. ${explainSameMachine(template, comparison)}`,
     evidence: { noopCount: 1, verdict, fields: fieldNames(changes) },
     fix: loop?.fix ?? 'Leave that edit out, or make it together with the next real change.',
   };

@@ -48,7 +48,8 @@ function refusedEdit(change: Change, edit: Edit): Remark {
     title: sentences(
       `The edit of ${describeChange(edit)} ${isCertain(edit) ? 'will' : 'may'} be refused.`,
       edit.reason ?? `That field cannot change once the ${noun} exists.`,
-      edit.isOneSided && 'It is harmless if the value that one side gives is the default.',
+      edit.isOneSided &&
+        'The field is set only before or only after the change, so this is harmless if that value is the default.',
     ),
     evidence: changeEvidence([edit]),
     fix: edit.fix ?? `Undo that edit. To make it, declare a second ${noun} under a new name, and then remove this one.`,
@@ -72,7 +73,7 @@ function* nameIsTaken(change: Change): Generator<Remark> {
     rule: 'will-fail',
     severity: isSure ? 'high' : 'low',
     path: fixedName,
-    title: `${thisRun(change)} ${isSure ? 'replaces' : 'may replace'} it${reasons.length > 0 ? `, for ${list(reasons)}` : ''}. The replacement is created first and has the same ${name}, which fails because that name is still taken.`,
+    title: `${thisRun(change)} ${isSure ? 'replaces' : 'may replace'} the ${change.kind}${reasons.length > 0 ? ` because of ${list(reasons)}` : ''}. The new one is created first, with the same ${name}, and that fails because the old one still has the name.`,
     evidence: changeEvidence(causes),
     fix: `Give it a new name in the same edit, or remove \`${name}\` so that one is generated.`,
   };

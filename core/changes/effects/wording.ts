@@ -6,11 +6,15 @@ import { describeChange, type FieldChange } from '../edits';
 export const thisRun = ({ traits }: Change): string => `This ${traits.run}`;
 
 export function itsNodes({ nodes }: GroupChange): string {
-  if (nodes === 0) return 'its nodes (none at present)';
-  return nodes === undefined ? 'its nodes' : `its ${count(nodes, 'node')}`;
+  if (nodes === 0) return "the group's nodes (it has none now)";
+  return nodes === undefined ? "the group's nodes" : `the group's ${count(nodes, 'node')}`;
 }
 
 export const listChanges = (changes: readonly FieldChange[]): string => list(changes.map(describeChange));
+
+/** A sentence with each field and its two values. Empty when there is none. */
+export const whatChanges = (changes: readonly FieldChange[]): string =>
+  changes.length > 0 ? `What changes: ${listChanges(changes)}.` : '';
 
 /** The fields alone, and the same with their values. */
 export const changeEvidence = (changes: readonly FieldChange[]) => ({

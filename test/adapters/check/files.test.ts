@@ -97,7 +97,7 @@ describe('a gap', () => {
     expect(await check({ 'a.yaml': content })).toMatchObject({ code: isGap ? 3 : 0, complete: !isGap });
   });
 
-  test('is each root module that no plan speaks for, unless it is excluded', async () => {
+  test('is each root module that no plan covers, unless it is excluded', async () => {
     const files = {
       'dev/plan.json': NEEDLESS_PLAN,
       'dev/main.tf': 'module "a" {\n  source = "../modules/pool"\n  # source = "../test"\n}',

@@ -142,3 +142,11 @@ test('a Pulumi program that makes groups is a gap', async () => {
   const files = { 'Pulumi.yaml': 'runtime: nodejs', 'index.ts': 'new aws.eks.NodeGroup("a", {});' };
   expect(gapsIn(await check(files))).toEqual(['Pulumi.yaml']);
 });
+
+test.each([
+  ['karpenter.sh/v1', 'NodePool', 3],
+  ['v1', 'ConfigMap', 0],
+])('without a plan, a root module that applies a %s %s ends with %i', async (apiVersion, kind, code) => {
+  const source = `resource "kubectl_manifest" "a" {\n  yaml_body = <<-YAML\n    apiVersion: ${apiVersion}\n    kind: ${kind}\n  YAML\n}\n`;
+  expect(await check({ 'main.tf': source })).toMatchObject({ code });
+});

@@ -116,6 +116,11 @@ describe('a NodeGroup', () => {
   });
 });
 
+test('a roll that may not happen is not counted as sure', async () => {
+  const { totals } = await checkEdit({ template, group }, { [`${T}.disableApiStop`]: false, ...RAISED });
+  expect(totals).toMatchObject({ replaced: { nodes: 0 }, mayBeReplaced: { nodes: 5 } });
+});
+
 describe('an AutoscalingGroup', () => {
   const scaling = AutoscalingGroup({
     desiredCapacity: 4,

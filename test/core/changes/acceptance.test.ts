@@ -38,14 +38,14 @@ test.each([
   expect(await checkPiped(text)).toMatchObject({ code: 1, notes });
 });
 
-test('in CloudFormation, a comment or Metadata speaks for one resource', async () => {
+test('in CloudFormation, a comment or Metadata applies to one resource', async () => {
   const group = (name: string, more = '') =>
     `  ${name}:\n    Type: AWS::AutoScaling::AutoScalingGroup\n    Properties: { LaunchTemplate: { Version: $Latest } }\n${more}`;
   const text = `Resources:\n${group('A')}  # ltaudit:ignore will-fail above\n${group('B')}${group('C', '    Metadata: { "ltaudit:ignore": [will-fail inside] }\n')}${group('D')}`;
   expect(reasons(await checkPiped(text))).toEqual([undefined, 'above', 'inside', undefined]);
 });
 
-test('in a Composition, a comment speaks for one entry', async () => {
+test('in a Composition, a comment applies to one entry', async () => {
   const entry = (name: string) => `  - name: ${name}\n    base: ${JSON.stringify(NodeGroup(ALIAS))}\n`;
   const text = `apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nspec:\n  resources:\n${entry('a')}  # ${DIRECTIVE}\n${entry('b')}${entry('c')}`;
   expect(reasons(await checkPiped(text))).toEqual([undefined, 'on purpose', undefined]);

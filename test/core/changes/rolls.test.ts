@@ -33,8 +33,7 @@ test('says how many nodes roll for nothing, and for which field', async () => {
     cause: { tool: 'terraform' },
     fix: expect.stringMatching(/provider upgrade.* Pin the group/),
     evidence: { nodes: 3, when: 'now', fields: ['metadata_options.http_protocol_ipv6'] },
-    title:
-      'This apply replaces its 3 nodes for a version that launches the same machine. Only metadata_options.http_protocol_ipv6 = "disabled" is new, and that is the default.',
+    title: `This apply replaces the group's 3 nodes for a template version that launches the same machine. Only metadata_options.http_protocol_ipv6 = "disabled" is new, and that is the default.`,
   });
   expect(totals.replaced).toEqual({ nodes: 3, groups: [{ name: 'aws_eks_node_group.workers', nodes: 3 }] });
 });
@@ -72,12 +71,12 @@ describe('a node group whose version is unknown', () => {
   });
 
   test.each([
-    [{ vpc_security_group_ids: UNKNOWN }, {}, /^This apply may replace its 3 nodes, for vpc_security_group_ids\./],
     [
-      tagged(UNKNOWN),
-      tagged({ Team: 'a' }),
-      /^This apply may replace its 3 nodes for a version that differs only in tags/,
+      { vpc_security_group_ids: UNKNOWN },
+      {},
+      /^This apply may replace the group's 3 nodes\. What changes: vpc_security_group_ids\./,
     ],
+    [tagged(UNKNOWN), tagged({ Team: 'a' }), /^This apply may replace the group's 3 nodes, although only tags differ/],
   ])('only may roll for %j', async (after, before, title) => {
     const { findings } = await checkPiped(plan([edited(after, { before }), nodegroup(MOVING)]));
     expect(findings[0].title).toMatch(title);
@@ -221,13 +220,13 @@ describe('a replaced template', () => {
   });
 });
 
-test('a move to the twin of a template is told as that', async () => {
+test('a move to an equal template says so', async () => {
   const twin = template({ before: { id: 'lt-2', name: 'twin' } }, 'aws_launch_template.twin');
   const { findings } = await checkPiped(plan([template(), twin, scalingGroup({ after: on('1', { id: 'lt-2' }) })]));
   expect(findings).toMatchObject([
     {
       title: expect.stringContaining('for another template that'),
-      fix: expect.stringContaining('Keep the present template'),
+      fix: expect.stringContaining('Keep the current template'),
     },
   ]);
 });
