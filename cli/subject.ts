@@ -1,7 +1,7 @@
 /** Reads the one template or group that a command is about, from AWS or from saved input. */
 
-import { LiveAccount } from '../adapters/aws/account';
 import { logIn } from '../adapters/aws/login';
+import { LiveAccount } from '../adapters/sources/account';
 import { type ReadMore, type ReadPlan, templateFirst } from '../adapters/sources/one-resource';
 import { Context } from '../core/usage/context';
 import { type ReadOptions, settingsFrom } from './options';

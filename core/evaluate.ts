@@ -38,10 +38,12 @@ const byResource = <T extends Observation>(observations: Iterable<T>): Some<T>[]
 
 /** One observation a resource: the most severe, and of those the first. */
 const observe = (rule: Rule, context: Context): Named[] =>
-  byResource(rule.check(context)).map((seen) => ({
-    rule: rule.id,
-    ...seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
-  }));
+  byResource(rule.check(context))
+    .filter(([{ resource }]) => !context.isOperatedByService(resource))
+    .map((seen) => ({
+      rule: rule.id,
+      ...seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
+    }));
 
 /** `fix` holds all the steps, and cutting it could leave part of a command. */
 const longestText = (key: string): number => (key === 'fix' ? 8000 : 2000);

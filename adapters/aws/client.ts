@@ -1,7 +1,8 @@
 /** What every AWS client shares: who it says it is, how long it waits, and how its errors are classified. */
+
 import { Readable } from 'node:stream';
 import type { AwsCredentialIdentityProvider, MiddlewareStack } from '@smithy/types';
-import { isThrottle } from '../../core/history/failures';
+import { isThrottle } from '../../core/errors/diagnose';
 import type { Gap } from '../../core/model/report';
 import { errorMessage, thrown } from '../../core/util/errors';
 import { SECOND } from '../../core/util/time';
@@ -83,6 +84,7 @@ export function gapReason(error: unknown): Gap['reason'] {
   const name = errorName(error);
   const status = thrown(error).$metadata?.httpStatusCode;
   if (name === 'AbortError') return 'out-of-time';
+  if (name === 'OverBudget') return 'truncated';
   if (BAD_CREDENTIALS.test(name)) return 'credentials';
   if (status === 429 || isThrottle({ code: name, message: errorMessage(error) })) return 'throttled';
   return status === 403 || /AccessDenied|Unauthorized|AuthorizationError/.test(name) ? 'denied' : 'failed';

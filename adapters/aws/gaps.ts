@@ -2,12 +2,13 @@ import { uniq } from 'es-toolkit';
 import type { Gap } from '../../core/model/report';
 import type { Source } from '../../core/model/sources';
 import { SOURCES } from '../../core/model/sources';
+import { maskSecrets } from '../../core/secrets/mask';
 import { byText, groupBy } from '../../core/util/collections';
 import { errorMessage, thrown } from '../../core/util/errors';
 import { clip, list, toSafeLine } from '../../core/util/text';
 import { errorName, gapReason } from './client';
 
-export interface Read {
+interface Attempt {
   source: Source;
   /** The IAM action. */
   action: string;
@@ -22,7 +23,7 @@ const PATIENCE_WHEN_THROTTLED = 2;
 /** Only a service's own message is repeated: a parser's may quote the response, and so user data. */
 function safeDetail(error: unknown): string {
   const { $fault, $metadata, code } = thrown(error);
-  if ($fault) return `${errorName(error)}: ${clip(toSafeLine(errorMessage(error)), 200)}`;
+  if ($fault) return `${errorName(error)}: ${clip(toSafeLine(maskSecrets(errorMessage(error))), 200)}`;
   return $metadata?.httpStatusCode
     ? `HTTP ${$metadata.httpStatusCode}, with an unreadable answer`
     : (code ?? errorName(error));
@@ -34,6 +35,8 @@ function explain(action: string, error: unknown): string {
       return `${action} was denied. Allow it for the role that runs ltaudit, and check the organization's policies.`;
     case 'throttled':
       return `${action} stayed throttled. Try again later, or lower the rate.`;
+    case 'truncated':
+      return `too many groups need a closer look. ${errorMessage(error)}`;
     case 'out-of-time':
       return 'the scan was stopped before it got there.';
     case 'credentials':
@@ -45,12 +48,12 @@ function explain(action: string, error: unknown): string {
 
 /** Turns failed reads into gaps, so that a scan continues with what it can read. */
 export class Gaps {
-  private readonly failures: (Read & { error: unknown })[] = [];
+  private readonly failures: (Attempt & { error: unknown })[] = [];
   private readonly streaks = new Map<string, unknown[]>();
   private readonly allowed = new Set<string>();
 
   /** Whether the read went through. If not, that is a gap. */
-  async attempt(read: Read, work: () => Promise<unknown>): Promise<boolean> {
+  async attempt(read: Attempt, work: () => Promise<unknown>): Promise<boolean> {
     const streak = this.streaks.get(read.action) ?? [];
     try {
       if (this.isHopeless(read.action, streak)) throw streak.at(-1);

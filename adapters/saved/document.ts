@@ -1,4 +1,5 @@
 /** Reads one saved file. Each source takes its own keys from it. */
+
 import * as z from 'zod';
 import type { Digester } from '../../core/launch/digester';
 import type { Target } from '../../core/model/finding';
@@ -6,7 +7,7 @@ import { SOURCE_NAMES, SOURCES, type Source } from '../../core/model/sources';
 import { isRecord } from '../../core/util/collections';
 import { errorMessage, UserError } from '../../core/util/errors';
 import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
-import { adapterFor, mapSources } from '../sources';
+import { adapterFor, mapSources, withoutSecrets } from '../sources';
 import { listOf, optional, time } from '../sources/common/values';
 import { loggedRecord } from '../sources/events/record';
 import type { Items } from '../sources/source';
@@ -86,9 +87,17 @@ export function parseDocument(
   const about = check(top, header);
   const get = <T>(key: string, schema: z.ZodType<T>) => check(top[key], schema, key);
   const file = { get, digester, isSnapshot: about.Snapshot !== undefined };
-  const items = mapSources((source) => (given.includes(source) ? adapterFor(source).load(file) : []));
+  const items = mapSources((source) =>
+    given.includes(source) ? withoutSecrets(source, adapterFor(source).load(file)) : [],
+  );
   const logged = get('Records', loggedRecords).filter(({ event }) => event);
-  const events = [...items.events, ...logged.flatMap(({ event }) => event ?? [])];
+  const events = [
+    ...items.events,
+    ...withoutSecrets(
+      'events',
+      logged.flatMap(({ event }) => event ?? []),
+    ),
+  ];
   return {
     ...about,
     name,

@@ -11,6 +11,7 @@ import { settingsSchema } from '../../core/model/settings';
 import type { Source } from '../../core/model/sources';
 import { Context } from '../../core/usage/context';
 import type { User } from '../../core/usage/users';
+import { USER_SOURCES } from '../../core/usage/users';
 import { groupBy } from '../../core/util/collections';
 import { hashValue } from '../../core/util/hash';
 import type { SavedDocument } from './document';
@@ -23,35 +24,41 @@ function readIn({ Snapshot, given, CapturedAt }: SavedDocument, source: Source):
 const PRECEDENCE = ['whole', 'sampled', 'failed', 'filtered', 'left out', 'not given'];
 const precedence = (read: Read): number => PRECEDENCE.indexOf(read.extent === 'whole' ? 'whole' : read.why);
 
-const listUsers = (inventory: Inventory): User[] => new Context(inventory, settingsSchema.parse({})).users;
+const DEFAULTS = settingsSchema.parse({});
+
+const listUsers = (inventory: Inventory): User[] => new Context(inventory, DEFAULTS).users;
 const fingerprint = ({ source, id, references, launchOptions }: User) =>
   hashValue([source, id, references, launchOptions]);
 
-/** Gives the read that these complete files make: whole, for the users that are in one of them as they are judged. */
+/**
+ * Gives the read that these complete files make: whole, for the users that are in one of them as they are judged.
+ * Each template can have a file of its own, so a user is looked up only when a rule asks about it.
+ */
 function wholeReads(
   inventory: Inventory,
+  documents: SavedDocument[],
   alone: (document: SavedDocument) => Inventory,
 ): (files: SavedDocument[]) => Read {
-  const byResource = [...groupBy(listUsers(inventory), ({ resource }) => resourceKey(resource))];
-  const known = new Map<string, Read>();
-  function combine(files: SavedDocument[]): Read {
-    const held = new Set(files.flatMap((file) => listUsers(alone(file)).map(fingerprint)));
-    const covered = byResource.filter(([, users]) => users.every((user) => held.has(fingerprint(user))));
-    if (covered.length === byResource.length) return WHOLE;
-    return { extent: 'whole', forUsers: new Set(covered.map(([key]) => key)) };
-  }
+  if (documents.length === 1) return () => WHOLE;
+  const byResource = groupBy(listUsers(inventory), ({ resource }) => resourceKey(resource));
+  const hasUsers = ({ items }: SavedDocument) => USER_SOURCES.some((source) => items[source].length > 0);
+  const holders = groupBy(
+    documents
+      .filter(hasUsers)
+      .flatMap((document) => listUsers(alone(document)).map((user) => ({ document, user: fingerprint(user) }))),
+    ({ user }) => user,
+  );
   return (files) => {
-    const names = files.map(({ name }) => name).join('\n');
-    const read = known.get(names) ?? combine(files);
-    known.set(names, read);
-    return read;
+    const complete = new Set(files);
+    const isHeld = (user: User) => holders.get(fingerprint(user))?.some(({ document }) => complete.has(document));
+    return { extent: 'whole', isForUser: (key) => byResource.get(key)?.every(isHeld) ?? false };
   };
 }
 
 /** `merge` gives the records of some files as an inventory. This adds how much of each source and template they are. */
 export function withExtents(documents: SavedDocument[], merge: (documents: SavedDocument[]) => Inventory): Inventory {
   const inventory = merge(documents);
-  const wholeIn = wholeReads(inventory, (document) => merge([document]));
+  const wholeIn = wholeReads(inventory, documents, (document) => merge([document]));
 
   function combined(source: Source, key?: string): Read {
     const reads = documents.map((document) => {

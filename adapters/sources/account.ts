@@ -13,7 +13,7 @@ import { SCANNED_SOURCES, SOURCE_NAMES, SOURCES, type Source } from '../../core/
 import { Context } from '../../core/usage/context';
 import { USER_SOURCES } from '../../core/usage/users';
 import type { Scan } from '../aws/scan';
-import { adapterFor, inOrder, mapSources, nest } from '.';
+import { adapterFor, inOrder, mapSources, nest, withoutSecrets } from '.';
 import { withoutRepeats } from './common/values';
 import type { Items, Job, Named } from './source';
 
@@ -70,7 +70,11 @@ export class LiveAccount {
       put(fresh) {
         for (const item of fresh) items.set(adapter.key(item), item);
       },
-      parse: (schema, records = []) => records.flatMap((record) => schema.parse(record) ?? []),
+      parse: (schema, records = []) =>
+        withoutSecrets(
+          source,
+          records.flatMap((record) => schema.parse(record) ?? []),
+        ),
       async attempt(work, about) {
         const worked = await scan.gaps.attempt({ source, action: SOURCES[source].actions[0], ...about }, work);
         hasWorked &&= worked;

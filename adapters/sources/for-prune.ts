@@ -1,6 +1,6 @@
 import type { Template } from '../../core/model/inventory';
 import { ROLLBACK_PERIOD } from '../../core/queries/recent-versions';
-import type { LiveAccount } from '../aws/account';
+import type { LiveAccount } from './account';
 
 const MOVES = ['CreateAutoScalingGroup', 'UpdateAutoScalingGroup', 'CreateNodegroup', 'UpdateNodegroupVersion'];
 

@@ -1,7 +1,9 @@
 /** The table of sources, and how their items make an inventory. */
+
 import { mapValues } from 'es-toolkit';
 import type { Inventory } from '../../core/model/inventory';
 import type { Source } from '../../core/model/sources';
+import { maskDeep, maskForComparing, maskSecrets } from '../../core/secrets/mask';
 import { byText } from '../../core/util/collections';
 import { activities } from './activities';
 import { computeEnvironments } from './compute-environments';
@@ -39,6 +41,13 @@ const ADAPTERS: { [S in Source]: SourceAdapter<Items[S][number]> } = {
 
 /** For code that treats every source alike, and hands each only its own items. */
 export const adapterFor = (source: Source) => ADAPTERS[source] as SourceAdapter<unknown>;
+
+/**
+ * Every record passes through here, from AWS or from a file, so no output or table can show a credential from one.
+ * Versions are masked when they are digested. Updates are compared, so different credentials must stay different.
+ */
+export const withoutSecrets = <T>(source: Source, records: T[]): T[] =>
+  source === 'versions' ? records : maskDeep(records, '', source === 'updates' ? maskForComparing : maskSecrets);
 
 export const mapSources = (items: (source: Source) => unknown[]) =>
   mapValues(ADAPTERS, (_, source) => items(source)) as Items;

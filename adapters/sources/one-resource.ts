@@ -3,9 +3,9 @@
 import { UPDATE_ACTIONS } from '../../core/history/updates';
 import type { Template } from '../../core/model/inventory';
 import type { Context } from '../../core/usage/context';
-import type { LiveAccount } from '../aws/account';
 import type { MemoryStore } from '../aws/memory/memory';
 import type { Focus } from '../aws/scan';
+import type { LiveAccount } from './account';
 
 export interface ReadPlan {
   read(account: LiveAccount, soFar: () => Context): Promise<unknown>;
@@ -30,8 +30,7 @@ export const referenceTo = (name: string) => (isTemplateId(name) ? { id: name } 
 export const templateFirst = (name: string, more: ReadMore): ReadPlan => ({
   keepText: more.keepText,
   async read(account) {
-    await account.templates.readOne(referenceTo(name));
-    const [template] = account.templates.templates;
+    const template = await account.readTemplate(referenceTo(name));
     await (template ? more.template(account, template) : more.otherwise?.(account));
   },
 });

@@ -3,8 +3,8 @@
 import type { TrailEvent } from '../../core/model/inventory';
 import { isSettledBySample, isSurelyOngoing, type Verification, verify } from '../../core/queries/verify';
 import type { Context } from '../../core/usage/context';
-import type { LiveAccount } from '../aws/account';
 import type { MemoryStore } from '../aws/memory/memory';
+import type { LiveAccount } from './account';
 import { GROUP_WRITES, isNodegroupName, isTemplateId, type ReadPlan, referenceTo } from './one-resource';
 
 interface Depth {
@@ -15,14 +15,14 @@ interface Depth {
 }
 
 const WRITES = {
-  template: ['CreateLaunchTemplateVersion', 'ModifyLaunchTemplate', 'CreateLaunchTemplate'],
+  template: ['CreateLaunchTemplateVersion', 'ModifyLaunchTemplate', 'CreateLaunchTemplate', 'CreateFleet'],
   templateDeletion: ['DeleteLaunchTemplateVersions', 'DeleteLaunchTemplate'],
   nodegroup: ['UpdateNodegroupVersion', 'UpdateNodegroupConfig', 'CreateNodegroup', 'DeleteNodegroup'],
   group: GROUP_WRITES,
 };
 
-/** A resource's newest calls of an action show its rhythm, and whether it has succeeded since it last failed. */
-const ENOUGH_CALLS = 20;
+/** A resource's newest calls of an action show its rhythm, whether it has succeeded since it last failed, and 24 repeats. */
+const ENOUGH_CALLS = 30;
 
 function planFor(name: string, { isAnswer, mostUpdates, store }: Depth): ReadPlan {
   // A call may give a template's name or its id.
@@ -37,8 +37,7 @@ function planFor(name: string, { isAnswer, mostUpdates, store }: Depth): ReadPla
       if (account.inventory().nodegroups.length > 0)
         return isAnswer(soFar()) ? undefined : account.readEvents(WRITES.nodegroup);
     }
-    await account.templates.readOne(referenceTo(name));
-    const [template] = account.templates.templates;
+    const template = await account.readTemplate(referenceTo(name));
     if (template) names.add(template.id).add(template.name);
     if (!isTemplateId(name)) await account.readGroup(name);
     if (isAnswer(soFar())) return;

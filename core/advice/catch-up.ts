@@ -1,13 +1,15 @@
 /** How to bring a change to an Auto Scaling group that lacks it, without rolling to a worse version or replacing too much. */
 
+import { partition } from 'es-toolkit';
 import { failedLaunches } from '../history/failed-launches';
 import { hasFailedRefresh } from '../history/refreshes';
 import { hasParameterImage } from '../launch/move';
 import type { Cause } from '../model/finding';
-import type { Group } from '../model/inventory';
+import type { ComputeEnvironment, Group, Instance } from '../model/inventory';
 import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { instanceLags, type Lag, realDifferences, runningVersions } from '../usage/lag';
+import { count } from '../util/text';
 import { toolFix } from './by-tool';
 import { command, onGroup, option } from './commands';
 import { objectionTo } from './drawbacks';
@@ -35,6 +37,17 @@ function findObjection(lag: Lag, group: Group, context: Context): string | undef
   return hasFailed ? `The last instance refresh to version ${to.number} failed or was rolled back.` : undefined;
 }
 
+/** Someone may be relying on those instances, so no command that is printed replaces them. */
+function explainSkipped(skipped: { instance: Instance }[]): Advice {
+  const [onStandby, isProtected] = partition(skipped, ({ instance }) => instance.state === 'Standby');
+  return [
+    isProtected.length > 0 &&
+      `An instance refresh does not replace the ${count(isProtected.length, 'instance')} with scale-in protection. When their work can be interrupted, set \`ScaleInProtectedInstances\` to \`Refresh\` in its preferences (\`scale_in_protected_instances\` in Terraform), or remove the protection.`,
+    onStandby.length > 0 &&
+      `An instance refresh does not replace the ${count(onStandby.length, 'instance')} on standby. Put them back in service, or set \`StandbyInstances\` to \`Terminate\` in its preferences.`,
+  ];
+}
+
 /** `SkipMatching` goes by version number, and is refused with an image from Parameter Store. */
 function replaceStale({ template, version: wanted }: Lag['wants'], group: Group, context: Context): Advice {
   const { target } = context.inventory;
@@ -48,16 +61,29 @@ function replaceStale({ template, version: wanted }: Lag['wants'], group: Group,
         context.resolve(has.template, named.version) === has.version,
     );
   const replaced = runningVersions(group, context).filter((has) => has.version !== wanted && !isLaunched(has));
-  if (!hasParameterImage(wanted) && replaced.every(({ version }) => differs(version)))
+  const skipped = replaced.filter(({ instance }) => instance.isProtected || instance.state === 'Standby');
+  if (skipped.length > 0 && skipped.length === replaced.length) return explainSkipped(skipped);
+  if (!hasParameterImage(wanted) && replaced.every(({ version }) => differs(version))) {
+    // By default a refresh waits an hour for such instances, and then fails.
+    const leaveThem = skipped.length > 0 && { ScaleInProtectedInstances: 'Ignore', StandbyInstances: 'Ignore' };
     return [
-      'Replace only the instances that differ:',
-      onGroup(target, group, 'start-instance-refresh', '--preferences', JSON.stringify({ SkipMatching: true })),
+      skipped.length > 0 && explainSkipped(skipped),
+      `Replace only the ${skipped.length > 0 ? 'other ' : ''}instances that differ:`,
+      onGroup(
+        target,
+        group,
+        'start-instance-refresh',
+        '--preferences',
+        JSON.stringify({ SkipMatching: true, ...leaveThem }),
+      ),
     ];
+  }
   const stale = new Set(replaced.filter(({ version }) => differs(version)).map(({ version }) => version.number));
   if (stale.size === 0) return undefined;
   const isStale = [...stale].slice(0, 20).map((number) => `LaunchTemplate.Version=='${number}'`);
   const query = `AutoScalingGroups[].Instances[?${isStale.join('||')}].InstanceId[]`;
   return [
+    skipped.length > 0 && explainSkipped(skipped),
     'An instance refresh would also replace instances that are up to date. List those that differ, and terminate them one at a time:',
     command(
       target,
@@ -85,7 +111,8 @@ export function catchUp(lag: Lag, group: Group, { tool }: Cause, context: Contex
   if (lag.instances)
     return [
       'A new version reaches only the instances that are launched after it.',
-      forTool,
+      // Where refreshes do run, it is not for want of one that the instances are old.
+      !group.refreshes.some(({ status, at = 0 }) => status === 'Successful' && at > version.at) && forTool,
       replaceStale(lag.wants, group, context),
     ];
   return [
@@ -94,5 +121,19 @@ export function catchUp(lag: Lag, group: Group, { tool }: Cause, context: Contex
     `Make version ${version.number} the default, for every group that follows it:`,
     setDefault(template, version.number, context),
     replaceStale(lag.wants, group, context),
+  ];
+}
+
+export function updateEnvironment({ has, wants }: Lag, environment: ComputeEnvironment, context: Context): Advice {
+  const { template, version } = wants;
+  const objection = objectionTo({ template, from: has.version, to: version }, context);
+  if (objection)
+    return ['Do not update the environment yet.', objection, 'Write a corrected version, and give it that one.'];
+  return [
+    'Batch copies the template once, and does not read `$Latest` or `$Default` again by itself.',
+    `Give the environment the version number, ${version.number}, in its definition or with \`update-compute-environment\`, and raise it with each edit.`,
+    environment.allocationStrategy === 'BEST_FIT'
+      ? 'With the allocation strategy `BEST_FIT` that cannot be changed in place, so replace the environment.'
+      : "That starts an infrastructure update, which replaces its instances and needs Batch's service-linked role.",
   ];
 }

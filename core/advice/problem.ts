@@ -17,6 +17,9 @@ export type Problem =
   | 'tag-roll' // nodes were replaced for tags alone
   | 'missing-launch-template' // CreateAutoScalingGroup names no template
   | 'failing-write' // any other write that keeps failing
+  | 'way-back' // how to return to the template version numbered NUMBER
+  | 'repeated-write' // the same update of a group is sent again and again
+  | 'size-reset' // a deployment sets an Auto Scaling group's desired size back
   | 'pause' // how to stop the tool's writes to one resource at once
   | 'refresh-loop' // instance refreshes are started again and again, with no change between them
   | 'default-never-moves' // a group follows $Default, and new versions do not become the default

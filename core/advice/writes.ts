@@ -13,6 +13,7 @@ import type { Context } from '../usage/context';
 import { list } from '../util/text';
 import { toolFix } from './by-tool';
 import { command } from './commands';
+import { offerUpgrade, pauseAdvice } from './pause';
 import { type Advice, type Fix, verifyAdvice } from './steps';
 
 const VERSIONS_KEPT = 100;
@@ -20,10 +21,6 @@ const VERSIONS_KEPT = 100;
 const COMPARE_FIRST = 'Have the writer compare its launch data with the latest version before it writes a new one.';
 export const FETCH_AT_BOOT =
   'Take the value that keeps changing out of the template, and have the instance fetch it at boot.';
-
-export const pauseAdvice = ({ tool, principal }: Cause): string =>
-  toolFix(tool, 'pause') ??
-  `Pause the job that ${principal ? `runs as ${shortPrincipal(principal)}` : 'makes these calls'}.`;
 
 function wasCreatedByAnother({ createdBy, versions: [oldest] }: Template, { principal }: Cause): boolean {
   const creator = createdBy ?? (oldest?.number === 1 ? oldest.by : undefined);
@@ -43,6 +40,9 @@ export function repairNoops(noops: Step[], cause: Cause, template: Template, con
   }
   if (respelled.length > 0)
     return 'The UserData is the same script, packed anew. Give it a fixed MIME boundary, and gzip it without a time stamp or not at all.';
+  const isRedescribed = ({ before, version }: Step) => before.descriptionHash !== version.descriptionHash;
+  if (noops.length > 0 && noops.slice(-50).every(isRedescribed))
+    return 'Only the description differs from the version before, and that is enough to write a new one. Keep the description fixed: take dates, build numbers and release names out of it.';
   const forImport = wasCreatedByAnother(template, cause) ? toolFix(cause.tool, 'import-loop') : undefined;
   return forImport ?? toolFix(cause.tool, 'noop-writes') ?? COMPARE_FIRST;
 }
@@ -81,8 +81,8 @@ export const unlessPruned = (advice: Advice, template: Template, context: Contex
 export function fixNoopLoop(loop: NoopLoop, template: Template, context: Context): Fix {
   const cause = causeOfVersions(loop.versions, template, context);
   return {
-    stop: pauseAdvice(cause),
-    repair: repairNoops(loop.steps, cause, template, context),
+    stop: pauseAdvice(cause, templateResource(template), context),
+    repair: [repairNoops(loop.steps, cause, template, context), offerUpgrade(cause)],
     cleanUp: !loop.pruned && pruneNoops(template, context),
     verify: verifyAdvice(context.inventory.target, templateResource(template)),
   };

@@ -60,3 +60,7 @@ export function toolFromAgent(userAgent: string | undefined, invokedBy?: string)
   if (invokedBy && !CONSOLE.test(invokedBy)) return 'unknown';
   return CONSOLE.test(agent) || BROWSER.test(agent) ? 'console' : 'unknown';
 }
+
+/** It runs all the time, and undoes any change that its own definition lacks. */
+export const isController = (tool: Tool): boolean =>
+  ['crossplane', 'cluster-api', 'karpenter', 'ack', 'rancher'].includes(tool);

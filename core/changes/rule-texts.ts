@@ -35,18 +35,6 @@ const plannedOutage: RuleText = {
   fix: 'Use `create_before_destroy` or a `moved` block, or split the edit into two applies.',
 };
 
-const sizeReset: RuleText = {
-  id: 'size-reset',
-  on: 'group in a plan or manifest (`check` only)',
-  severities: 'medium; low on a namespaced Crossplane NodeGroup',
-  summary: "A declared size would undo an autoscaler's.",
-  means:
-    'A plan lowers a desired size that something else raised, or a manifest fixes the size of a group with Cluster Autoscaler tags.',
-  matters: 'Busy nodes are removed, and the autoscaler adds them again.',
-  confirm: ['aws autoscaling describe-scaling-activities --auto-scaling-group-name GROUP --max-items 20'],
-  fix: 'Set the desired size only at creation.',
-};
-
 const willFail: RuleText = {
   id: 'will-fail',
   on: 'group or template in a plan or manifest (`check` only)',
@@ -60,4 +48,4 @@ const willFail: RuleText = {
 };
 
 /** The rules that only `ltaudit check` raises. */
-export const CHECK_RULES: readonly RuleText[] = [plannedRoll, plannedRemoval, plannedOutage, sizeReset, willFail];
+export const CHECK_RULES: readonly RuleText[] = [plannedRoll, plannedRemoval, plannedOutage, willFail];

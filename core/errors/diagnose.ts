@@ -43,3 +43,7 @@ export function isOfClass(classes: readonly ErrorClass[], failure: Partial<Failu
   const found = diagnose(failure, action);
   return found !== undefined && classes.includes(found.class);
 }
+
+/** This goes by the message too, since EKS has been seen to send its request limit as an ordinary bad request. */
+export const isThrottle = (failure: Failure): boolean =>
+  TABLE.throttled.matches.test(`${failure.code} ${failure.message}`);

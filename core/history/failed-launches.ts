@@ -1,26 +1,29 @@
-/** Groups and node groups whose last launches failed, and that still lack instances. */
+/** Groups, node groups and compute environments whose last launches failed, and that still lack instances. */
 
 import type { Resource } from '../model/finding';
 import type { Activity, Failure, Nodegroup } from '../model/inventory';
-import { nodegroupResource } from '../model/resources';
+import { environmentResource, nodegroupResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
-import { capacityInService, groupsUnder, launchSuspension } from '../usage/groups';
-import { groupBy, isSome, type Some } from '../util/collections';
+import { capacityInService, groupsUnder, hasEnded, isGone, launchSuspension } from '../usage/groups';
+import { groupBy, isSome, last, type Some } from '../util/collections';
+import { count, duration } from '../util/text';
 
 export interface FailedLaunches {
   resource: Resource;
-  seenIn: 'health' | 'activities' | 'suspension';
+  seenIn: 'health' | 'status' | 'activities' | 'suspension';
   failure: Partial<Failure>;
   /** The attempts since the last that worked, oldest first. */
   attempts?: Some<Activity>;
+  /** A launch that began after the first of them has not ended yet. */
+  isTrying?: boolean;
   desired?: number;
   inService?: number;
   restsOn: Source[];
 }
 
 /** Of EKS's health codes, those that mean that no new node can start. */
-const CANNOT_LAUNCH = new Set([
+export const CANNOT_LAUNCH = new Set([
   'AmiIdNotFound',
   'AsgInstanceLaunchFailures',
   'AutoScalingGroupNotFound',
@@ -54,10 +57,26 @@ export function headcount(resource: Resource, context: Context): Pick<FailedLaun
 }
 
 function* fromHealth(nodegroup: Nodegroup): Generator<FailedLaunches> {
-  const resource = nodegroupResource(nodegroup);
-  for (const { code, message } of nodegroup.health.filter((issue) => CANNOT_LAUNCH.has(issue.code)))
-    yield { resource, seenIn: 'health', failure: { code, message }, restsOn: ['nodegroups'] };
+  const { health, status } = nodegroup;
+  const common = { resource: nodegroupResource(nodegroup), restsOn: ['nodegroups'] as Source[] };
+  const blocking = health.filter(({ code }) => CANNOT_LAUNCH.has(code));
+  for (const { code, message } of blocking) yield { ...common, seenIn: 'health', failure: { code, message } };
+  // At creation, a code that would only degrade a running group is fatal too.
+  if (status === 'CREATE_FAILED' && blocking.length === 0)
+    yield { ...common, seenIn: 'status', failure: { code: health[0]?.code, message: health[0]?.message } };
 }
+
+/** Batch launches nothing for an invalid environment, and a disabled one is not meant to launch. */
+const fromEnvironments = ({ inventory }: Context): FailedLaunches[] =>
+  inventory.computeEnvironments
+    .filter(({ status, state }) => status === 'INVALID' && state !== 'DISABLED')
+    .map((environment) => ({
+      resource: environmentResource(environment),
+      seenIn: 'status',
+      failure: { message: environment.statusReason },
+      desired: environment.sizes?.desired,
+      restsOn: ['computeEnvironments'],
+    }));
 
 function failuresSinceSuccess(activities: Activity[]): Activity[] {
   const success = activities.findLastIndex(({ status }) => status === 'Successful');
@@ -66,12 +85,12 @@ function failuresSinceSuccess(activities: Activity[]): Activity[] {
 
 function* fromGroup(name: string, activities: Activity[], context: Context): Generator<FailedLaunches> {
   const group = context.group(name);
-  // Activities outlive their group. Only where the groups were not saved, or may be filtered, do they stand alone.
-  if (!group && (context.read('groups').extent === 'whole' || context.failedToRead('groups'))) return;
+  const resource = context.groupOrOwner(name);
   const failed = failuresSinceSuccess(activities);
   const attempts = isSome(failed) ? failed : undefined;
   const message = failed.findLast((attempt) => attempt.message)?.message;
-  const common = { resource: context.groupOrOwner(name), attempts, restsOn: ['groups', 'activities'] as Source[] };
+  const isTrying = activities.some((launch) => !hasEnded(launch) && launch.at >= (attempts?.[0].at ?? 0));
+  const common = { resource, attempts, isTrying, restsOn: ['groups', 'activities'] as Source[] };
 
   const suspension = launchSuspension(group);
   if (suspension?.by === 'aws')
@@ -83,7 +102,8 @@ function* fromGroup(name: string, activities: Activity[], context: Context): Gen
 function isStillShort({ resource, failure, desired, inService }: FailedLaunches, context: Context): boolean {
   if (desired === 0) return false;
   // Instances that never join the cluster are in service all the same.
-  if (failure.code === 'NodeCreationFailure' && context.nodegroup(resource.id)?.status !== 'ACTIVE') return true;
+  const status = context.nodegroup(resource.id)?.status;
+  if (status === 'CREATE_FAILED' || (failure.code === 'NodeCreationFailure' && status !== 'ACTIVE')) return true;
   return desired === undefined || inService === undefined || inService < desired;
 }
 
@@ -95,11 +115,21 @@ export function failedLaunches(context: Context): FailedLaunches[] {
     ({ group }) => group,
   );
   const names = new Set([...groups.map(({ name }) => name), ...byGroup.keys()]);
-  return [
+  const ofGroups = [
     ...nodegroups.flatMap((nodegroup) => [...fromHealth(nodegroup)]),
     ...[...names].flatMap((name) => [...fromGroup(name, byGroup.get(name) ?? [], context)]),
   ]
-    .filter(({ resource }) => resource.type !== 'compute-environment' && !context.isBeingDeleted(resource))
+    .filter(({ resource }) => resource.type !== 'compute-environment' && !isGone(resource, context))
     .map((failed) => ({ ...failed, ...headcount(failed.resource, context) }))
     .filter((failed) => isStillShort(failed, context));
+  return [...ofGroups, ...fromEnvironments(context)];
+}
+
+/** What shows the failures, as a sentence without its full stop. */
+export function describeFailures({ resource, seenIn, failure, attempts }: FailedLaunches): string {
+  if (seenIn === 'suspension') return 'AWS has suspended its launches because they kept failing';
+  if (resource.type === 'compute-environment') return 'Batch has marked it INVALID';
+  if (seenIn === 'status') return `It could not be created${failure.code ? ` (${failure.code})` : ''}`;
+  if (!attempts) return `Its health reports ${failure.code}`;
+  return `${count(attempts.length, 'attempt')} to launch failed in ${duration(last(attempts).at - attempts[0].at)}`;
 }

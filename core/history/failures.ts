@@ -1,7 +1,9 @@
+import { uniqBy } from 'es-toolkit';
+import { isOfClass, isThrottle } from '../errors/diagnose';
 import type { Resource } from '../model/finding';
 import { resourceKey } from '../model/finding';
 import type { Failure, Group, Nodegroup, TrailEvent, Update } from '../model/inventory';
-import { groupResource, nodegroupResource } from '../model/resources';
+import { groupResource, isServiceRole, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { groupBy, last } from '../util/collections';
 import { type Dated, findLoop, type LoopOf } from './loops';
@@ -16,16 +18,11 @@ export type FailingLoop = { resource: Resource; action: string; failure: Failure
   | { source: 'refreshes'; loop: LoopOf<DatedRefresh> }
 );
 
-/** EKS has been seen to send its request limit as an ordinary bad request. */
-export const isThrottle = ({ code, message }: Failure): boolean =>
-  /RequestLimitExceeded|Throttl|TooManyRequests/.test(code) ||
-  /rate exceeded|request limit|too many requests/i.test(message);
-
 const since = <T extends Dated>(items: T[], time = Number.NEGATIVE_INFINITY): T[] =>
   items.filter(({ at }) => at > time);
 
 /** When this action last created something. That proves a success which CloudTrail has missed or not yet delivered. */
-function madeAt(action: string, { type, id }: Resource, context: Context): number | undefined {
+export function madeAt(action: string, { type, id }: Resource, context: Context): number | undefined {
   if (action === 'CreateLaunchTemplate') return context.template({ id })?.createdAt;
   if (action === 'CreateLaunchTemplateVersion') return context.template({ id })?.versions.at(-1)?.at;
   if (action === 'CreateNodegroup') return context.nodegroup(id)?.createdAt;
@@ -38,7 +35,7 @@ function madeAt(action: string, { type, id }: Resource, context: Context): numbe
 const callerAndAction = ({ principal, action }: TrailEvent): string => `${principal} ${action}`;
 
 function* fromTrail(context: Context): Generator<FailingLoop> {
-  const { events } = context.inventory;
+  const events = context.inventory.events.filter(({ fleet }) => !fleet);
   const lastSuccess = new Map(events.filter(({ failure }) => !failure).map((call) => [callerAndAction(call), call.at]));
   // A denied call is logged without its parameters, so only its caller links it to the success that follows.
   const hasSucceededSince = (call: TrailEvent) =>
@@ -55,6 +52,30 @@ function* fromTrail(context: Context): Generator<FailingLoop> {
     const sinceSuccess = since(since(calls, loggedAt), madeAt(action, resource, context));
     const loop = findLoop('events', sinceSuccess, context, byWrite.get(writeOf(calls[0])));
     if (loop && failure) yield { resource, action, source: 'events', loop, failure };
+  }
+}
+
+/** A lack of capacity is routine for a caller that tries many instance types, and so is an error beside a launch. */
+function* fromFleets(context: Context): Generator<FailingLoop> {
+  const action = 'CreateFleet';
+  const calls = context.inventory.events.filter(
+    ({ fleet, invokedBy, principal }) => fleet && !invokedBy && !isServiceRole(principal),
+  );
+  const isRoutine = (errors: Failure[]) =>
+    errors.every(isThrottle) || errors.some((error) => isOfClass(['capacity'], error, action));
+  for (const own of groupBy(calls, ({ principal }) => principal).values()) {
+    const sinceLaunch = own.slice(own.findLastIndex(({ failure }) => !failure) + 1);
+    const failed = sinceLaunch.filter(({ fleet }) => !isRoutine(fleet?.errors ?? []));
+    const loop = findLoop('events', failed, context);
+    if (!loop) continue;
+    const errors = last(loop.items).fleet?.errors.filter((error) => !isThrottle(error)) ?? [];
+    const failure = errors.find((error) => !isOfClass(['limit'], error, action)) ?? errors[0];
+    const [named, ...others] = uniqBy(
+      loop.items.map(({ fleet }) => fleet?.template),
+      (template) => template?.id ?? template?.name,
+    );
+    const subject = named && others.length === 0 ? { type: 'launch-template' as const, ...named } : undefined;
+    if (failure) yield { resource: context.subjectOf({ subject }), action, source: 'events', loop, failure };
   }
 }
 
@@ -97,6 +118,7 @@ export const isFailingInLoop = (resource: Resource, context: Context): boolean =
 /** Every write that keeps failing with no success since. A resource can have several. */
 export const failingLoops = (context: Context): FailingLoop[] => [
   ...fromTrail(context),
+  ...fromFleets(context),
   ...context.inventory.nodegroups.flatMap((nodegroup) => [...fromUpdates(nodegroup, context)]),
   ...context.ownGroups.flatMap((group) => [...fromRefreshes(group, context)]),
 ];

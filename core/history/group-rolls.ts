@@ -167,10 +167,11 @@ export function* groupRolls(group: Group, context: Context): Generator<Roll> {
     const earlier = history.refreshes[index - 1];
     const target = recent([refresh], context).length > 0 && history.target(refresh);
     if (!target) continue;
+    const { id, at, status, instancesLeft } = refresh;
     const { ran, inferred } = history.origin(refresh, earlier, target);
     const moves = pairUp(ran, target)?.filter(({ from, to }) => from !== to) ?? [];
     if (isSome(moves) && !history.wasReshaped(earlier, refresh))
-      yield { id: refresh.id, at: refresh.at, moves, inferred };
+      yield { id, at, moves, inferred, isRunning: status === 'InProgress', instancesLeft };
   }
 }
 

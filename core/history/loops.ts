@@ -57,7 +57,7 @@ export const silenceToStop = (gap: number, { thresholds }: Present): number =>
 export const hasStopped = (lastAt: number, gap: number, present: Present): boolean =>
   present.now - lastAt >= silenceToStop(gap, present);
 
-export const lastedLongEnough = ({ count, first, last }: Pace, { thresholds }: Present): boolean =>
+export const lastedLongEnough = ({ count, first, last }: Omit<Pace, 'perDay'>, { thresholds }: Present): boolean =>
   count >= thresholds.loopCount && last - first >= thresholds.loopMinutes * MINUTE;
 
 /** The running loop that these occurrences make, if any. They come oldest first. Its pace is a day divided by its usual gap. */

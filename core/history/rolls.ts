@@ -15,6 +15,8 @@ export interface Roll {
   moves: Some<{ template: Template; from: Version; to: Version }>;
   /** No earlier update says where it came from, so that is taken to be the newest version at the group's creation. */
   inferred: boolean;
+  isRunning: boolean;
+  instancesLeft?: number;
 }
 
 const RELEASE_PARAMS = ['Version', 'ReleaseVersion'];
@@ -62,7 +64,7 @@ export function* nodegroupRolls(nodegroup: Nodegroup, context: Context): Generat
     };
     const from = origin.template === template ? origin.version : undefined;
     if (template && from && to && from !== to && !releaseMoved) {
-      yield { id, at, moves: [{ template, from, to }], inferred: !previous };
+      yield { id, at, moves: [{ template, from, to }], inferred: !previous, isRunning: update.status === 'InProgress' };
     }
     previous = { template, version: to };
   }

@@ -7,7 +7,7 @@ import { digestUserData, exactHash, USER_DATA_SCHEME } from './user-data/digest'
 export const HASH_SCHEME = `launch-2/${USER_DATA_SCHEME}`;
 
 /** A version as AWS gives it. In a snapshot the user data has been digested already. */
-export interface VersionRecord extends Pick<Version, 'number' | 'at' | 'by' | 'session'> {
+export interface VersionRecord extends Pick<Version, 'number' | 'at' | 'by' | 'session' | 'descriptionHash'> {
   data: LaunchData;
   digested?: UserDataDigest;
 }
@@ -40,6 +40,7 @@ export class Digester {
     const version: Version = { number, at, by: this.writer(record.by), launch, userData };
     const sessionTool = toolOfSession(record.session);
     if (sessionTool) version.sessionTool = sessionTool;
+    if (record.descriptionHash) version.descriptionHash = record.descriptionHash;
     return this.keepText ? { ...version, session: record.session } : version;
   }
 

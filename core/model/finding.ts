@@ -10,11 +10,15 @@ export const RULE_IDS = [
   'template-quota',
   'nodegroup-update-loop',
   'needless-roll',
+  'repeated-write',
+  'size-reset',
+  'refused-edit',
   'failing-loop',
   'nodegroup-stuck',
   'throttle-risk',
   'dangling-reference',
   'cannot-launch',
+  'instance-churn',
   'refresh-stuck',
   'stale-version',
   'settings-dropped',
@@ -25,7 +29,6 @@ export const RULE_IDS = [
   'planned-roll',
   'planned-removal',
   'planned-outage',
-  'size-reset',
   'will-fail',
 ] as const;
 export type RuleId = (typeof RULE_IDS)[number];

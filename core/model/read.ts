@@ -5,8 +5,8 @@ import { SOURCE_NAMES, type Source } from './sources';
 /** What is not in it does not exist. */
 interface Whole {
   extent: 'whole';
-  /** Set when that holds only for these users, by resource key, since others were saved at another time. */
-  forUsers?: ReadonlySet<string>;
+  /** Set when that holds only for some users, since others were saved at another time. */
+  isForUser?(resourceKey: string): boolean;
 }
 
 /** Everything from `exactSince` on was read, and a part of what is older. */

@@ -57,6 +57,8 @@ export interface Version extends Content {
   at: number;
   /** The role or user that wrote it. */
   by?: string;
+  /** A short hash of its description, which is not launch data but makes some tools write a version. */
+  descriptionHash?: string;
   /** The role session's name, which is often a person's. Only commands that store nothing keep it. */
   session?: string;
   /** The tool that the session's name gives away. */

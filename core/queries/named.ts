@@ -56,6 +56,9 @@ export function existingResources(name: string, context: Context): Resource[] {
 
 /** The same, with those that only CloudTrail's calls name, such as a group that cannot be created. */
 export function resourcesNamed(name: string, context: Context): Resource[] {
-  const calls = context.inventory.events.filter(({ subject }) => subject?.name === name || subject?.id === name);
-  return uniqBy([...existingResources(name, context), ...calls.map((call) => context.subjectOf(call))], resourceKey);
+  const called = context.inventory.events
+    .map(({ subject, fleet }) => (fleet?.template ? { type: 'launch-template' as const, ...fleet.template } : subject))
+    .filter((subject) => subject?.name === name || subject?.id === name)
+    .map((subject) => context.subjectOf({ subject }));
+  return uniqBy([...existingResources(name, context), ...called], resourceKey);
 }

@@ -1,7 +1,7 @@
 /** What keeps happening to a resource, or did until lately: loops, churn and failed launches, each with its rhythm. */
 
 import { uniq } from 'es-toolkit';
-import { type FailedLaunches, failedLaunches } from '../history/failed-launches';
+import { describeFailures, type FailedLaunches, failedLaunches } from '../history/failed-launches';
 import { type Dated, usualGap, windowMs } from '../history/loops';
 import { deletedLoop } from '../history/version-loops';
 import { type Resource, RULE_IDS, type RuleId, resourceKey } from '../model/finding';
@@ -11,7 +11,7 @@ import { RULES } from '../rules';
 import type { ObservedLoop, Rule } from '../rules/rule';
 import { Context } from '../usage/context';
 import { last } from '../util/collections';
-import { cadence, count } from '../util/text';
+import { cadence } from '../util/text';
 import { DAY, MINUTE } from '../util/time';
 
 export interface Rhythm {
@@ -87,12 +87,9 @@ function cleanedUpLoop(resource: Resource, loops: SeenLoop[], context: Context):
   return [{ rule: 'version-loop', resource, title, loop }];
 }
 
-function launchSymptom({ resource, seenIn, failure, attempts, desired, inService }: FailedLaunches): Symptom {
-  const what = {
-    health: `Its health reports ${failure.code}.`,
-    suspension: 'AWS has suspended its launches because they kept failing.',
-    activities: `${count(attempts?.length ?? 0, 'attempt')} to launch failed, and none has worked since.`,
-  }[seenIn];
+function launchSymptom(failed: FailedLaunches): Symptom {
+  const { resource, seenIn, attempts, desired, inService } = failed;
+  const what = `${describeFailures(failed)}${seenIn === 'activities' ? ', and none has worked since' : ''}.`;
   const isCounted = desired !== undefined && inService !== undefined;
   const title = `${what}${isCounted ? ` It has ${inService} of ${desired} in service.` : ''}`;
   if (seenIn !== 'activities' || !attempts) return { rule: 'cannot-launch', resource, title, needsSuccess: true };

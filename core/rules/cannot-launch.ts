@@ -1,50 +1,45 @@
 import { uniq } from 'es-toolkit';
 import { onGroup } from '../advice/commands';
-import { awsSays, diagnose } from '../advice/failures';
+import { awsSays, repairLaunch } from '../advice/failures';
 import { type Advice, scanAgain, verifyAdvice } from '../advice/steps';
 import { causeOfVersions, orWriterOf, UNKNOWN } from '../attribution/culprit';
-import { diagnosis, type FailureKind } from '../errors/diagnose';
-import { type FailedLaunches, failedLaunches } from '../history/failed-launches';
+import { diagnose, diagnosis, type FailureKind, isOfClass } from '../errors/diagnose';
+import { describeFailures, type FailedLaunches, failedLaunches } from '../history/failed-launches';
+import { askedByUpdate, triedVersion } from '../history/moves';
+import { datedRefreshes } from '../history/refreshes';
+import type { Trouble } from '../history/suspects';
+import { troubleOfRefresh } from '../history/suspects';
 import { type Cause, resourceKey } from '../model/finding';
 import type { Group } from '../model/inventory';
+import { type Failure, isUnderway } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { danglingUses } from '../usage/dangling';
 import { type DoomedLaunch, doomedLaunches, type Unmet } from '../usage/doomed-launches';
 import { groupsUnder } from '../usage/groups';
-import { plannedLaunches } from '../usage/launch-needs';
 import { groupBy, last, type Some } from '../util/collections';
-import { count, duration, list } from '../util/text';
+import { list } from '../util/text';
 import { DAY, iso, MINUTE } from '../util/time';
+import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
 import type { Observation, Rule } from './rule';
 
-type CannotLaunchEvidence =
-  | {
-      seenIn: FailedLaunches['seenIn'];
-      problem?: FailureKind;
-      errorCode?: string;
-      errorMessage?: string;
-      failedLaunches?: number;
-      lastAt?: string;
-      desired?: number;
-      inService?: number;
-    }
-  | { foreseen: true; template: string; templateId: string; version: number; fields: string[]; missing: string[] };
+type CannotLaunchEvidence = FailureEvidence &
+  (
+    | {
+        seenIn: FailedLaunches['seenIn'];
+        problem?: FailureKind;
+        errorCode?: string;
+        errorMessage?: string;
+        failedLaunches?: number;
+        lastAt?: string;
+        desired?: number;
+        inService?: number;
+      }
+    | { foreseen: true; missing: string[] }
+  );
 
 type Seen = Observation<CannotLaunchEvidence>;
 
 const READ_THE_MESSAGE = "Correct what AWS's message names, in the template or the group.";
-
-/** A version that was written just before the failures began is the likely cause. Nobody is blamed for a shortage. */
-function likelyCause({ resource, attempts }: FailedLaunches, context: Context): Cause {
-  const began = attempts?.[0].at ?? context.now;
-  const launch = context
-    .shared(plannedLaunches)
-    .find(
-      ({ user, version: { at } }) =>
-        resourceKey(user.resource) === resourceKey(resource) && at <= began && began - at <= DAY,
-    );
-  return orWriterOf(UNKNOWN, launch?.version, launch?.template, context);
-}
 
 /** Whoever mutes a dangling reference has accepted a risk, not an outage. So only one that is reported explains failures. */
 function isExplainedByDangling({ resource }: FailedLaunches, kind: FailureKind | undefined, context: Context): boolean {
@@ -55,35 +50,63 @@ function isExplainedByDangling({ resource }: FailedLaunches, kind: FailureKind |
     .some(({ resolves }) => kind === 'template' || (!kind && resolves === 'at each launch'));
 }
 
+/** A group that is mostly down cannot wait, so there this many failures over this long are enough. */
+const IN_AN_OUTAGE = { failures: 3, span: 5 * MINUTE };
+
+const isShortage = (failure: Partial<Failure>): boolean => isOfClass(['capacity', 'limit'], failure);
+
 /** A few failed attempts may pass by themselves, and old ones say little about the next. */
-function isWorthReporting({ seenIn, attempts }: FailedLaunches, { now, thresholds }: Context): boolean {
+function isWorthReporting(failed: FailedLaunches, { now, thresholds }: Context): boolean {
+  const { seenIn, attempts, failure, isTrying, desired = 0, inService = desired } = failed;
   if (seenIn !== 'activities' || !attempts) return true;
   const lastAt = last(attempts).at;
-  return lastAt - attempts[0].at >= thresholds.failingMinutes * MINUTE && now - lastAt <= DAY;
+  const span = lastAt - attempts[0].at;
+  const mayPass = isTrying || isShortage(failure) || isOfClass(['busy'], failure);
+  const isOutage = inService < desired / 2 && attempts.length >= IN_AN_OUTAGE.failures && span >= IN_AN_OUTAGE.span;
+  return now - lastAt <= DAY && (span >= thresholds.failingMinutes * MINUTE || (isOutage && !mayPass));
 }
 
-function whatWasSeen({ seenIn, failure, attempts }: FailedLaunches): string {
-  if (seenIn === 'suspension') return 'AWS has suspended its launches because they kept failing';
-  if (!attempts) return `Its health reports ${failure.code}`;
-  return `${count(attempts.length, 'attempt')} to launch failed in ${duration(last(attempts).at - attempts[0].at)}`;
+function cleanUp({ resource, seenIn }: FailedLaunches, context: Context): Advice {
+  const resume = (group: Group) =>
+    onGroup(context.inventory.target, group, 'resume-processes', '--scaling-processes', 'Launch');
+  if (seenIn === 'suspension') return ['Let it launch again:', ...groupsUnder(resource, context).map(resume)];
+  if (resource.type === 'compute-environment') return 'Batch checks the environment again only when it is updated.';
+  return (
+    context.nodegroup(resource.id)?.status === 'CREATE_FAILED' &&
+    'A node group that failed to be created cannot be updated: delete it, and create it again.'
+  );
+}
+
+/** A node group's health has no time, and an update that is failing has not changed the version that it names. */
+function describeTrouble({ resource }: FailedLaunches, context: Context): Trouble {
+  const nodegroup = context.nodegroup(resource.id);
+  const update = nodegroup?.updates.at(-1);
+  const group = context.group(resource.id);
+  const refresh = group && datedRefreshes(group, context).findLast(isUnderway);
+  const own = context.shared(failedLaunches).filter((other) => resourceKey(other.resource) === resourceKey(resource));
+  const began = own.find(({ attempts }) => attempts)?.attempts?.[0].at;
+  if (nodegroup && update && isUnderway(update)) return { began, asked: askedByUpdate(update, nodegroup, context) };
+  return { began, asked: refresh && troubleOfRefresh(refresh).asked };
+}
+
+/** A group that is new has no version to go back to, but whoever wrote its template that day is still the lead. */
+function firstWriter({ resource, attempts }: FailedLaunches, context: Context): Cause {
+  const began = attempts?.[0].at ?? context.now;
+  const tried = triedVersion(resource, undefined, context);
+  const age = began - (tried?.version.at ?? 0);
+  return age >= 0 && age <= DAY ? orWriterOf(UNKNOWN, tried?.version, tried?.template, context) : UNKNOWN;
 }
 
 function* observeFailure(failed: FailedLaunches, context: Context): Generator<Seen> {
   const { resource, seenIn, failure, attempts, desired, inService, restsOn } = failed;
   const found = diagnose(failure);
   if (isExplainedByDangling(failed, found?.kind, context)) return;
-  const { target } = context.inventory;
-  const resume = (group: Group) => onGroup(target, group, 'resume-processes', '--scaling-processes', 'Launch');
-  const cleanUp: Advice =
-    seenIn === 'suspension'
-      ? ['Let it launch again:', ...groupsUnder(resource, context).map(resume)]
-      : context.nodegroup(resource.id)?.status === 'CREATE_FAILED' &&
-        'A node group that failed to be created cannot be updated: delete it, and create it again.';
+  const isEnvironment = resource.type === 'compute-environment';
   const isShort = desired !== undefined && inService !== undefined && inService < desired;
-  yield {
+  const seen = {
     resource,
-    severity: found?.isShortage ? 'medium' : 'critical',
-    title: `${whatWasSeen(failed)}${found ? `: ${found.says}` : ''}.${isShort ? ` It has ${inService} of ${desired} in service.` : ''}`,
+    severity: isShortage(failure) ? ('medium' as const) : desired === 0 ? ('high' as const) : ('critical' as const),
+    title: `${describeFailures(failed)}${found ? `: ${found.says}` : ''}.${isShort ? ` It has ${inService} of ${desired} in service.` : ''}`,
     evidence: {
       seenIn,
       problem: found?.kind,
@@ -94,16 +117,17 @@ function* observeFailure(failed: FailedLaunches, context: Context): Generator<Se
       desired,
       inService,
     },
-    cause: found?.isShortage ? UNKNOWN : likelyCause(failed, context),
+    cause: isShortage(failure) ? UNKNOWN : firstWriter(failed, context),
     fix: {
-      repair: [awsSays(failure.message), found?.repair ?? READ_THE_MESSAGE],
-      cleanUp,
-      verify: verifyAdvice(target, resource),
+      repair: [awsSays(failure.message), repairLaunch(found, resource, context) ?? READ_THE_MESSAGE],
+      cleanUp: cleanUp(failed, context),
+      verify: verifyAdvice(context.inventory.target, resource),
     },
     since: attempts?.[0].at,
-    outlook: 'It cannot grow, and an instance that it loses is not replaced.',
+    outlook: isEnvironment ? 'It runs no jobs.' : 'It cannot grow, and an instance that it loses is not replaced.',
     restsOn,
   };
+  yield withSuspect(seen, { ...describeTrouble(failed, context), diagnosis: found }, context);
 }
 
 const NEEDS = {
@@ -118,12 +142,12 @@ const describeNeed = ({ source, id, name, state }: Unmet): string =>
 function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
   const { user, template, version, unmet: first } = launches[0];
   const { target } = context.inventory;
-  // With no image there is nothing to look up; anything else that is gone shows once that is mended.
+  // With no image there is nothing to look up; anything else that is gone shows once that is fixed.
   const unmet = first.length > 0 ? launches.flatMap((launch) => launch.unmet) : [];
   const missing = uniq(unmet.map(describeNeed));
   const mayBeShared = unmet.length > 0 && unmet.every((need) => need.mayBeShared);
   const would = `It would launch version ${version.number} of ${template.name}`;
-  return {
+  const seen: FailureObservation<CannotLaunchEvidence> = {
     resource: user.resource,
     severity: mayBeShared ? 'low' : 'high',
     title:
@@ -154,23 +178,25 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
     rereads: [{ source: user.source, id: user.id }, ...unmet.map(({ source, id, name }) => ({ source, id, name }))],
     restsOn: ['templates', 'versions', user.source, ...uniq(unmet.map(({ source }) => source))],
   };
+  const asked = { id: template.id, version: String(version.number), at: context.now };
+  return withSuspect(seen, { asked, diagnosis: diagnosis(NEEDS[first[0]?.source ?? 'images'].kind) }, context);
 }
 
 export const cannotLaunch: Rule<CannotLaunchEvidence> = {
   id: 'cannot-launch',
-  on: 'node group, Auto Scaling group, fleet',
+  on: 'node group, Auto Scaling group, compute environment, fleet',
   severities:
-    'critical when seen, or medium for lack of capacity, addresses or quota; high when foreseen, or low for a security group that another account may own',
+    'critical when seen, or medium for lack of capacity, addresses or quota; high when foreseen or for an invalid compute environment with no work, or low for a security group that another account may own',
   summary: 'A group cannot start an instance.',
   means:
-    "It is seen when a node group's health says so, when a group's launches have failed for 15 minutes with no success since, or when AWS has suspended the group for that. A group that has all the instances it wants is left alone. It is foreseen when the version that the group would launch names an image, key pair or security group that is gone, or gives an Auto Scaling group no image.",
+    "ltaudit sees this when a node group's health says so or it could not be created, when a Batch compute environment is `INVALID`, when a group's launches have failed for 15 minutes with no success since, or when AWS has suspended the group for that. If under half of the group is in service, three failures over 5 minutes are enough. A group that has all the instances it wants is not reported. ltaudit also foresees it, before any launch fails, when the version that the group would launch names an image, key pair or security group that is gone, or gives an Auto Scaling group no image.",
   matters: 'The instances that run keep running, so nobody notices until a scale-out or a replacement fails.',
   confirm: [
     'aws autoscaling describe-scaling-activities --auto-scaling-group-name GROUP --max-items 5',
     'aws eks describe-nodegroup --cluster-name CLUSTER --nodegroup-name GROUP --query nodegroup.health',
   ],
   fix: 'Bring back what is missing, or write a version without it and move the group to that. The finding gives the repair for its cause, such as a KMS key, an image or a lack of capacity.',
-  needs: [['nodegroups', 'groups', 'activities', 'fleets', 'spotFleets']],
+  needs: [['nodegroups', 'groups', 'activities', 'fleets', 'spotFleets', 'computeEnvironments']],
 
   *check(context) {
     for (const failed of context.shared(failedLaunches))

@@ -12,7 +12,12 @@ import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { fixFor, type Rule } from './rule';
 
-type DanglingEvidence = { count: number; references: (Reference & { missing: Missing })[] };
+type DanglingEvidence = {
+  templateId?: string;
+  version?: number;
+  count: number;
+  references: (Reference & { missing: Missing })[];
+};
 type Dangling = Use & { missing: Missing };
 
 const REPOINT = 'Point it at a template and version that exist. A deleted one cannot be brought back.';
@@ -52,7 +57,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
 
   *check(context) {
     for (const uses of groupBy(context.shared(danglingUses), ({ resource }) => resourceKey(resource)).values()) {
-      const [{ resource }] = uses;
+      const [{ resource, reference }] = uses;
       const named = uniq(uses.map((use) => describe(use, context)));
       const cause = causeOfEvents(uses.flatMap((use) => deletions(use, context)));
       const users = context.usersUnder(resource);
@@ -62,7 +67,12 @@ export const danglingReference: Rule<DanglingEvidence> = {
         resource,
         severity: failsAtLaunch ? 'critical' : 'medium',
         title: `It names ${list(named, 3)}, which ${named.length > 1 ? 'do' : 'does'} not exist.`,
-        evidence: { count: uses.length, references: uses.map(({ reference, missing }) => ({ ...reference, missing })) },
+        evidence: {
+          templateId: context.template(reference)?.id ?? reference.id,
+          version: Number(reference.version) || undefined,
+          count: uses.length,
+          references: uses.map(({ reference, missing }) => ({ ...reference, missing })),
+        },
         cause,
         fix: {
           repair: [

@@ -1,13 +1,15 @@
 import { sumBy, uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
-import { awsSays, diagnose, isAwsFault, repairRefresh } from '../advice/failures';
-import { type Advice, type Fix, verifyAdvice } from '../advice/steps';
-import { prune } from '../advice/writes';
+import { awsSays, CORRECT_THE_REQUEST, repairCall, repairLaunch, repairRefresh } from '../advice/failures';
+import { pauseAdvice } from '../advice/pause';
+import { type Fix, verifyAdvice } from '../advice/steps';
 import { causeOfCalls, causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { causeOfUpdates } from '../attribution/updates';
+import { diagnose } from '../errors/diagnose';
 import { type FailingLoop, failingLoops } from '../history/failures';
 import type { Loop } from '../history/loops';
+import { type Trouble, troubleOfCall, troubleOfRefresh, troubleOfUpdate } from '../history/suspects';
 import { type Cause, resourceKey } from '../model/finding';
 import { sampleIn } from '../model/read';
 import { regionResource } from '../model/resources';
@@ -16,17 +18,16 @@ import type { Context } from '../usage/context';
 import { groupBy, type Some } from '../util/collections';
 import { cadence, clip, count, duration } from '../util/text';
 import { iso } from '../util/time';
+import { type FailureEvidence, withSuspect } from './failure';
 import { fixFor, type Observation, type ObservedLoop, type Rule } from './rule';
 
-type FailingEvidence = {
+type FailingEvidence = FailureEvidence & {
   action: string;
   errorCode: string;
   errorMessage: string;
   coveredSince?: string;
   /** For loops that were merged into one. */
   names?: string[];
-  /** Who is calling, where the fault is AWS's and so nobody is the cause. */
-  caller?: string;
   /** The resource's other failing loops, which are milder or shorter. */
   otherLoops?: { action: string; errorCode: string; count: number; principal?: string }[];
 };
@@ -34,15 +35,12 @@ type FailingEvidence = {
 type Incident = Pick<FailingLoop, 'resource' | 'action' | 'source' | 'failure'> & {
   loop: Loop;
   cause: Cause;
+  trouble: Trouble;
   /** The loops that were merged into this one. */
   parts?: Incident[];
 };
 
 const NAMES_TO_MERGE = 5;
-const CORRECT_IT = "Correct what AWS's message names: the same request will not start to work.";
-
-/** Not the look-alike about launchTemplateId and LaunchTemplateName, which means that both were given. */
-const NO_TEMPLATE = /must contain either LaunchTemplate,/;
 
 const RESTS_ON: Partial<Record<Source, Source[]>> = {
   updates: ['nodegroups', 'updates'],
@@ -80,45 +78,44 @@ function merged(loops: Incident[], context: Context): Incident[] {
   });
 }
 
-function repairFor({ action, failure, resource, source }: Incident, cause: Cause, context: Context): Advice {
-  if (source === 'refreshes') return repairRefresh(failure.message);
-  if (NO_TEMPLATE.test(failure.message))
-    return fixFor(
-      cause,
-      'missing-launch-template',
-      'The request names no launch template: put it back into the definition of the group.',
-    );
-  if (action === 'CreateLaunchTemplate' && /LimitExceeded/.test(failure.code))
-    return [
-      'The region holds all the templates that it may.',
-      fixFor(cause, 'template-leak', 'Delete those that are no longer used.'),
-    ];
-  const template = context.template(resource);
-  if (action === 'CreateLaunchTemplateVersion' && /LimitExceeded/.test(failure.code) && template)
-    return [
-      'The template holds all the versions that it may. This prints the commands that delete all but the newest 100 and those in use:',
-      prune(template, context, '--keep-last', 100),
-    ];
-  if (source === 'events' && /AccessDenied|Unauthorized/.test(failure.code))
-    return `Allow ${action}, and whatever else the message names, for that caller; or stop it if it should not make this call.`;
-  if (/AlreadyExists/.test(failure.code) || /already exists/i.test(failure.message))
-    return 'The caller does not know that this exists already. Have it import it, or choose another name.';
-  if (/InProgress|ResourceInUse|ResourceContention/.test(failure.code))
-    return 'The resource is busy with another change. Have the caller wait for it to end, and find out why if it does not.';
-  // A refused request names its faulty parameter in words that a failed launch would use for something that is gone.
-  const isRequestFault = source === 'events' && !/does not exist|not found|MIME/i.test(failure.message);
-  return (!isRequestFault && diagnose(failure)?.repair) || fixFor(cause, 'failing-write', CORRECT_IT);
+/** Its newest error and version, dated by the first attempt that asked for that version. */
+function troubleOf(failing: FailingLoop, context: Context): Trouble {
+  const attempts =
+    failing.source === 'events'
+      ? failing.loop.items.map(troubleOfCall)
+      : failing.source === 'refreshes'
+        ? failing.loop.items.map(troubleOfRefresh)
+        : failing.loop.items.map((update) => troubleOfUpdate(update, failing.nodegroup, context));
+  const newest = attempts.at(-1);
+  const first = attempts.find(({ asked }) => asked?.version === newest?.asked?.version);
+  const diagnosis = failing.source === 'events' ? diagnose(failing.failure, failing.action) : newest?.diagnosis;
+  return { ...newest, diagnosis, asked: first?.asked, began: failing.loop.first };
 }
 
+const isAwsFault = (incident: Incident): boolean => incident.trouble.diagnosis?.class === 'aws fault';
+
+/** Someone has to act on a fleet's quota, but its caller goes on with the instance types that are left. */
+const isMild = (incident: Incident): boolean =>
+  isAwsFault(incident) || (incident.action === 'CreateFleet' && incident.trouble.diagnosis?.class === 'limit');
+
 function planFix(incident: Incident, cause: Cause, context: Context): Fix {
-  const said = awsSays(incident.failure.message);
-  const verify = verifyAdvice(context.inventory.target, incident.resource);
-  if (isAwsFault(incident.failure)) {
-    const wait =
-      'The fault is on the side of AWS, and the caller has nothing to change. Look at AWS Health for this region, and open a support case if it shows nothing.';
-    return { repair: [said, wait], verify };
-  }
-  return { stop: toolFix(cause.tool, 'pause'), repair: [said, repairFor(incident, cause, context)].flat(), verify };
+  const { resource, action, source, failure } = incident;
+  const found = incident.trouble.diagnosis;
+  const repair =
+    source === 'refreshes'
+      ? repairRefresh(failure.message)
+      : source === 'updates' || isAwsFault(incident)
+        ? (repairLaunch(found, resource, context) ?? fixFor(cause, 'failing-write', CORRECT_THE_REQUEST))
+        : repairCall(incident, cause, context);
+  const isFleet = action === 'CreateFleet';
+  // Pausing whatever launches fleets would stop every node from starting.
+  const canPause = !isFleet && !isAwsFault(incident);
+  const { target } = context.inventory;
+  return {
+    stop: canPause && toolFix(cause.tool, 'pause') && pauseAdvice(cause, resource, context),
+    repair: [awsSays(failure.message), repair],
+    verify: verifyAdvice(target, resource),
+  };
 }
 
 const describePart = ({ resource, action, loop, failure }: Incident): ObservedLoop => ({
@@ -130,7 +127,7 @@ const describePart = ({ resource, action, loop, failure }: Incident): ObservedLo
 function observe([incident, ...others]: Some<Incident>, context: Context): Observation<FailingEvidence> {
   const { resource, action, source, loop, failure, parts } = incident;
   const names = parts && namesOf(parts);
-  const isAws = isAwsFault(failure);
+  const isAws = isAwsFault(incident);
   const cause = isAws ? UNKNOWN : withMarks(incident.cause, resource, context);
   const readSince = source === 'events' ? sampleIn(context.read('events', action))?.exactSince : undefined;
   const times = `${loop.estimated ? 'about ' : readSince ? 'at least ' : ''}${count(loop.count, 'time')}`;
@@ -138,9 +135,9 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
   const code = failure.code === 'Failed' ? '' : ` with ${failure.code}`;
   const where = names ? `, on ${count(names.length, 'name')}` : '';
   const more = others.length > 0 ? ` The evidence lists ${count(others.length, 'more failing loop')}.` : '';
-  return {
+  const seen = {
     resource,
-    severity: isAws ? 'medium' : 'high',
+    severity: isMild(incident) ? ('medium' as const) : ('high' as const),
     title: `${action} failed ${times} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)})${code}${where}.${more}`,
     evidence: {
       action,
@@ -163,29 +160,32 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
     loop,
     loops: [incident, ...others].flatMap((one) => one.parts ?? one).map(describePart),
     since: loop.first,
-    outlook: `The change stays unmade for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
+    outlook: `${action === 'CreateFleet' ? 'This caller starts no instance' : 'The change is not made'} for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
     restsOn: RESTS_ON[source] ?? [source],
   };
+  return withSuspect(seen, incident.trouble, context);
 }
 
 export const failingLoop: Rule<FailingEvidence> = {
   id: 'failing-loop',
   on: 'what the call names, else the region',
-  severities: 'high; medium when AWS itself fails',
+  severities: 'high; medium when AWS itself fails, or a fleet lacks quota, addresses or a high enough Spot price',
   summary: 'The same write keeps failing.',
   means:
-    'A tool keeps retrying a write to a template, node group or Auto Scaling group, and none has worked since. ltaudit sees this in CloudTrail, in failed updates and in failed instance refreshes; dry runs and throttled calls do not count. One caller with one error on five names or more is one finding, on the region.',
+    'A tool keeps retrying a write to a template, node group or Auto Scaling group, and none has worked since. ltaudit sees this in CloudTrail, in failed updates and in failed instance refreshes. It also covers a caller, such as Karpenter, whose `CreateFleet` calls keep launching nothing for a reason other than capacity. Dry runs and throttled calls do not count. One caller with one error on five names or more is one finding, on the region.',
   matters: 'The change that someone asked for is not being made, and the controller that retries it tells nobody.',
   confirm: [
     'aws cloudtrail lookup-events --lookup-attributes AttributeKey=EventName,AttributeValue=ACTION --max-items 5',
   ],
-  fix: `${CORRECT_IT} Where the error is AWS's own, look at AWS Health.`,
+  fix: `${CORRECT_THE_REQUEST} Where the error is AWS's own, look at AWS Health.`,
   needs: [['events', 'updates', 'refreshes']],
 
   *check(context) {
     const worstFirst = (a: Incident, b: Incident) =>
-      Number(isAwsFault(a.failure)) - Number(isAwsFault(b.failure)) || b.loop.count - a.loop.count;
-    const loops = context.shared(failingLoops).map((failing) => ({ ...failing, cause: callerOf(failing, context) }));
+      Number(isMild(a)) - Number(isMild(b)) || b.loop.count - a.loop.count;
+    const loops = context
+      .shared(failingLoops)
+      .map((failing) => ({ ...failing, cause: callerOf(failing, context), trouble: troubleOf(failing, context) }));
     const incidents = merged(loops.sort(worstFirst), context).sort(worstFirst);
     for (const onOne of groupBy(incidents, ({ resource }) => resourceKey(resource)).values())
       yield observe(onOne, context);

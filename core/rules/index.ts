@@ -4,14 +4,18 @@ import { cannotLaunch } from './cannot-launch';
 import { danglingReference } from './dangling-reference';
 import { failingLoop } from './failing-loop';
 import { imdsv1Allowed } from './imdsv1-allowed';
+import { instanceChurn } from './instance-churn';
 import { needlessRoll } from './needless-roll';
 import { nodegroupStuck } from './nodegroup-stuck';
 import { nodegroupUpdateLoop } from './nodegroup-update-loop';
 import { noopVersions } from './noop-versions';
 import { publicIp } from './public-ip';
 import { refreshStuck } from './refresh-stuck';
+import { refusedEdit } from './refused-edit';
+import { repeatedWrite } from './repeated-write';
 import type { Rule } from './rule';
 import { settingsDropped } from './settings-dropped';
+import { sizeReset } from './size-reset';
 import { staleVersion } from './stale-version';
 import { templateQuota } from './template-quota';
 import { throttleRisk } from './throttle-risk';
@@ -31,11 +35,15 @@ export const RULES: readonly Rule[] = [
   templateQuota,
   nodegroupUpdateLoop,
   needlessRoll,
+  repeatedWrite,
+  sizeReset,
+  refusedEdit,
   failingLoop,
   nodegroupStuck,
   throttleRisk,
   danglingReference,
   cannotLaunch,
+  instanceChurn,
   refreshStuck,
   staleVersion,
   settingsDropped,

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { command, onGroup } from '../advice/commands';
-import { verifyAdvice } from '../advice/steps';
+import { offerUpgrade } from '../advice/pause';
+import { type Advice, verifyAdvice } from '../advice/steps';
 import { repairNoops } from '../advice/writes';
 import { causeOfCalls, causeOfVersions, orWriterOf } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
@@ -33,6 +34,8 @@ type RollEvidence =
       verdict: Verdict;
       inferred: boolean;
       fields: string[];
+      running?: true;
+      instancesLeft?: number;
     };
 
 const GENERAL_FIXES = {
@@ -61,6 +64,14 @@ function explain({ moves: [{ template, from, to }], fields }: Roll & { fields: s
   return fields.length > 0 && `The versions differ only in ${list(fields)}.`;
 }
 
+const cancel = (resource: Resource, context: Context): Advice =>
+  resource.type === 'nodegroup'
+    ? 'A node group update cannot be cancelled. Let it finish, and do not start another.'
+    : [
+        'Cancel the instance refresh. The instances that it has replaced stay as they are:',
+        onGroup(context.inventory.target, resource, 'cancel-instance-refresh'),
+      ];
+
 function* observe(
   resource: Resource,
   rolls: Roll[],
@@ -71,7 +82,7 @@ function* observe(
   const forNothing = weighed.filter(({ tagsOnly }) => !tagsOnly);
   const needless = forNothing.length > 0 ? forNothing : weighed;
   if (!isSome(needless)) return;
-  const { at, id, moves, inferred, fields, tagsOnly } = last(needless);
+  const { at, id, moves, inferred, fields, tagsOnly, isRunning, instancesLeft } = last(needless);
   const [{ template, from, to }] = moves;
   const caller = causeOfCalls(needless, context.succeeded(resource.id, action));
   const cause = withMarks(orWriterOf(caller, to, template, context), resource, context);
@@ -79,10 +90,15 @@ function* observe(
   const move = `from version ${from.number}${inferred ? ' (inferred)' : ''} to ${to.number} of ${template.name}`;
   const outcome = tagsOnly ? 'which differs only in tags' : 'which launches the same machine';
   const times = needless.length > 1 ? ` (the newest of ${count(needless.length, 'such roll')})` : '';
+  const what = `its ${resource.type === 'nodegroup' ? 'nodes' : 'instances'}`;
+  const left =
+    isRunning && instancesLeft !== undefined ? ` It has ${count(instancesLeft, 'instance')} left to replace.` : '';
   yield {
     resource,
     severity: tagsOnly ? 'low' : 'high',
-    title: `At ${formatTime(at)} its ${resource.type === 'nodegroup' ? 'nodes' : 'instances'} were rolled ${move}, ${outcome}${times}.`,
+    title: isRunning
+      ? `A roll that started at ${formatTime(at)} is still running, and moves ${what} ${move}, ${outcome}${times}.${left}`
+      : `At ${formatTime(at)} ${what} were rolled ${move}, ${outcome}${times}.`,
     evidence: {
       count: needless.length,
       rolledAt: iso(at),
@@ -94,9 +110,12 @@ function* observe(
       verdict: versionHistory(template, context).compare(from, to).verdict,
       inferred,
       fields,
+      running: isRunning || undefined,
+      instancesLeft: isRunning ? instancesLeft : undefined,
     },
     cause,
     fix: {
+      stop: isRunning && cancel(resource, context),
       repair: [explain(last(needless), context), fixFor(cause, problem, GENERAL_FIXES[problem])],
       verify: [
         'To see the two versions side by side:',
@@ -131,7 +150,7 @@ function* observeLoop(group: Group, context: Context): Generator<Observation<Rol
     cause,
     fix: {
       stop: ['Keep refreshes from replacing instances:', suspension('suspend-processes')],
-      repair: fixFor(cause, 'refresh-loop', GENERAL_FIXES['refresh-loop']),
+      repair: [fixFor(cause, 'refresh-loop', GENERAL_FIXES['refresh-loop']), offerUpgrade(cause)],
       cleanUp: ['Allow refreshes again:', suspension('resume-processes')],
       verify: verifyAdvice(target, resource),
     },
@@ -148,7 +167,7 @@ export const needlessRoll: Rule<RollEvidence> = {
   severities: 'high; low when only tags changed',
   summary: 'Every node was replaced for a version that launches the same machine.',
   means:
-    "In the last 7 days, a node group update or an instance refresh moved the group to a version that is identical, equivalent or differs only in tags. Or refreshes start 24 times a day with no real change between them. It is no finding when the image is a `resolve:ssm:` parameter, or when the Kubernetes version, AMI release, instance types or subnets may have moved too. A refresh that names no version is judged from CloudTrail, earlier scans or, under `$Latest`, the versions' times. With no earlier roll, it came from the newest version at the group's creation, marked `inferred`.",
+    "In the last 7 days, a node group update or an instance refresh moved the group to a version that is identical, equivalent or differs only in tags. Or refreshes start 24 times a day with no real change between them. A roll that is still running is reported as running, with the way to cancel it. It is not reported when the image is a `resolve:ssm:` parameter, or when the Kubernetes version, AMI release, instance types or subnets may have moved too. A refresh that names no version is judged from CloudTrail, earlier scans or, under `$Latest`, the versions' times. With no earlier roll, it came from the newest version at the group's creation, marked `inferred`.",
   matters: 'A roll evicts every pod and restarts every workload, with all the risk of a release and none of the gain.',
   confirm: [
     'aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --versions FROM TO',

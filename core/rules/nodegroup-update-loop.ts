@@ -1,6 +1,6 @@
+import { offerUpgrade, pauseAdvice } from '../advice/pause';
 import { diagnoseRepeat } from '../advice/repeats';
 import { verifyAdvice } from '../advice/steps';
-import { pauseAdvice } from '../advice/writes';
 import { withMarks } from '../attribution/marks';
 import { causeOfUpdates } from '../attribution/updates';
 import { loopSeverity, recent, windowMs } from '../history/loops';
@@ -45,8 +45,8 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
       evidence,
       loop,
       fix: {
-        stop: pauseAdvice(explanation.cause),
-        repair,
+        stop: pauseAdvice(explanation.cause, explanation.resource, context),
+        repair: [repair, offerUpgrade(explanation.cause)],
         verify: verifyAdvice(context.inventory.target, explanation.resource),
       },
       outlook: 'Its history keeps growing until loading it answers 429, and a real update must wait its turn.',

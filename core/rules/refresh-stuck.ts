@@ -6,14 +6,16 @@ import { withMarks } from '../attribution/marks';
 import { isFailingInLoop } from '../history/failures';
 import { windowMs } from '../history/loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from '../history/refreshes';
+import { troubleOfRefresh } from '../history/suspects';
 import { type Group, isUnderway } from '../model/inventory';
 import { groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { duration, formatTime } from '../util/text';
 import { HOUR, iso } from '../util/time';
+import { type FailureEvidence, withSuspect } from './failure';
 import type { Observation, Rule } from './rule';
 
-type RefreshEvidence = {
+type RefreshEvidence = FailureEvidence & {
   refreshId: string;
   status: string;
   startedAt: string;
@@ -52,17 +54,21 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
   );
   if (hanging) {
     const common = about(hanging);
-    yield {
-      ...common,
-      title: `An instance refresh is still ${hanging.status} after ${duration(context.now - hanging.at)}.`,
-      evidence: { ...common.evidence, hoursInProgress: Math.floor((context.now - hanging.at) / HOUR) },
-      fix: {
-        stop: ['Cancel it:', onGroup(target, group, 'cancel-instance-refresh')],
-        repair: repair(hanging),
-        verify: scanAgain(target),
+    yield withSuspect(
+      {
+        ...common,
+        title: `An instance refresh is still ${hanging.status} after ${duration(context.now - hanging.at)}.`,
+        evidence: { ...common.evidence, hoursInProgress: Math.floor((context.now - hanging.at) / HOUR) },
+        fix: {
+          stop: ['Cancel it:', onGroup(target, group, 'cancel-instance-refresh')],
+          repair: repair(hanging),
+          verify: scanAgain(target),
+        },
+        outlook: 'No other refresh can start until this one ends.',
       },
-      outlook: 'No other refresh can start until this one ends.',
-    };
+      troubleOfRefresh(hanging),
+      context,
+    );
   }
 
   const newest = refreshes.at(-1);
@@ -72,13 +78,17 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
   if (agesOutAt < context.now) return;
   const ending =
     { Failed: 'failed', RollbackFailed: 'failed, and so did its rollback' }[newest.status] ?? 'was rolled back';
-  yield {
-    ...about(newest),
-    title: `Its newest instance refresh, started ${formatTime(newest.at)}, ${ending}.`,
-    fix: { repair: repair(newest), verify: scanAgain(target) },
-    outlook: 'Some or all instances keep their old settings until a refresh succeeds.',
-    agesOutAt,
-  };
+  yield withSuspect(
+    {
+      ...about(newest),
+      title: `Its newest instance refresh, started ${formatTime(newest.at)}, ${ending}.`,
+      fix: { repair: repair(newest), verify: scanAgain(target) },
+      outlook: 'Some or all instances keep their old settings until a refresh succeeds.',
+      agesOutAt,
+    },
+    troubleOfRefresh(newest),
+    context,
+  );
 }
 
 export const refreshStuck: Rule<RefreshEvidence> = {
@@ -90,7 +100,7 @@ export const refreshStuck: Rule<RefreshEvidence> = {
     'A refresh is still going 12 hours beyond its bake time and checkpoint delays, or the newest one failed or was rolled back in the last 7 days. One that a person cancelled is no finding, and refreshes that fail again and again are `failing-loop` instead.',
   matters: 'Most tools start a refresh and do not wait for it, so the apply looks fine while the change never arrives.',
   confirm: ['aws autoscaling describe-instance-refreshes --auto-scaling-group-name GROUP --max-items 3'],
-  fix: `${FIND_THE_BLOCKER} The refresh's status reason tells which. Mend that, and start another refresh.`,
+  fix: `${FIND_THE_BLOCKER} The refresh's status reason tells which. Fix that, then start another refresh.`,
   needs: [['refreshes']],
 
   *check(context) {

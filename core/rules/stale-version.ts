@@ -1,13 +1,13 @@
 import { uniq } from 'es-toolkit';
-import { catchUp } from '../advice/catch-up';
+import { catchUp, updateEnvironment } from '../advice/catch-up';
 import { scanAgain } from '../advice/steps';
 import { causeOfEvents, causeOfVersions } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
-import type { Cause } from '../model/finding';
-import { type Group, isUnderway } from '../model/inventory';
-import { groupResource } from '../model/resources';
+import type { Cause, Resource } from '../model/finding';
+import { type ComputeEnvironment, type Group, isUnderway } from '../model/inventory';
+import { environmentResource, groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
-import { defaultLags, instanceLags, isBehind, type Lag, risksOnlyIn } from '../usage/lag';
+import { copyLags, defaultLags, instanceLags, isBehind, type Lag, risksOnlyIn } from '../usage/lag';
 import { isSome, type Some } from '../util/collections';
 import { count, duration, formatNumber, list } from '../util/text';
 import { DAY } from '../util/time';
@@ -27,23 +27,27 @@ type StaleEvidence = {
 const risksLeft = ({ has, wants }: Lag): string[] => risksOnlyIn(has.version, wants.version);
 
 /** The writer of the version or, where its tool is not known, the tool that updates the group. */
-function findCause({ wants }: Lag, group: Group, context: Context): Cause {
-  const writer = withMarks(causeOfVersions([wants.version], wants.template, context), groupResource(group), context);
-  const updater = causeOfEvents(context.succeeded(group.name, 'CreateAutoScalingGroup', 'UpdateAutoScalingGroup'));
-  return writer.tool === 'unknown' && updater.tool !== 'unknown' ? updater : writer;
+function findCause({ wants }: Lag, resource: Resource, context: Context): Cause {
+  const writer = withMarks(causeOfVersions([wants.version], wants.template, context), resource, context);
+  const updater = causeOfEvents(context.succeeded(resource.id, 'CreateAutoScalingGroup', 'UpdateAutoScalingGroup'));
+  const isOwnGroup = resource.type === 'auto-scaling-group';
+  return isOwnGroup && writer.tool === 'unknown' && updater.tool !== 'unknown' ? updater : writer;
 }
 
-/** `lags` are all about instances, or all about the default. */
-function observe(lags: Some<Lag>, group: Group, context: Context): Observation<StaleEvidence> {
-  const resource = groupResource(group);
+/** `lags` are all about instances, all about the default, or all about Batch's copy. */
+function observe(lags: Some<Lag>, user: Group | ComputeEnvironment, context: Context): Observation<StaleEvidence> {
+  const isGroup = 'refreshes' in user;
+  const resource = isGroup ? groupResource(user) : environmentResource(user);
   const lag = lags.find((other) => risksLeft(other).length > 0) ?? lags[0];
   const { has, wants, fields, since } = lag;
   const risks = risksLeft(lag);
   const staleInstances = lag.instances && lags.reduce((sum, { instances = 0 }) => sum + instances, 0);
-  const cause = findCause(lag, group, context);
-  const who = staleInstances
-    ? `${formatNumber(staleInstances)} of its ${count(group.instances?.length ?? 0, 'instance')} still ${staleInstances === 1 ? 'runs' : 'run'} ${lags.length > 1 ? 'older versions, such as ' : ''}`
-    : 'It follows the default, which is still ';
+  const cause = findCause(lag, resource, context);
+  const who = !isGroup
+    ? 'Batch still launches from its copy of '
+    : staleInstances
+      ? `${formatNumber(staleInstances)} of its ${count(user.instances?.length ?? 0, 'instance')} still ${staleInstances === 1 ? 'runs' : 'run'} ${lags.length > 1 ? 'older versions, such as ' : ''}`
+      : 'It follows the default, which is still ';
   const lacks = isBehind(lag)
     ? `without the change to ${list(fields, 3)} that was made ${duration(context.now - since)} ago`
     : `though it now launches version ${wants.version.number} of ${wants.template.name}, which differs in ${list(fields, 3)}`;
@@ -61,20 +65,23 @@ function observe(lags: Some<Lag>, group: Group, context: Context): Observation<S
       risks,
     },
     cause,
-    fix: { repair: catchUp(lag, group, cause, context), verify: scanAgain(context.inventory.target) },
+    fix: {
+      repair: isGroup ? catchUp(lag, user, cause, context) : updateEnvironment(lag, user, context),
+      verify: scanAgain(context.inventory.target),
+    },
     since,
     outlook: staleInstances ? 'They keep it until something replaces them.' : 'New instances lack the change too.',
-    restsOn: ['templates', 'versions', 'groups', 'refreshes'],
+    restsOn: ['templates', 'versions', 'groups', isGroup ? 'refreshes' : 'computeEnvironments'],
   };
 }
 
 export const staleVersion: Rule<StaleEvidence> = {
   id: 'stale-version',
-  on: 'Auto Scaling group',
+  on: 'Auto Scaling group, compute environment',
   severities: 'low; medium when the change ends a risky setting',
   summary: 'An edit never reached the instances.',
   means:
-    'A real change is over 7 days old, no refresh is running, and the group still lacks it: either the group follows `$Default` and the default was never moved, or its instances were never replaced. A change of tags does not count, and neither does a newer version above a pinned number.',
+    'A real change is over 7 days old, no refresh is running, and the group still lacks it: either the group follows `$Default` and the default was never moved, or its instances were never replaced. For a Batch compute environment, it names `$Latest` or `$Default` and Batch still launches from the copy that it made before the change. A change of tags does not count, and neither does a newer version above a pinned number.',
   matters: 'The apply succeeded, so everyone believes that the new image or the security fix is live.',
   confirm: [
     "aws autoscaling describe-auto-scaling-groups --auto-scaling-group-names GROUP --query 'AutoScalingGroups[].[LaunchTemplate.Version, Instances[].LaunchTemplate.Version]'",
@@ -90,6 +97,11 @@ export const staleVersion: Rule<StaleEvidence> = {
         const lags = all.filter(isOld).sort((a, b) => a.since - b.since);
         if (isSome(lags)) yield observe(lags, group, context);
       }
+    }
+    for (const environment of context.inventory.computeEnvironments) {
+      const lags = copyLags(environment, context).filter(isOld);
+      if (environment.status === 'VALID' && environment.state !== 'DISABLED' && isSome(lags))
+        yield observe(lags, environment, context);
     }
   },
 };

@@ -3,8 +3,8 @@ import { toolFix } from '../advice/by-tool';
 import { scanAgain } from '../advice/steps';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
+import { isThrottle } from '../errors/diagnose';
 import { deepestBurst } from '../history/bucket';
-import { isThrottle } from '../history/failures';
 import { hasStopped, recent, usualGap } from '../history/loops';
 import { historyLength, UPDATE_ACTIONS, whenListed } from '../history/updates';
 import type { Nodegroup } from '../model/inventory';
@@ -34,6 +34,9 @@ type ThrottleEvidence =
 
 const SLOW_DOWN = 'Have this caller poll less often, ask only for what it needs, and back off when it is throttled.';
 
+const OTHER_WAYS =
+  'Upgrading the caller may also help, since newer releases often make fewer calls. If all the calls are needed, ask AWS Support to raise the limit.';
+
 /** Where only the newest of the last day's events were read for one of these actions: from when on all were. */
 function cutOffAt(actions: string[], context: Context): number | undefined {
   const since = Math.max(...actions.map((action) => sampleIn(context.read('events', action))?.exactSince ?? 0));
@@ -42,7 +45,9 @@ function cutOffAt(actions: string[], context: Context): number | undefined {
 
 function* throttledCalls(context: Context): Generator<Observation<ThrottleEvidence>> {
   const { events, target } = context.inventory;
-  const throttled = events.filter(({ at, failure }) => failure && isThrottle(failure) && at >= context.now - DAY);
+  const throttled = events.filter(
+    ({ at, failure, fleet }) => failure && !fleet && isThrottle(failure) && at >= context.now - DAY,
+  );
   const minutes = uniq(throttled.map(({ at }) => Math.floor(at / MINUTE))).length;
   const callers = commonest(throttled, ({ action, principal }) => `${action} ${principal}`);
   if (minutes < context.thresholds.throttledMinutes || !isSome(throttled) || !isSome(callers)) return;
@@ -68,7 +73,7 @@ function* throttledCalls(context: Context): Generator<Observation<ThrottleEviden
     },
     cause,
     fix: {
-      repair: fixFor(cause, 'throttled', SLOW_DOWN),
+      repair: [fixFor(cause, 'throttled', SLOW_DOWN), OTHER_WAYS],
       verify: [
         'The finding lasts up to a day longer than the throttling, so watch its `lastAt`.',
         scanAgain(target),
@@ -108,7 +113,7 @@ function* writeBurst(context: Context): Generator<Observation<ThrottleEvidence>>
       templates: templates.slice(0, 10),
     },
     cause,
-    fix: { repair: [`Spread out the writes to ${list(templates, 3)}.`, toolFix(cause.tool, 'throttled')] },
+    fix: { repair: [`Spread out the writes to ${list(templates, 3)}.`, toolFix(cause.tool, 'throttled'), OTHER_WAYS] },
     since: start,
     outlook: 'A burst that empties the bucket is refused.',
     agesOutAt: start + DAY,

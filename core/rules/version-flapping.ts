@@ -1,7 +1,8 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
+import { pauseAdvice } from '../advice/pause';
 import { verifyAdvice } from '../advice/steps';
-import { pauseAdvice, pruneOldest, unlessPruned } from '../advice/writes';
+import { pruneOldest, unlessPruned } from '../advice/writes';
 import { causeOfVersions, describeCause, UNKNOWN } from '../attribution/culprit';
 import { loopSeverity, windowMs } from '../history/loops';
 import { isRancherTemplate, versionHistory } from '../history/template-history';
@@ -64,7 +65,10 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
     evidence: { fields, writers },
     cause,
     fix: {
-      stop: names.length > 1 ? `Pause one writer: ${names.slice(0, 5).join('; or ')}.` : pauseAdvice(cause),
+      stop:
+        names.length > 1
+          ? `Pause one writer: ${names.slice(0, 5).join('; or ')}.`
+          : pauseAdvice(cause, resource, context),
       repair: [
         names.length === 1 && 'Both values come from one role, so look for two configurations or jobs that share it.',
         repair(fields, cause, writers),

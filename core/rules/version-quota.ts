@@ -1,6 +1,7 @@
 import { type CopyEvidence, copyEvidence, whoseCopy } from '../advice/copies';
+import { pauseAdvice } from '../advice/pause';
 import { type Fix, scanAgain, verifyAdvice } from '../advice/steps';
-import { pauseAdvice, pruneNoops, pruneOldest, repairChurn, repairNoops } from '../advice/writes';
+import { pruneNoops, pruneOldest, repairChurn, repairNoops } from '../advice/writes';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
 import { storedGrowth } from '../history/pruning';
 import { versionHistory } from '../history/template-history';
@@ -35,7 +36,7 @@ function blameOwner(owner: Resource, template: Template, context: Context): { ca
   return {
     cause,
     fix: {
-      stop: updater.principal && pauseAdvice(updater),
+      stop: updater.principal && pauseAdvice(updater, owner, context),
       repair: `${whoseCopy(owner)}, which gains a version with each update. Find what keeps updating it, and have that update it only for a real change.`,
       cleanUp: `The copy must not be edited: replace ${owner.name}, or ask AWS Support to clear the copy.`,
       verify: scanAgain(context.inventory.target),
@@ -49,7 +50,7 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
   const cause = causeOfVersions(template.versions, template, context);
   const verify = scanAgain(context.inventory.target);
   if (!context.ownTemplates.includes(template))
-    return { cause, fix: { repair: 'An AWS service owns this template, so ask AWS Support to clear it.', verify } };
+    return { cause, fix: { repair: 'An AWS service made this copy, so ask AWS Support to clear it.', verify } };
 
   const history = versionHistory(template, context);
   const { noops, edits } = history;
@@ -67,7 +68,10 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
         ? 'Writers are undoing each other. Give the field that they fight over one owner.'
         : repairChurn(history.usualFields(edits), cause);
   const watch = verifyAdvice(context.inventory.target, templateResource(template));
-  return { cause, fix: { stop: pauseAdvice(cause), repair, cleanUp, verify: watch } };
+  return {
+    cause,
+    fix: { stop: pauseAdvice(cause, templateResource(template), context), repair, cleanUp, verify: watch },
+  };
 }
 
 function observe(

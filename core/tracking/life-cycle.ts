@@ -1,9 +1,10 @@
 /** How a finding opens, alerts and closes from one scan to the next. Pure: the table only keeps the result. */
+
 import type { Evaluation, Sighting } from '../model/evaluation';
 import { atLeast, type Finding, type Resource, rank } from '../model/finding';
 import type { Gap } from '../model/report';
 import type { Settings } from '../model/settings';
-import { SOURCES, type Source } from '../model/sources';
+import { isSkipped, SOURCES, type Source } from '../model/sources';
 import { iso } from '../util/time';
 import { type Alarm, afterAlert, type Mark, SCANS_TO_SETTLE, whileAlarming, whileCalm } from './marks';
 import { mergedFrom, successorsAmong } from './successors';
@@ -49,7 +50,7 @@ export const isInDoubt = ({ finding, restsOn }: Tracked, gaps: Gap[]): boolean =
   });
 
 const leftOut = ({ restsOn }: Sighting, { skipSources }: Settings): Source[] =>
-  restsOn.filter((source) => skipSources.some((skipped) => skipped === source));
+  restsOn.filter((source) => isSkipped(source, skipSources));
 
 /** A source that showed the finding when it was last seen, and that is no longer read. */
 const lostSource = (before: Tracked, settings: Settings): Source | undefined =>
@@ -63,11 +64,11 @@ const eachMark = (before: Marks | undefined, { eventBus }: Settings, next: (mark
 });
 
 /**
- * Something that happened once leaves the 7-day window some day, and that deserves no all-clear. A roll cannot be
- * undone, so when its finding vanishes sooner, ltaudit has only judged it differently.
+ * Something that happened once leaves the 7-day window some day, and that deserves no all-clear. A roll or a cut in
+ * size cannot be undone, so when its finding vanishes sooner, ltaudit has only judged it differently.
  */
 const deservesAllClear = ({ agesOutAt, finding }: Tracked, mark: Mark, now: number): boolean =>
-  !mark.told || agesOutAt === undefined || (now < agesOutAt && finding.rule !== 'needless-roll');
+  !mark.told || agesOutAt === undefined || (now < agesOutAt && !['needless-roll', 'size-reset'].includes(finding.rule));
 
 /** Closes a finding whose problem may well continue, and so sends no all-clear. */
 export const closeSilently = (before: Tracked, resolution: string, now: number): Tracked => ({

@@ -5,7 +5,9 @@ import { groupBy } from '../util/collections';
 /** For each rule, those that it stays silent for when they fire on the same resource. */
 const GIVES_WAY_TO: Partial<Record<RuleId, RuleId[]>> = {
   'version-churn': ['version-loop', 'version-flapping'],
-  'nodegroup-stuck': ['failing-loop'],
+  'size-reset': ['nodegroup-update-loop'],
+  'refused-edit': ['failing-loop'],
+  'nodegroup-stuck': ['failing-loop', 'cannot-launch'],
   'refresh-stuck': ['failing-loop'],
   'cannot-launch': ['dangling-reference'],
 };

@@ -67,7 +67,7 @@ export class Context {
     this.ownTemplates = templates.filter(
       (template) => !template.managed && !MANAGERS.some(({ isCopy }) => isCopy(template)),
     );
-    this.ownGroups = groups.filter(({ name }) => !this.groupOwners.has(name));
+    this.ownGroups = groups.filter(({ name, operator }) => !operator && !this.groupOwners.has(name));
     const calls = events
       .filter(({ failure }) => !failure)
       .flatMap((event) => this.idsNamedBy(event).map((id) => ({ id, event })));
@@ -120,6 +120,12 @@ export class Context {
     return this.usersUnder(resource)[0]?.isBeingDeleted ?? false;
   }
 
+  /** Whether an AWS service operates the resource. Its owner cannot edit it then, so it gets no finding. */
+  isOperatedByService(resource: Resource): boolean {
+    if (resource.type === 'launch-template') return this.template(resource)?.managed ?? false;
+    return resource.type === 'auto-scaling-group' && this.group(resource.id)?.operator !== undefined;
+  }
+
   tags(resource: Resource): Tags {
     const record = resource.type === 'launch-template' ? this.template(resource) : this.usersUnder(resource)[0];
     return record?.tags ?? {};
@@ -139,7 +145,7 @@ export class Context {
   }
 
   /** The resource that an event's call names, or else the region. */
-  subjectOf({ subject }: TrailEvent): Resource {
+  subjectOf({ subject }: Pick<TrailEvent, 'subject'>): Resource {
     const name = subject?.name ?? subject?.id;
     if (!subject || !name) return resources.regionResource(this.inventory.target);
     if (subject.type === 'nodegroup') return this.userNamed('nodegroup', name);
@@ -187,7 +193,7 @@ export class Context {
 
   /** Whether this read is complete enough to prove that something which the user names does not exist. */
   provesAbsence(read: Read, { resource }: User): boolean {
-    return read.extent === 'whole' && (read.forUsers?.has(resourceKey(resource)) ?? true);
+    return read.extent === 'whole' && (read.isForUser?.(resourceKey(resource)) ?? true);
   }
 
   /** The ids by which a call can be looked up. A call on a template that no longer exists is also found by name. */

@@ -1,6 +1,10 @@
 /** What a group launches with, and what it has. */
+
+import { uniqBy } from 'es-toolkit';
 import type { Resource } from '../model/finding';
-import type { Group, Nodegroup, Update } from '../model/inventory';
+import { resourceKey } from '../model/finding';
+import type { Activity, Group, Nodegroup, Update } from '../model/inventory';
+import { groupBy } from '../util/collections';
 import type { Context } from './context';
 
 /** Who stopped a group from launching. AWS does so itself after about a day of failures. */
@@ -26,3 +30,25 @@ export const updatedTemplate = ({ params }: Update, { template }: Nodegroup, con
       ? template
       : { name: params.LaunchTemplateName },
   );
+
+const activitiesByResource = (context: Context) =>
+  groupBy(context.inventory.activities, ({ group }) => resourceKey(context.groupOrOwner(group)));
+
+/** The scaling activities of the groups that launch for a resource, oldest first. */
+export const activitiesOf = (resource: Resource, context: Context): Activity[] =>
+  context.shared(activitiesByResource).get(resourceKey(resource)) ?? [];
+
+/** The Auto Scaling groups and node groups that scale and that their owners can edit. */
+export const scalingResources = (context: Context): Resource[] =>
+  uniqBy(
+    context.inventory.activities.map(({ group }) => context.groupOrOwner(group)),
+    resourceKey,
+  ).filter((resource) => resource.type !== 'compute-environment' && !isGone(resource, context));
+
+/** Activities outlive their group. Only where the groups were not saved, or may be filtered, do they stand alone. */
+export const isGone = (resource: Resource, context: Context): boolean =>
+  context.isBeingDeleted(resource) ||
+  (context.usersUnder(resource).length === 0 &&
+    (context.read('groups').extent === 'whole' || context.failedToRead('groups')));
+
+export const hasEnded = ({ status }: Activity): boolean => /^(Successful|Failed|Cancelled)$/.test(status);

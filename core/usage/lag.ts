@@ -3,10 +3,12 @@
 import { compareContent, differences, machineHash } from '../launch/compare';
 import { isTagField } from '../launch/move';
 import { RISKY_SETTINGS } from '../launch/risky-settings';
-import type { Group, Reference, Template } from '../model/inventory';
+import type { ComputeEnvironment, Group, Instance, Reference, Template } from '../model/inventory';
+import { environmentResource, isBatchCopy } from '../model/resources';
 import type { Version } from '../model/version';
 import { groupBy } from '../util/collections';
 import type { Context } from './context';
+import { groupsUnder } from './groups';
 import { holdsSecret } from './stored-versions';
 
 interface Stored {
@@ -74,10 +76,12 @@ export const defaultLags = (group: Group, context: Context): Lag[] =>
     });
 
 /** The version of each instance that is not on its way out. */
-export const runningVersions = (group: Group, context: Context): Stored[] =>
+export const runningVersions = (group: Group, context: Context): (Stored & { instance: Instance })[] =>
   (group.instances ?? [])
     .filter(({ state }) => !/Terminat|Detach/.test(state))
-    .flatMap(({ reference }) => (reference && /^\d+$/.test(reference.version) ? stored(reference, context) : []));
+    .flatMap((instance) =>
+      (instance.reference ? stored(instance.reference, context) : []).map((has) => ({ ...has, instance })),
+    );
 
 /** For each version that instances run, where it differs from what the group launches now. */
 export function instanceLags(group: Group, context: Context): Lag[] {
@@ -93,6 +97,26 @@ export function instanceLags(group: Group, context: Context): Lag[] {
     const [lag] = lags;
     return lag && lags.every(Boolean) ? [{ ...lag, instances: alike.length }] : [];
   });
+}
+
+/** Batch reads an alias once, into a copy of the template, and again only when the environment is updated. */
+export function copyLags(environment: ComputeEnvironment, context: Context): Lag[] {
+  const copies = groupsUnder(environmentResource(environment), context)
+    .flatMap(({ references }) => references.flatMap((reference) => context.template(reference) ?? []))
+    .filter(isBatchCopy);
+  const copiedAt = Math.max(...copies.map(({ createdAt = 0, versions }) => versions.at(-1)?.at ?? createdAt));
+  return environment.references
+    .filter(({ version }) => version.startsWith('$'))
+    .flatMap((reference) => stored(reference, context))
+    .flatMap((wants) => {
+      const version = wants.template.versions.findLast(
+        ({ at, number }) => at <= copiedAt && number <= wants.version.number,
+      );
+      const fields = version ? realDifferences(version, wants.version) : [];
+      if (!version || fields.length === 0) return [];
+      const has = { ...wants, version };
+      return [{ has, wants, fields, since: oldestLacked(has, wants.version, fields).at }];
+    });
 }
 
 /** The risks that `version` has and `other` does not, such as "allows IMDSv1". */

@@ -15,7 +15,7 @@ export interface RunningVersion {
 }
 
 /** What each group's instances were launched from. The group itself may have moved on, even to another template. */
-export const runningVersions = (template: Template, context: Context): RunningVersion[] =>
+export const instancesByVersion = (template: Template, context: Context): RunningVersion[] =>
   context.inventory.groups.flatMap(({ name, instances = [] }) => {
     const numbers = instances.flatMap(({ reference }) =>
       reference && context.template(reference) === template
@@ -63,7 +63,7 @@ export function neededVersions(template: Template, context: Context): Set<number
     ...['$Default', '$Latest', ...named, ...rollTargets(template, context)].map((version) =>
       context.numberOf(template, version),
     ),
-    ...runningVersions(template, context).map(({ version }) => version),
+    ...instancesByVersion(template, context).map(({ version }) => version),
     // A loop may write more versions between the read of the template and the read of its versions.
     template.latestVersion,
     template.versions.at(-1)?.number,

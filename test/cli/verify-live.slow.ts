@@ -25,7 +25,7 @@ test('reads only what is named', async () => {
   expect(await verify(aws, templateId('web'))).toMatchObject({ code: 0, stdout: expect.stringContaining('STOPPED') });
   const calls = aws.calls.filter(({ service }) => service !== 'sts' && service !== 'cloudtrail');
   expect(calls.filter(({ params }) => !JSON.stringify(params).includes(templateId('web')))).toEqual([]);
-  expect(aws.calls.filter(({ service }) => service === 'cloudtrail')).toHaveLength(5);
+  expect(aws.calls.filter(({ service }) => service === 'cloudtrail')).toHaveLength(6);
 });
 
 test.each(TROUBLES)('sees %s, and asks CloudTrail only if that could change the answer', async (rule, name, build) => {

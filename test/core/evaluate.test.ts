@@ -3,8 +3,8 @@ import { evaluate } from '../../core/evaluate';
 import { RULES } from '../../core/rules';
 import { MINUTE } from '../../core/util/time';
 import { brief, findingsOf, inventoryOf } from '../support/judge';
-import { ACCOUNT, account, every, launchData, REGION, template, templateId } from '../support/records';
-import { noops, OLD } from './rules/builders';
+import { ACCOUNT, account, event, every, group, launchData, REGION, template, templateId } from '../support/records';
+import { alarms, noops, OLD } from './rules/builders';
 
 const looping = (count = 5, options = {}) => template('web', noops(every(10 * MINUTE, count)), options);
 const evaluated = async (document, config = {}, rules = RULES) =>
@@ -21,11 +21,15 @@ test('the rule ids are public', () => {
     'template-quota',
     'nodegroup-update-loop',
     'needless-roll',
+    'repeated-write',
+    'size-reset',
+    'refused-edit',
     'failing-loop',
     'nodegroup-stuck',
     'throttle-risk',
     'dangling-reference',
     'cannot-launch',
+    'instance-churn',
     'refresh-stuck',
     'stale-version',
     'settings-dropped',
@@ -64,10 +68,14 @@ test('rules without their input are skipped and named, which is no gap', async (
     'template-quota',
     'nodegroup-update-loop',
     'needless-roll',
+    'repeated-write',
+    'size-reset',
+    'refused-edit',
     'failing-loop',
     'nodegroup-stuck',
     'dangling-reference',
     'cannot-launch',
+    'instance-churn',
     'refresh-stuck',
     'stale-version',
   ]);
@@ -105,4 +113,16 @@ test('a template whose versions were not given is named as unread', async () => 
   const { unread, notes } = await evaluated(account(looping(), { LaunchTemplates }));
   expect(unread).toEqual(['images', 'key pairs', 'security groups', 'versions of api']);
   expect(notes).toEqual(['The versions of api were not in the input, so they were not checked.']);
+});
+
+test('what an AWS service operates gets no finding', async () => {
+  const broken = (extra) => [
+    template('web'),
+    group('web', { uses: ['web', 7], ...extra }),
+    every(MINUTE, 40).map((at) =>
+      event('UpdateAutoScalingGroup', at, { request: { autoScalingGroupName: 'web' }, error: ['AccessDenied', 'No.'] }),
+    ),
+  ];
+  expect(await alarms(broken({}))).toEqual(['critical dangling-reference web', 'high failing-loop web']);
+  expect(await alarms(broken({ Operator: { Principal: 'eks.amazonaws.com' } }))).toEqual([]);
 });

@@ -23,6 +23,7 @@ import {
   versionEvent,
   versionUpdate,
 } from '../support/records';
+import { groupUpdate, shortLives, sizeCut } from '../support/troubles';
 import { CHECK_EXAMPLES } from './check-examples';
 
 const OLD = NOW - 90 * DAY;
@@ -84,6 +85,21 @@ const ACCOUNTS = {
       ],
     }),
   ),
+  'repeated-write': [
+    group('web', {
+      tags: { 'crossplane-kind': 'autoscalinggroup.autoscaling.aws.crossplane.io', 'crossplane-name': 'web' },
+    }),
+    repeats.map((at) => groupUpdate('web', at, { defaultCooldown: 300 }, by('crossplane'))),
+  ],
+  'size-reset': [group('web'), [4 * DAY, DAY].map((age) => sizeCut('web', NOW - age))],
+  'refused-edit': [
+    nodegroup('prod/apps'),
+    nodegroupEvent('UpdateNodegroupConfig', 'prod/apps', NOW - HOUR, {
+      ...by('terraform'),
+      error: ['InvalidParameterException', "Minimum capacity 4 can't be greater than desired size 3"],
+    }),
+  ],
+  'instance-churn': [group('web', { HealthCheckGracePeriod: 0 }), shortLives('web', every(5 * MINUTE, 20))],
   'nodegroup-stuck': nodegroup('prod/apps', {
     updates: [update(NOW - 20 * HOUR, { Version: '1.33' }, { status: 'InProgress' })],
   }),
@@ -132,7 +148,7 @@ const ACCOUNTS = {
 };
 
 async function example(rule: string): Promise<string> {
-  const { stdout, stderr } = CHECK_EXAMPLES[rule]
+  const { stdout, stderr } = !ACCOUNTS[rule]
     ? await ltaudit(['check', '-', '--format', 'json'], { input: CHECK_EXAMPLES[rule] })
     : await ltaudit(['scan', '--from', '-', '--format', 'json'], {
         input: JSON.stringify(account(ACCOUNTS[rule] ?? [])),

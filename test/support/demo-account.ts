@@ -1,4 +1,4 @@
-/** A made-up account with the five incidents that ltaudit exists for and a group that cannot launch, among healthy neighbours. */
+/** A made-up account with the five incidents that ltaudit exists for and two groups that cannot launch, among healthy neighbours. */
 import { DAY, HOUR, iso, MINUTE } from '../../core/util/time';
 import {
   AGENTS,
@@ -153,6 +153,34 @@ function imageGone(now: number) {
   ];
 }
 
+/** An edit asks for more cores than the instance type has, and every launch since has failed. */
+function brokenEdit(now: number) {
+  const message = 'The specified CpuOptions are not valid for instance type m7i.large. Launching EC2 instance failed.';
+  const editedAt = now - 14 * MINUTE;
+  const launchTemplate = { launchTemplateId: templateId('search'), version: '2' };
+  return [
+    logged(
+      'search',
+      edited('search', [
+        [now - 50 * DAY, {}],
+        [editedAt, { CpuOptions: { CoreCount: 4, ThreadsPerCore: 1 } }],
+      ]),
+    ),
+    group('search', {
+      uses: ['search', 2],
+      at: now - 49 * DAY,
+      sizes: [2, 12, 6],
+      Instances: instances(2, ['search', 1]),
+      tags: { team: 'search' },
+    }),
+    event('UpdateAutoScalingGroup', editedAt, {
+      ...TERRAFORM,
+      request: { autoScalingGroupName: 'search', launchTemplate },
+    }),
+    every(2 * MINUTE, 6, now - MINUTE).map((at) => activity('search', at, { message })),
+  ];
+}
+
 const available = () => [
   launchNeeds(),
   ['spring', 'summer', 'autumn'].map((release) => imageRecord(image(release).ImageId)),
@@ -194,6 +222,7 @@ export function demoAccount(now = NOW) {
     providerDefaultRoll,
     aliasEveryApply,
     imageGone,
+    brokenEdit,
     available,
   ];
   const made = account(parts.map((part) => part(now)));

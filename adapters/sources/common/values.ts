@@ -1,7 +1,9 @@
 /** Parts of the sources' schemas. Those take a record as the SDK gives it or as the AWS CLI prints it, and give the inventory's form. */
+
 import * as z from 'zod';
 import type { Failure, Sizes, Tags } from '../../../core/model/inventory';
 import { withoutSession } from '../../../core/model/principal';
+import { maskSecrets } from '../../../core/secrets/mask';
 import { hashValue } from '../../../core/util/hash';
 import { clip, toSafeLine } from '../../../core/util/text';
 import { iso, parseTime } from '../../../core/util/time';
@@ -68,7 +70,8 @@ const BLOB = /[\w+/=-]{120,}/g;
 /** AWS echoes rejected values, and so at times the user data. */
 export function safeMessage(message: string, code = '', length = MESSAGE_LENGTH): string {
   const withoutEchoes = USER_DATA.test(`${code} ${message}`) ? message.replace(ECHOES, '[hidden]') : message;
-  return clip(toSafeLine(withoutEchoes.replace(BLOB, '[hidden]')).trim(), length);
+  // A credential is masked first, since half of one would not be recognized.
+  return clip(toSafeLine(maskSecrets(withoutEchoes.replace(BLOB, '[hidden]'))).trim(), length);
 }
 
 export const failure = (code: string | undefined, message = ''): Failure => ({

@@ -1,8 +1,10 @@
 /** What scans have read of one action's events, and which spans of time are due to be looked up. */
+
 import { sumBy } from 'es-toolkit';
 import { windowMs } from '../../../core/history/loops';
 import { byTime, type TrailEvent } from '../../../core/model/inventory';
 import { type Sample, sampled } from '../../../core/model/read';
+import { maskDeep } from '../../../core/secrets/mask';
 import { groupBy } from '../../../core/util/collections';
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
 import type { Kind } from '../../aws/memory/memory';
@@ -41,7 +43,12 @@ const kindFor = (action: string): Kind<StoredLog> => ({
   migrate: (log) =>
     log.format === FORMAT
       ? log
-      : { ...log, lateCheckAt: log.readTo, readTo: NEEDS_DETAILS.test(action) ? 0 : log.readTo },
+      : {
+          ...log,
+          events: maskDeep(log.events),
+          lateCheckAt: log.readTo,
+          readTo: NEEDS_DETAILS.test(action) ? 0 : log.readTo,
+        },
 });
 
 /** A fleet that does not fail ends its caller's run of failures, so nothing before it matters. */

@@ -1,6 +1,6 @@
 import { omitBy, uniqBy } from 'es-toolkit';
 import * as z from 'zod';
-import { isThrottle } from '../../../core/history/failures';
+import { isThrottle } from '../../../core/errors/diagnose';
 import type { Failure, TrailEvent } from '../../../core/model/inventory';
 import { sessionName, toolOfSession, withoutSession } from '../../../core/model/principal';
 import { isRecord } from '../../../core/util/collections';

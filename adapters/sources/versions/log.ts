@@ -24,10 +24,18 @@ interface Packed {
 }
 
 /** Number and time as the rise from the row before, then indexes into the values. A loop's rows are all alike. */
-type Row = [number: number, at: number, by: number, launch: number, userData: number, sessionTool: number];
+type Row = [
+  number: number,
+  at: number,
+  by: number,
+  launch: number,
+  userData: number,
+  sessionTool: number,
+  description: number,
+];
 
 /** A newer SDK may see fields that this one dropped, so it is part of the scheme. */
-export const VERSIONS: Kind<Packed> = { name: 'versions', scheme: `rows-3/${HASH_SCHEME}/sdk-${sdkVersion}` };
+export const VERSIONS: Kind<Packed> = { name: 'versions', scheme: `rows-4/${HASH_SCHEME}/sdk-${sdkVersion}` };
 
 /** What is known of one template's versions. They never change, so only deletion can outdate it. */
 export class VersionLog {
@@ -50,7 +58,7 @@ export class VersionLog {
     ({ readTo: this.readTo, checkedAt: this.checkedAt, passes: this.passes } = packed);
     const values = readValues(packed.values);
     let [number, at] = [0, 0];
-    for (const [rise, wait, by, launch, userData, sessionTool] of packed.rows) {
+    for (const [rise, wait, by, launch, userData, sessionTool, description] of packed.rows) {
       number += rise;
       at += wait;
       this.add({
@@ -60,6 +68,7 @@ export class VersionLog {
         launch: values[launch] as Launch,
         userData: values[userData] as UserData | undefined,
         ...(sessionTool >= 0 && { sessionTool: values[sessionTool] as Tool }),
+        ...(description >= 0 && { descriptionHash: values[description] as string }),
       });
     }
   }
@@ -99,10 +108,11 @@ export class VersionLog {
     if (!this.memory.isKept || this.size === 0) return;
     const versions = this.sorted();
     const writer = new ValueWriter();
-    const rows = versions.map(({ number, at, by, launch, userData, sessionTool }, index): Row => {
+    const rows = versions.map(({ number, at, by, launch, userData, sessionTool, descriptionHash }, index): Row => {
       const before = versions[index - 1] ?? { number: 0, at: 0 };
       const [rise, wait] = [number - before.number, at - before.at];
-      return [rise, wait, writer.add(by), writer.add(launch), writer.add(userData), writer.add(sessionTool)];
+      const indexes = [by, launch, userData, sessionTool, descriptionHash].map((value) => writer.add(value));
+      return [rise, wait, ...indexes] as Row;
     });
     const { readTo, checkedAt, passes } = this;
     this.memory.set(VERSIONS, this.id, { readTo, checkedAt, passes, values: writer.values, rows });

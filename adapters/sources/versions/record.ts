@@ -3,6 +3,7 @@ import type { Template } from '../../../core/model/inventory';
 import { asSessionOf, sessionName, withoutSession } from '../../../core/model/principal';
 import type { LaunchData } from '../../../core/model/version';
 import { isRecord } from '../../../core/util/collections';
+import { hashBytes } from '../../../core/util/hash';
 import { iso } from '../../../core/util/time';
 import { optional, text, time } from '../common/values';
 
@@ -45,6 +46,9 @@ export const versionRecord = z
     CreatedBy: optional(text),
     DefaultVersion: optional(z.boolean()),
     LaunchTemplateData: launchData,
+    VersionDescription: optional(z.string()),
+    // A snapshot has these in place of the texts.
+    DescriptionHash: optional(z.string()),
     UserDataDigest: optional(userDataDigest),
   })
   .transform((record) => ({
@@ -55,18 +59,22 @@ export const versionRecord = z
     at: record.CreateTime,
     by: record.CreatedBy && withoutSession(record.CreatedBy),
     session: record.CreatedBy && sessionName(record.CreatedBy),
+    descriptionHash: record.VersionDescription
+      ? hashBytes(record.VersionDescription).slice(0, 6)
+      : record.DescriptionHash,
     data: record.LaunchTemplateData,
     digested: record.UserDataDigest,
   }));
 
 export const writeVersions = ({ id, name, versions, defaultVersion }: Template) =>
-  versions.map(({ number, at, by, sessionTool, launch, userData }) => ({
+  versions.map(({ number, at, by, sessionTool, descriptionHash, launch, userData }) => ({
     LaunchTemplateId: id,
     LaunchTemplateName: name,
     VersionNumber: number,
     CreateTime: iso(at),
     CreatedBy: asSessionOf(sessionTool, by),
     DefaultVersion: number === defaultVersion,
+    DescriptionHash: descriptionHash,
     LaunchTemplateData: launch.data,
     UserDataDigest: userData && {
       exact: userData.exact,

@@ -32,4 +32,5 @@ export const ack: Fixes = {
   pause: 'Annotate the resource with `services.k8s.aws/read-only: "true"`, and remove that once it is repaired.',
   'default-never-moves':
     "Set the LaunchTemplate's `spec.defaultVersion` to its `status.latestVersion` after each edit.",
+  'way-back': 'Set the Nodegroup\'s `spec.launchTemplate.version` to "NUMBER".',
 };

@@ -41,4 +41,6 @@ export const ansible: Fixes = {
     'Remove `default_version` from the `ec2_launch_template` task: left out, it makes each new version the default.',
   'instances-never-replaced':
     'Follow the `ec2_launch_template` task with `autoscaling_instance_refresh`, run when the template has changed.',
+  'way-back':
+    'Revert the edit of the `ec2_launch_template` task and run the playbook, or give the group version NUMBER.',
 };

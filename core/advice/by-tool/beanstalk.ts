@@ -16,4 +16,5 @@ export const beanstalk: Fixes = {
     "Set `AssociatePublicIpAddress` to `false` in the Elastic Beanstalk environment's `aws:ec2:vpc` options.",
   'unencrypted-volume':
     'Elastic Beanstalk has no option for the root volume: turn on EBS encryption by default for the region, or use an image that is encrypted.',
+  'way-back': "Undo the edit of the Elastic Beanstalk environment's options.",
 };

@@ -40,4 +40,8 @@ export const cloudformation: Fixes = {
     "CloudFormation never moves a template's default. Give the group the `LatestVersionNumber` attribute of the `AWS::EC2::LaunchTemplate` (`latestVersionNumber` in CDK).",
   'instances-never-replaced':
     'Give the `AWS::AutoScaling::AutoScalingGroup` an `UpdatePolicy` with `AutoScalingRollingUpdate`. In CDK, pass `updatePolicy: UpdatePolicy.rollingUpdate()`.',
+  'way-back':
+    "Revert the edit of the `AWS::EC2::LaunchTemplate` and deploy the stack, or set the group's `LaunchTemplate.Version` to NUMBER.",
+  'size-reset':
+    'Remove `DesiredCapacity` from the `AWS::AutoScaling::AutoScalingGroup` (`desiredCapacity` in CDK). CloudFormation then leaves the size as it is.',
 };

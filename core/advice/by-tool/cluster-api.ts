@@ -35,4 +35,8 @@ export const clusterApi: Fixes = {
     "Annotate the AWSMachinePool or AWSManagedMachinePool with `cluster.x-k8s.io/paused`. Remove that soon: a paused pool's template gets no fresh join token.",
   'instances-never-replaced':
     'Check that the AWSMachinePool does not set `spec.refreshPreferences.disable`. A change of user data alone starts no refresh, by design.',
+  'way-back':
+    "Revert the edit of the machine pool's `spec.awsLaunchTemplate` or bootstrap config, and the AWS provider writes a version like NUMBER again.",
+  'size-reset':
+    'Annotate the MachinePool with `cluster.x-k8s.io/replicas-managed-by: "external-autoscaler"`. If it is synced from Git, have that tool ignore `spec.replicas` too.',
 };

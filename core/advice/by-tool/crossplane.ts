@@ -56,4 +56,10 @@ export const crossplane: Fixes = {
     'Set `spec.forProvider.updateDefaultVersion: true` on the LaunchTemplate, and remove `defaultVersion`, which conflicts with it.',
   'instances-never-replaced':
     "Give the AutoscalingGroup an `instanceRefresh`, and patch its `launchTemplate.version` from the LaunchTemplate's `status.atProvider.latestVersion`. With `$Latest` or `$Default` the group never changes, so no refresh starts.",
+  'way-back':
+    'Revert the edit of the LaunchTemplate\'s `spec.forProvider`, or set the group\'s `launchTemplate.version` to "NUMBER".',
+  'size-reset':
+    'Move the AutoscalingGroup\'s `desiredCapacity` from `spec.forProvider` to `spec.initProvider`. Also set `managementPolicies: ["Observe", "Create", "Update", "Delete"]`, or late initialization copies it back.',
+  'repeated-write':
+    "Compare the managed resource's `spec.forProvider` with its `status.atProvider`, and write what differs as AWS reports it. A template that is given by name is a known cause, since AWS also reads back the template id: give the id.",
 };

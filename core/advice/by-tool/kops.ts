@@ -23,4 +23,5 @@ export const kops: Fixes = {
     'Set `spec.rootVolumeEncryption: true` on the InstanceGroup, and `encrypted: true` on each of its `spec.volumes`. Then update the cluster with kops, and run a rolling update.',
   'user-data-secret':
     "Take it out of the InstanceGroup's `spec.additionalUserData`, or kops writes it into every version.",
+  'way-back': 'Revert the edit of the InstanceGroup, and update the cluster with kops.',
 };

@@ -46,4 +46,8 @@ export const pulumi: Fixes = {
     'Set `updateDefaultVersion: true` on the `aws.ec2.LaunchTemplate`, or give the group `template.latestVersion.apply(String)` as its version.',
   'instances-never-replaced':
     'Give the `aws.autoscaling.Group` an `instanceRefresh`, and set its `launchTemplate.version` to `template.latestVersion.apply(String)`. With `$Latest` or `$Default` the group never changes, so no refresh starts.',
+  'way-back':
+    'Revert the edit of the `aws.ec2.LaunchTemplate` and run `pulumi up`, or set the group\'s `launchTemplate.version` to "NUMBER".',
+  'size-reset':
+    'Leave `desiredCapacity` out of the `aws.autoscaling.Group`, or give it the option `ignoreChanges: ["desiredCapacity"]`.',
 };

@@ -23,4 +23,5 @@ export const rancher: Fixes = {
   'unencrypted-volume':
     'Rancher has no setting for this. Replace the node group with one whose `launchTemplate` is your own, with each volume encrypted.',
   'user-data-secret': "Take it out of the node group's `userData` in Rancher, or it is written into every new version.",
+  'way-back': 'Undo the edit of the node group in Rancher.',
 };

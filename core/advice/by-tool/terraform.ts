@@ -8,7 +8,7 @@ import type { Fixes } from '../problem';
  */
 export const terraform: Fixes = {
   'noop-writes':
-    'Remove empty blocks such as `placement {}` from the `aws_launch_template`: AWS reads them back as absent, so every apply writes a version. A `description` that changes does the same. A plan made straight after an apply shows which it is.',
+    'Remove empty blocks such as `placement {}` from the `aws_launch_template`: AWS reads them back as absent, so every apply writes a version. If it has none, a plan made straight after an apply shows what differs.',
   flapping:
     'Let one configuration own the `aws_launch_template`. If another tool should own that field, list its argument in `lifecycle { ignore_changes = [...] }`.',
   churn:
@@ -52,4 +52,8 @@ export const terraform: Fixes = {
     "Set `update_default_version = true` on the `aws_launch_template`, or give the group the template's `latest_version` attribute as its version.",
   'instances-never-replaced':
     "Give the `aws_autoscaling_group` an `instance_refresh` block, and set its `launch_template.version` to the template's `latest_version` attribute. With `$Latest` or `$Default` the group never changes, so no refresh starts.",
+  'way-back':
+    "Revert the edit of the `aws_launch_template` and apply, or set the group's `launch_template.version` to NUMBER.",
+  'size-reset':
+    'Leave `desired_capacity` out of the `aws_autoscaling_group`, or add `lifecycle { ignore_changes = [desired_capacity] }`.',
 };

@@ -44,7 +44,7 @@ export const LIMITS = {
   quota: {
     class: 'limit',
     matches:
-      /are already running|quota allows for|reached your quota|Max ?spot ?instance ?count|more vCPU capacity|(Vcpu|Instance|Eni|Volume|Interface|Resource)Limit|exceeded your maximum \w+ storage/i,
+      /are already running|current instance limit|quota allows for|reached your quota|Max ?spot ?instance ?count|more vCPU capacity|(Vcpu|Instance|Eni|Volume|Interface|Resource)Limit|exceeded your maximum \w+ storage/i,
     says: 'an AWS quota is used up',
     repair: 'Ask Service Quotas to raise the quota that the message names, or free up what is not needed.',
     source: guide('Auto Scaling', 'ts-as-instancelaunchfailure'),

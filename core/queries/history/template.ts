@@ -9,7 +9,7 @@ import type { Template } from '../../model/inventory';
 import { templateResource } from '../../model/resources';
 import type { Version } from '../../model/version';
 import type { Context } from '../../usage/context';
-import { runningVersions } from '../../usage/needed-versions';
+import { instancesByVersion } from '../../usage/needed-versions';
 import { last, pairs, runsBy, type Some } from '../../util/collections';
 import { iso } from '../../util/time';
 import { type Selection, select } from './selection';
@@ -80,7 +80,7 @@ export function templateHistory(template: Template, context: Context, selection:
     })),
     /** An Auto Scaling group has the same name, and may be what was meant. */
     sharesNameWithGroup: context.group(template.name) && (true as const),
-    running: runningVersions(template, context),
+    running: instancesByVersion(template, context),
     ...select(allEntries(template, context), selection),
   };
 }

@@ -148,9 +148,9 @@ describe('launch attempts', () => {
     return { names, read: inventory.reads.activities };
   };
 
-  test('are read only for a group that lacks instances', async () => {
+  test('are read for the region, and by name only for a group that lacks instances', async () => {
     const full = group('full', { sizes: [0, 2, 2], Instances: instances(2) });
-    expect((await askedOf(full, group('off', { sizes: [0, 2, 0] }), short('short'))).names).toEqual(['short']);
+    expect((await askedOf(full, group('off', { sizes: [0, 2, 0] }), short('short'))).names).toEqual(['all', 'short']);
   });
 
   test('are read for the whole region first where many do, unless the region is too busy to tell', async () => {
@@ -167,8 +167,17 @@ describe('launch attempts', () => {
       short('b'),
       failures('b', 400),
     );
-    expect(names).toEqual([...'abbb']);
-    expect(read.byKey).toMatchObject({ a: WHOLE, b: { why: 'sampled', exactSince: NOW - 299 * MINUTE } });
+    expect(names.filter((name) => name !== 'all')).toEqual([...'abbb']);
+    expect(read.byKey).toMatchObject({ b: { why: 'sampled', exactSince: NOW - 299 * MINUTE } });
+    expect(read.byKey.a.exactSince).toBeLessThan(NOW - 90 * MINUTE);
+  });
+
+  test('take a limited number of pages, and what is left unread is a gap', async () => {
+    const many = Array.from({ length: 250 }, (_, index) => short(`group-${index}`));
+    const aws = await serve(account(many, failures('group-0', 600)));
+    const { gaps } = await auditOf(aws);
+    expect(callsTo(aws, 'DescribeScalingActivities')).toHaveLength(200);
+    expect(gaps).toMatchObject([{ source: 'activities', reason: 'truncated' }]);
   });
 });
 

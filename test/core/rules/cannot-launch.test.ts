@@ -3,6 +3,7 @@ import { brief, findingsOf } from '../../support/judge';
 import {
   account,
   activity,
+  computeEnvironment,
   every,
   fleet,
   group,
@@ -12,6 +13,7 @@ import {
   launchData,
   launchNeeds,
   mixedPolicy,
+  NOW,
   nodegroup,
   reference,
   roleArn,
@@ -245,4 +247,54 @@ describe('foreseen', () => {
       'It would launch version 1 of web, but image ami-0gone and key pair ops are not available to this account.',
     );
   });
+});
+
+describe('a group that is mostly down', () => {
+  const down = (inService: number, times: number[], message = 'Odd.') => [
+    group('down', { sizes: [0, 9, 6], Instances: instances(inService) }),
+    times.map((at) => activity('down', at, { message })),
+  ];
+  const thrice = every(3 * MINUTE, 3);
+
+  test.each([
+    ['after three failures in 6 minutes', down(2, thrice), 'critical'],
+    ['after two', down(2, every(6 * MINUTE, 2)), undefined],
+    ['after three in 4 minutes', down(2, every(2 * MINUTE, 3)), undefined],
+    ['with half in service', down(3, thrice), undefined],
+    ['for lack of capacity', down(0, thrice, 'We currently do not have sufficient capacity.'), undefined],
+    [
+      'while a launch is under way',
+      [down(0, thrice), activity('down', NOW - 1000, { status: 'PreInService' })],
+      undefined,
+    ],
+  ])('%s', async (_, parts, expected) => {
+    expect(await judgeBy('cannot-launch').severity(parts)).toBe(expected);
+  });
+});
+
+test.each([[['Ec2SubnetInvalidConfiguration']], [['NextYearsCode']], [[]]])(
+  'a node group that could not be created is critical with the health codes %j',
+  async (health) => {
+    expect(await alarms(nodegroup('prod/new', { status: 'CREATE_FAILED', health }))).toEqual([
+      'critical cannot-launch prod/new',
+    ]);
+  },
+);
+
+test.each([
+  [{ 'node-role.kubernetes.io/worker': '' }, true],
+  [{ 'example.k8s.io/pool': 'a' }, true],
+  [{ 'node.kubernetes.io/lifecycle': 'spot', 'topology.kubernetes.io/zone': 'a', 'notkubernetes.io/x': 'y' }, false],
+])('nodes that never join with the labels %j', async (labels, isBlamed) => {
+  const created = nodegroup('prod/new', { status: 'CREATE_FAILED', health: ['NodeCreationFailure'], labels });
+  expect((await judgeBy('cannot-launch').finding([created])).fix.includes('kubelet refuses')).toBe(isBlamed);
+});
+
+test.each([
+  ['ENABLED', 4, 'critical'],
+  ['ENABLED', 0, 'high'],
+  ['DISABLED', 4, undefined],
+])('an invalid compute environment that is %s and wants %d vCPUs', async (state, desiredvCpus, expected) => {
+  const invalid = computeEnvironment('jobs', { status: 'INVALID', state, computeResources: { desiredvCpus } });
+  expect(await judgeBy('cannot-launch').severity([invalid])).toBe(expected);
 });

@@ -3,6 +3,7 @@ import {
   AGENTS,
   event,
   every,
+  fleetEvent,
   group,
   NOW,
   nodegroup,
@@ -188,9 +189,9 @@ test.each([
 });
 
 test.each([
-  ['StartInstanceRefresh', 'InstanceRefreshInProgressFault', /wait for it to end/],
-  ['UpdateAutoScalingGroup', 'ResourceContentionFault', /wait for it to end/],
-  ['CreateAutoScalingGroup', 'AlreadyExistsFault', /import it/],
+  ['StartInstanceRefresh', 'InstanceRefreshInProgressFault', /wait until/],
+  ['UpdateAutoScalingGroup', 'ResourceContentionFault', /wait until/],
+  ['CreateAutoScalingGroup', 'AlreadyExistsFault', /Import it/],
 ])('%s that meets %s is not told that its request is wrong', async (action, code, repair) => {
   expect((await finding(failing(action, { error: [code, 'No.'] }))).fix).toMatch(repair);
 });
@@ -198,4 +199,41 @@ test.each([
 test('refreshes that keep failing get the repair for their reason', async () => {
   const refreshes = OFTEN.map((at) => ({ at, status: 'Failed', reason: 'Instances did not become healthy.' }));
   expect((await finding(group('web', { refreshes }))).fix).toMatch(/console output/);
+});
+
+describe('CreateFleet', () => {
+  const calls = (options, times = every(MINUTE, 40)) => times.map((at) => fleetEvent(at, options));
+  const inAnswer = (...codes: string[]) => ({ errors: codes.map((code) => [code, 'No.']) });
+
+  test.each([
+    ['is refused', calls({ error: ['Client.UnauthorizedOperation', 'No.'] }), 'high'],
+    ['succeeds with an error and no instance', calls(inAnswer('NextYearsError')), 'high'],
+    ['lacks quota', calls(inAnswer('VcpuLimitExceeded')), 'medium'],
+    ['lacks addresses', calls(inAnswer('InsufficientFreeAddressesInSubnet')), 'medium'],
+    [
+      'lacks capacity beside another error',
+      calls(inAnswer('NextYearsError', 'InsufficientInstanceCapacity')),
+      undefined,
+    ],
+    ['launches beside an error', calls({ ...inAnswer('NextYearsError'), launches: true }), undefined],
+    ['is a dry run', calls({ error: ['Client.DryRunOperation', 'Would have worked.'] }), undefined],
+    ['is throttled inside its answer', calls(inAnswer('RequestLimitExceeded')), undefined],
+    ["is a service's own", calls({ ...inAnswer('NextYearsError'), by: 'AWSServiceRoleForAutoScaling' }), undefined],
+    [
+      'has launched since, from another template',
+      [calls(inAnswer('NextYearsError')), fleetEvent(NOW - 1000, { uses: 'other' })],
+      undefined,
+    ],
+    [
+      'has launched only for another caller',
+      [calls(inAnswer('NextYearsError')), fleetEvent(NOW - 1000, { by: 'ci' })],
+      'high',
+    ],
+  ])('that %s', async (_, parts, expected) => {
+    expect((await alarms(parts)).map((alarm) => alarm.split(' ')[0])).toEqual(expected ? [expected] : []);
+  });
+
+  test('is not to be paused, since no node could start then', async () => {
+    expect((await finding(calls(inAnswer('NextYearsError')))).steps.map(({ step }) => step)).not.toContain('stop');
+  });
 });

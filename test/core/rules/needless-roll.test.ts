@@ -283,12 +283,44 @@ describe('a refresh that names no configuration', () => {
 });
 
 test.each([
-  ['is identical', launchData(), /`description`/, /provider/],
+  ['is identical', launchData(), /empty blocks/, /provider|description/],
   ['reorders a list', launchData({ SecurityGroupIds: ['sg-02', 'sg-01'] }), /Write it one way/, /provider/],
-  ['spells out a default', launchData({ DisableApiStop: false }), /DisableApiStop.*provider upgrade/, /`description`/],
+  ['spells out a default', launchData({ DisableApiStop: false }), /DisableApiStop.*provider upgrade/, /description/],
 ])("Terraform's fix for a version that %s tells why it was written", async (_, data, fitting, other) => {
   const versions = template('web', [{ at: OLD }, { at: ago(DAY), data, by: 'terraform' }]);
   const { fix } = await finding([versions, group('web', { refreshes: [{ at: ROLLED, uses: ['web', 2] }] })]);
   expect(fix).toMatch(fitting);
   expect(fix).not.toMatch(other);
+});
+
+test('the fix for a version that differs only in its description says that, and nothing about empty blocks', async () => {
+  const versions = template('web', [{ at: OLD }, { at: ago(DAY), by: 'terraform' }]);
+  versions.LaunchTemplateVersions[1].VersionDescription = 'build 412';
+  const { fix } = await finding([versions, group('web', { refreshes: [{ at: ROLLED, uses: ['web', 2] }] })]);
+  expect(fix).toMatch(/^Only the description differs/);
+  expect(fix).not.toMatch(/placement|412/);
+});
+
+describe('a roll that is still running', () => {
+  const versions = template('web', [{ at: OLD }, { at: ago(HOUR) }]);
+  const refreshed = (status: string) =>
+    finding([versions, group('web', { refreshes: [{ at: ago(MINUTE), uses: ['web', 2], status, instancesLeft: 5 }] })]);
+
+  test('says how much is left, and its first step cancels it', async () => {
+    const { title, evidence, steps } = await refreshed('InProgress');
+    expect([title, evidence.instancesLeft]).toEqual([expect.stringContaining('is still running'), 5]);
+    expect(steps[0].commands).toEqual([
+      expect.stringContaining('cancel-instance-refresh --auto-scaling-group-name web'),
+    ]);
+  });
+
+  test('is not cancelled once it has ended', async () => {
+    expect((await refreshed('Successful')).fix).not.toMatch(/cancel/i);
+  });
+
+  test('cannot be cancelled on a node group', async () => {
+    const updates = [versionUpdate(ago(MINUTE), 'web', 2, { status: 'InProgress' })];
+    const { steps } = await finding([versions, nodegroup('prod/web', { uses: ['web', 1], updates })]);
+    expect(steps[0]).toEqual({ step: 'stop', text: expect.stringContaining('cannot be cancelled') });
+  });
 });

@@ -65,3 +65,12 @@ test.each([
   expect(fix).toMatch(repair);
   expect(fix).not.toMatch(/pdb|disruption/);
 });
+
+test.each([
+  ['NextYearsCode', ['low nodegroup-stuck prod/web']],
+  ['ClusterUnreachable', ['low nodegroup-stuck prod/web']],
+  ['IamThrottling', ['high throttle-risk prod/web']],
+  ['AmiIdNotFound', ['critical cannot-launch prod/web']],
+])('the health code %s is reported once', async (code, expected) => {
+  expect(await alarms(nodegroup('prod/web', { health: [code] }))).toEqual(expected);
+});

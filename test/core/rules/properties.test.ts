@@ -19,6 +19,7 @@ import {
   versionEvent,
   versionUpdate,
 } from '../../support/records';
+import { quietTroubles } from '../../support/troubles';
 import { ago, alarms, changes, image, noops, OLD } from './builders';
 import { healthyParts } from './habits';
 
@@ -56,6 +57,7 @@ const TROUBLED = account(
   group('stale', { uses: ['aged'], refreshes: [{ at: ago(DAY), status: 'Failed' }] }),
   template('aged', changes([ago(30 * DAY)])),
   nodegroup('prod/sick', { health: ['AmiIdNotFound', 'Ec2SubnetNotFound'], updates: [update(OLD, {})] }),
+  quietTroubles(),
   group('lost', { uses: ['gone', 1] }),
   OFTEN.map((at) => ['a', 'b'].map((by) => event('CreateAutoScalingGroup', at, { by, error: [`Error-${by}`, ''] }))),
 );

@@ -1,7 +1,8 @@
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
-import { brief, findingsOf } from '../../support/judge';
+import { brief, commandsIn, findingsOf } from '../../support/judge';
 import {
   AGENTS,
+  computeEnvironment,
   event,
   group,
   instances,
@@ -12,7 +13,7 @@ import {
   templateId,
   versionEvent,
 } from '../../support/records';
-import { ago, image, judgeBy, OLD } from './builders';
+import { ago, alarms, changes, image, judgeBy, OLD } from './builders';
 
 const { finding, severity } = judgeBy('stale-version');
 const TAGGED = launchData({ TagSpecifications: [{ ResourceType: 'instance', Tags: [{ Key: 'a', Value: 'b' }] }] });
@@ -147,3 +148,35 @@ test("where the version's writer is not known, the fix is for the tool that upda
   expect(cause.tool).toBe('terraform');
   expect(fix).toContain('instance_refresh');
 });
+
+describe("Batch's copy", () => {
+  const jobs = (version, copiedAt: number, editedAt = ago(10 * DAY)) => [
+    template('jobs', changes([editedAt])),
+    template('Batch-lt-1', [{ at: copiedAt }]),
+    group('AWSBatch-nightly-asg-1', { uses: ['Batch-lt-1', 1] }),
+    computeEnvironment('nightly', { uses: ['jobs', version] }),
+  ];
+
+  test.each([
+    ['is older than the change', jobs('$Latest', ago(30 * DAY)), ['low stale-version nightly']],
+    ['is newer than the change', jobs('$Latest', ago(9 * DAY)), []],
+    ['lacks a change of this week', jobs('$Latest', ago(30 * DAY), ago(6 * DAY)), []],
+    ['is of a pinned version', jobs(1, ago(30 * DAY)), []],
+  ])('that %s', async (_, parts, expected) => {
+    expect(await alarms(parts)).toEqual(expected);
+  });
+});
+
+test.each([
+  ['all', 3, []],
+  ['some', 1, [expect.stringContaining('"ScaleInProtectedInstances":"Ignore"')]],
+])(
+  'where a refresh would skip %s of the instances, the fix says so and replaces none of those',
+  async (_, guarded, commands) => {
+    const Instances = instances(3, ['web', 1]).map((one, index) => ({ ...one, ProtectedFromScaleIn: index < guarded }));
+    const parts = [template('web', changes([ago(10 * DAY)])), group('web', { uses: ['web', 2], Instances })];
+    const found = await judgeBy('stale-version').finding(parts);
+    expect(found.fix).toContain('with scale-in protection');
+    expect(commandsIn([found]).filter((line) => line.startsWith('aws'))).toEqual(commands);
+  },
+);

@@ -1,0 +1,41 @@
+/** How to return from a suspect version to the one before it. */
+
+import { isController } from '../attribution/tools';
+import type { Suspect } from '../history/suspects';
+import { type Cause, type Resource, resourceKey } from '../model/finding';
+import type { Context } from '../usage/context';
+import { unmetNeeds } from '../usage/doomed-launches';
+import { risksOnlyIn } from '../usage/lag';
+import { list } from '../util/text';
+import { toolFix } from './by-tool';
+import type { Command } from './commands';
+import { follows, pinVersion, setDefault } from './moves';
+import type { Advice } from './steps';
+
+/** With a controller, a command would be undone within minutes. Other tools undo it only when they next run. */
+function goBackAtOnce(resource: Resource, { template, previous }: Suspect, context: Context): Command | undefined {
+  const use = context.usesOf(template).find((other) => resourceKey(other.resource) === resourceKey(resource));
+  if (!use || previous.template !== template) return undefined;
+  // Moving the default would move the template's other users too.
+  const isOnlyFollower = follows(use, '$Default') && context.usesOf(template).length === 1;
+  const { number } = previous.version;
+  return isOnlyFollower ? setDefault(template, number, context) : pinVersion(use, template, number, context);
+}
+
+export function wayBack(resource: Resource, suspect: Suspect, { tool }: Cause, context: Context): Advice {
+  const { version, previous, wasOnlyAsked } = suspect;
+  const target = `version ${previous.version.number} of ${previous.template.name}`;
+  const risks = risksOnlyIn(previous.version, version);
+  const gone = unmetNeeds(previous.version, context).map(({ id, name = '' }) => id ?? name);
+  const atOnce = !wasOnlyAsked && !isController(tool) && gone.length === 0 && goBackAtOnce(resource, suspect, context);
+  const inTool = toolFix(tool, 'way-back')?.replaceAll('NUMBER', String(previous.version.number));
+  return [
+    wasOnlyAsked
+      ? `Stay on ${target}, which it still has: stop asking for version ${version.number} until that is corrected.`
+      : `Go back to ${target}.`,
+    risks.length > 0 && `Be aware that version ${previous.version.number} ${list(risks)}.`,
+    gone.length > 0 && `That version names ${list(gone, 3)}, which ltaudit did not find, so replace that first.`,
+    inTool,
+    atOnce && [inTool ? 'Until that is applied, this goes back at once:' : 'This does that:', atOnce],
+  ];
+}

@@ -1,0 +1,138 @@
+/** The version that a failure concerns, and the one that the resource had before. */
+
+import { maxBy } from 'es-toolkit';
+import { machineHash } from '../launch/compare';
+import type { Resource } from '../model/finding';
+import type { Nodegroup, Reference, Template, Update } from '../model/inventory';
+import type { Version } from '../model/version';
+import type { Context } from '../usage/context';
+import { updatedTemplate } from '../usage/groups';
+import { runningVersions } from '../usage/lag';
+import { datedRefreshes } from './refreshes';
+import { isRolling, versionAt } from './rolls';
+
+export interface TriedVersion {
+  template: Template;
+  version: Version;
+}
+
+export interface VersionMove extends TriedVersion {
+  previous: TriedVersion;
+  /** When the resource moved or asked to. Where nothing shows that, the earliest time at which it can have. */
+  at: number;
+  /** The resource still names the previous version, because the request was refused or rolled back. */
+  wasOnlyAsked: boolean;
+}
+
+/** The version that a request names. One that names no template means the resource's own. */
+export type Asked = Pick<Reference, 'id' | 'name' | 'version'> & { at: number };
+
+function resolveAll(references: readonly Reference[], context: Context): TriedVersion[] {
+  return references.flatMap((reference) => {
+    const template = context.template(reference);
+    const version = template && context.resolveSurely(template, reference.version);
+    return template && version ? [{ template, version }] : [];
+  });
+}
+
+/** What the resource names now. Of several templates, the one that was edited last is the likeliest to matter. */
+function currentVersion(resource: Resource, context: Context): TriedVersion | undefined {
+  const named = resolveAll(context.usersUnder(resource)[0]?.references ?? [], context);
+  return maxBy(named, ({ version }) => version.at);
+}
+
+export function triedVersion(resource: Resource, asked: Asked | undefined, context: Context): TriedVersion | undefined {
+  const current = currentVersion(resource, context);
+  if (!asked) return current;
+  const template = (asked.id ?? asked.name) ? context.template(asked) : current?.template;
+  const version = template && versionAt(template, asked.version, asked.at, asked.version, context);
+  return template && version && { template, version };
+}
+
+const isSameMachine = (a: TriedVersion, b: TriedVersion): boolean =>
+  machineHash(a.version, false) === machineHash(b.version, false);
+
+type Named = TriedVersion & { at: number };
+
+/** What calls, refreshes, updates and earlier scans show the resource to have named, oldest first. */
+function namedOverTime(resource: Resource, context: Context): Named[] {
+  const nodegroup = resource.type === 'nodegroup' ? context.nodegroup(resource.id) : undefined;
+  const group = resource.type === 'auto-scaling-group' ? context.group(resource.id) : undefined;
+  const dated = (at: number, references: readonly Reference[] = []) => references.map((named) => ({ ...named, at }));
+  const asked: Asked[] = [
+    ...(nodegroup?.updates.filter(isRolling).flatMap((update) => askedByUpdate(update, nodegroup, context) ?? []) ??
+      []),
+    ...(group
+      ? [
+          ...context
+            .succeeded(group.name, 'CreateAutoScalingGroup', 'UpdateAutoScalingGroup')
+            .flatMap(({ at, sets }) => dated(at, sets?.references)),
+          ...datedRefreshes(group, context)
+            .filter(isRolling)
+            .flatMap(({ at, desired }) => dated(at, desired?.references)),
+          // A scan sees a change only after it was made, so it is dated by the last scan that did not show it.
+          ...(group.setups ?? []).flatMap(({ firstSeenAt, launches }, index, setups) =>
+            dated((setups[index - 1]?.lastSeenAt ?? firstSeenAt) + 1, launches),
+          ),
+        ]
+      : []),
+  ];
+  return asked
+    .filter(({ version }) => version !== '$Default')
+    .flatMap((named) => {
+      const tried = triedVersion(resource, named, context);
+      return tried ? [{ ...tried, at: Math.max(named.at, tried.version.at) }] : [];
+    })
+    .sort((a, b) => a.at - b.at);
+}
+
+export function askedByUpdate(update: Update, nodegroup: Nodegroup, context: Context): Asked | undefined {
+  const version = update.params.LaunchTemplateVersion;
+  return version ? { id: updatedTemplate(update, nodegroup, context)?.id, version, at: update.at } : undefined;
+}
+
+/** The first of the no-ops that end in this version, and the stored version before that. */
+function lastEdit({ template, version }: TriedVersion): { edit: Version; before?: Version } {
+  const older = template.versions.filter(({ number }) => number <= version.number);
+  const index = older.findLastIndex((other) => machineHash(other, false) !== machineHash(version, false));
+  return { edit: older[index + 1] ?? version, before: older[index] };
+}
+
+/** How the resource came to this version. Undefined when it has had no other, as far as was read. */
+export function findMove(
+  resource: Resource,
+  tried: TriedVersion,
+  asked: Asked | undefined,
+  context: Context,
+): VersionMove | undefined {
+  const current = currentVersion(resource, context);
+  if (!current) return undefined;
+  if (asked && !isSameMachine(current, tried) && current.version.at <= asked.at)
+    return { ...tried, previous: current, at: asked.at, wasOnlyAsked: true };
+
+  const { edit, before } = lastEdit(tried);
+  const group = resource.type === 'auto-scaling-group' ? context.group(resource.id) : undefined;
+  const references = context.usersUnder(resource)[0]?.references ?? [];
+  // Overrides launch other templates beside this one, and those are not what it replaced.
+  const isBeside = ({ template }: TriedVersion) =>
+    template !== tried.template && references.some((named) => context.template(named) === template);
+  const named = namedOverTime(resource, context).filter((other) => !isBeside(other));
+  const lastOther = named.findLastIndex((other) => !isSameMachine(other, tried));
+  const running = (group ? runningVersions(group, context) : []).filter(
+    (other) => !isBeside(other) && !isSameMachine(other, tried),
+  );
+  const createdAt = (group ?? context.nodegroup(resource.id))?.createdAt ?? Number.POSITIVE_INFINITY;
+  const followsAlias = group && references.some(({ version }) => version.startsWith('$'));
+  const previous =
+    (followsAlias ? undefined : named[lastOther]) ??
+    maxBy(running, ({ version }) => version.at) ??
+    (before && createdAt < edit.at ? { template: tried.template, version: before } : undefined);
+  if (!previous) return undefined;
+
+  const defaultMovedAt = references.some(({ version }) => version === '$Default')
+    ? context.succeeded(tried.template.id, 'ModifyLaunchTemplate').at(-1)?.at
+    : undefined;
+  // Scans that only ever saw this version do not show when it came.
+  const namedAt = followsAlias || (lastOther < 0 && group?.setups?.length) ? undefined : named[lastOther + 1]?.at;
+  return { ...tried, previous, at: Math.max(edit.at, namedAt ?? defaultMovedAt ?? 0), wasOnlyAsked: false };
+}

@@ -1,0 +1,101 @@
+import { uniqBy } from 'es-toolkit';
+import { offerUpgrade, pauseAdvice } from '../advice/pause';
+import { verifyAdvice } from '../advice/steps';
+import { causeOfEvents } from '../attribution/culprit';
+import { withMarks } from '../attribution/marks';
+import { findLoop } from '../history/loops';
+import { type Resource, resourceKey } from '../model/finding';
+import type { Template, TrailEvent } from '../model/inventory';
+import { sampleIn } from '../model/read';
+import { isServiceRole } from '../model/resources';
+import type { Context } from '../usage/context';
+import { countWhile } from '../util/bisect';
+import { pairs } from '../util/collections';
+import { cadence, count, duration } from '../util/text';
+import { DAY } from '../util/time';
+import { fixFor, type Observation, type Rule } from './rule';
+
+type RepeatedEvidence = { action: string; atLeast?: true };
+
+const COMPARE_FIRST =
+  'Have the caller compare its request with the current settings, and send it only when they differ.';
+
+/** When these templates got a new version, which gives the same request a new meaning. Oldest first. */
+const versionTimes = (templates: Template[], context: Context): number[] =>
+  templates
+    .flatMap(({ id, versions }) => [...versions, ...context.succeeded(id, 'CreateLaunchTemplateVersion')])
+    .map(({ at }) => at)
+    .sort((a, b) => a - b);
+
+function* observe(
+  resource: Resource,
+  action: string,
+  templates: Template[],
+  context: Context,
+): Generator<Observation<RepeatedEvidence>> {
+  const { now, thresholds } = context;
+  const calls = context
+    .succeeded(resource.id, action)
+    .filter(({ setsOnlySizes, principal }) => !setsOnlySizes && !isServiceRole(principal));
+  if (calls.length <= thresholds.fastPerDay) return;
+  const written = versionTimes(templates, context);
+  const versionsBy = ({ at }: TrailEvent) => countWhile(written, (time) => time <= at);
+  const repeats = pairs(calls)
+    .filter(([before, call]) => call.requestHash && call.requestHash === before.requestHash)
+    .filter(([before, call]) => call.at >= now - DAY && versionsBy(before) === versionsBy(call))
+    .map(([, call]) => call);
+  const loop = findLoop('events', repeats, {
+    now,
+    thresholds: { ...thresholds, loopCount: thresholds.fastPerDay, loopMinutes: 0 },
+  });
+  if (!loop) return;
+
+  const cause = withMarks(causeOfEvents(repeats), resource, context);
+  const isUndercounted = (sampleIn(context.read('events', action))?.exactSince ?? 0) > now - DAY;
+  yield {
+    resource,
+    severity: 'medium',
+    title: `${isUndercounted ? 'At least ' : ''}${count(loop.count, `${action} call`)} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}) repeated the request before, and changed nothing.`,
+    evidence: { action, atLeast: isUndercounted || undefined },
+    cause,
+    fix: {
+      stop: pauseAdvice(cause, resource, context),
+      repair: [fixFor(cause, 'repeated-write', COMPARE_FIRST), offerUpgrade(cause)],
+      verify: verifyAdvice(context.inventory.target, resource),
+    },
+    loop,
+    since: loop.first,
+    outlook: "The calls use up the account's rate limit, and overwrite any change that someone else makes.",
+    restsOn: ['events', resource.type === 'launch-template' ? 'templates' : 'groups'],
+  };
+}
+
+export const repeatedWrite: Rule<RepeatedEvidence> = {
+  id: 'repeated-write',
+  on: 'Auto Scaling group, template',
+  severities: 'medium',
+  summary: 'The same successful request is sent again and again.',
+  means:
+    "At least 24 times in the last day, an `UpdateAutoScalingGroup` or `ModifyLaunchTemplate` request was equal to the one before it, with no new template version in between, and this has not stopped. Requests that set only sizes and scale-in protection do not count, since autoscalers send those. Neither do the calls of AWS's own services.",
+  matters:
+    'The tool believes that the resource differs from its definition, and never settles. It uses up a rate limit that the whole account shares, and would hide a real difference.',
+  confirm: [
+    'aws cloudtrail lookup-events --lookup-attributes AttributeKey=EventName,AttributeValue=UpdateAutoScalingGroup --max-items 5',
+  ],
+  fix: `${COMPARE_FIRST} With a controller, write the definition as AWS reports it, or upgrade the controller.`,
+  needs: [['events']],
+
+  *check(context) {
+    const calls = context.inventory.events.filter(({ requestHash }) => requestHash);
+    for (const resource of uniqBy(
+      calls.map((call) => context.subjectOf(call)),
+      resourceKey,
+    )) {
+      const isTemplate = resource.type === 'launch-template';
+      if (!isTemplate && resource.type !== 'auto-scaling-group') continue;
+      const named = isTemplate ? [resource] : (context.group(resource.id)?.references ?? []);
+      const templates = named.flatMap((reference) => context.template(reference) ?? []);
+      yield* observe(resource, isTemplate ? 'ModifyLaunchTemplate' : 'UpdateAutoScalingGroup', templates, context);
+    }
+  },
+};
