@@ -2,15 +2,11 @@
 const ES_MODULES = [
   '@exodus/bytes',
   '@secretlint/secretlint-rule-preset-recommend',
-  'ansi-regex',
-  'ansi-styles',
-  'emoji-regex',
-  'get-east-asian-width',
+  'fast-string-truncated-width',
+  'fast-string-width',
+  'fast-wrap-ansi',
   'p-limit',
   'shlex',
-  'string-width',
-  'strip-ansi',
-  'wrap-ansi',
   'yocto-queue',
 ];
 

@@ -8,7 +8,7 @@ import { cannotWrite, say } from '../cli/terminal';
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
 
 // On a machine with memory to spare, V8 lets the heap grow to four times what is in use before it collects.
-setFlagsFromString('--heap-growing-percent=20');
+setFlagsFromString('--heap-growing-percent=70');
 
 // A pipe or a device reports a failed write later, before or after the command has ended.
 let isCutShort = false;

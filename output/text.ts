@@ -1,6 +1,6 @@
 /** Lays out text for a terminal. Users' text passes through here, so that it cannot steer one. */
 import type { styleText } from 'node:util';
-import wrapAnsi from 'wrap-ansi';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import { toSafeLine } from '../core/util/text';
 
 const WIDTH = 80;

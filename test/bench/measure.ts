@@ -38,6 +38,9 @@ export async function measure(aws, run) {
   return {
     ...usedBy(stderr),
     launchCalls: aws.calls.filter(({ action }) => LAUNCH_READS.test(action)).length,
+    fleetLookups: aws.calls.filter(({ params }) => params.LookupAttributes?.[0]?.AttributeValue === 'CreateFleet')
+      .length,
+    activityPages: aws.calls.filter(({ action }) => action === 'DescribeScalingActivities').length,
     ec2Calls: callsTo('ec2'),
     auditedCalls: callsTo(...AUDITED),
     /** How long the slowest service's calls take at the default rates. */

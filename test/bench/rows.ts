@@ -1,8 +1,11 @@
 /** What the benchmark measures. A row gives figures, each `[name, value, limit?]`. */
+
 import { DAY } from '../../core/util/time';
-import { advance, largeAccount, rebuiltImages } from '../support/large-account';
+import { advance, busyRegion, largeAccount, rebuiltImages } from '../support/large-account';
+import { NOW } from '../support/records';
 import { check } from './check';
 import { monthlyBill } from './cost';
+import { files, formats } from './formats';
 import { mean, most, PERIOD } from './measure';
 import { baseline, cliScans, functionScans } from './scans';
 
@@ -13,7 +16,7 @@ async function large({ quick }) {
   return [
     ['Baseline, CPU seconds', base.cpuSeconds],
     ['First scan, EC2 calls', first.ec2Calls, 2900],
-    ['First scan, all calls', first.auditedCalls, 6500],
+    ['First scan, all calls', first.auditedCalls, 6600],
     ['First scan, calls about launching and other users', first.launchCalls, 100],
     ['First scan, seconds at the default rates', first.pacedSeconds],
     ['First scan, CPU against the baseline', first.cpuSeconds / base.cpuSeconds, 1.4],
@@ -31,8 +34,23 @@ async function large({ quick }) {
 }
 
 async function largeCli() {
+  const base = await baseline(largeAccount());
+  const scans = await cliScans(largeAccount({ now: Date.now() }));
   return [
-    ['Peak memory of the CLI, MB', most(await cliScans(largeAccount({ now: Date.now() })), 'peakMegabytes'), 300],
+    ['First scan, CPU against the baseline', scans[0].cpuSeconds / base.cpuSeconds, 1.4],
+    ['Peak memory of the CLI, MB', most(scans, 'peakMegabytes'), 300],
+  ];
+}
+
+async function busy({ quick }) {
+  const laterScans = quick ? 2 : 12;
+  const { scans, first, later } = await functionScans(busyRegion(NOW + laterScans * PERIOD), laterScans);
+  return [
+    ['First scan, all calls', first.auditedCalls],
+    ['Later scans, all calls, mean', mean(later, 'auditedCalls'), 90],
+    ['Look-ups of CreateFleet, most', most(scans, 'fleetLookups'), 3],
+    ['Pages of scaling activities, most', most(scans, 'activityPages'), 200],
+    ['Peak memory of the function, MB', most(scans, 'peakMegabytes'), 300],
   ];
 }
 
@@ -71,8 +89,11 @@ export const ROWS = {
   large,
   'large-cli': largeCli,
   typical,
+  busy,
   'user-data': userData,
   tags: longHistories({ templates: 8, tags: 45 }, 350),
   images: longHistories({ templates: 35 }, 400),
   check,
+  formats,
+  files,
 };

@@ -1,4 +1,5 @@
 /** The benchmark's account: thousands of healthy resources, five looping templates and one looping node group. */
+
 import { uniq } from 'es-toolkit';
 import { DAY, HOUR, iso, MINUTE } from '../../core/util/time';
 import {
@@ -9,11 +10,13 @@ import {
   computeEnvironment,
   every,
   fleet,
+  fleetEvent,
   group,
   image,
   instances,
   keyPair,
   launchData,
+  launchNeeds,
   NOW,
   nodegroup,
   nodegroupEvent,
@@ -26,6 +29,7 @@ import {
   versionEvent,
   versionUpdate,
 } from './records';
+import { shortLives } from './troubles';
 
 const CROSSPLANE = { by: 'crossplane', agent: AGENTS.crossplane };
 const VERSION_QUOTA = 10_000;
@@ -209,4 +213,20 @@ export function advance(large, now: number) {
   advanceNodegroup(large, looping, times);
   large.CapturedAt = iso(now);
   return large;
+}
+
+/** A healthy region, up to `end`: Karpenter launches 50,000 fleets a day, and 100 groups each replace an instance every 10 minutes. */
+export function busyRegion(end: number) {
+  const sinceYesterday = (gap: number) => every(gap, Math.floor((end - NOW + DAY) / gap), end).map(Math.round);
+  const uses = ['nodes', 1];
+  const groups = range(100).map((index) => {
+    const name = numbered('busy', index);
+    const ends = sinceYesterday(10 * MINUTE).map((at) => at - index * 1000);
+    return [
+      group(name, { uses, sizes: [1, 50, 20], Instances: instances(index % 10 === 0 ? 19 : 20, uses) }),
+      shortLives(name, ends, 'a difference between desired and actual capacity', 25 * MINUTE),
+    ];
+  });
+  const fleets = sinceYesterday(DAY / 50_000).map((at) => fleetEvent(at));
+  return account(template('nodes'), launchNeeds(), groups, fleets);
 }

@@ -106,6 +106,7 @@ export const EXAMPLES = [
     'Your Spot request price of 0.015 is lower than the minimum required Spot request fulfillment price of 0.0735.',
   ],
   ['quota', '', '20 instance(s) are already running.'],
+  ['quota', '', 'You have requested more instances (7) than your current instance limit of 6 allows'],
   ['quota', 'VcpuLimitExceeded', 'You have requested more vCPU capacity than your current vCPU limit of 32 allows'],
   [
     'reservation',
