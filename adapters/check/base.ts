@@ -52,7 +52,10 @@ function counterparts(base: string, paths: readonly string[]): [old: string, cur
   const mirrored = paths.flatMap((path): [string, string][] => {
     const below = relative('.', path);
     const candidates = [!leadsOutside(below) && path !== STDIN && below, !isFolder(path) && basename(path)];
-    const found = candidates.find((one) => one && existsSync(join(base, one)));
+    // The CDK's output folder has a file that is named cdk.out too.
+    const found = candidates.find(
+      (one) => one && existsSync(join(base, one)) && isFolder(join(base, one)) === isFolder(path),
+    );
     return found ? [[join(base, found), path]] : [];
   });
   return mirrored.length > 0 ? mirrored : [[base, only && isFolder(only) ? only : undefined]];

@@ -21,7 +21,12 @@ export interface Declarations {
 /** A plan holds its own old side, so the plans in `before` are not used. */
 export function readChanges(after: Declarations, before?: Declarations): ChangeSet {
   const { files, plans, manifests, foreign } = after;
-  const unread = [...after.gaps, ...(before?.gaps ?? [])];
+  // A file that cannot be read now needs no second gap for its old side.
+  const reported = new Set(after.gaps.map(({ location }) => `${location.file}:${location.line}`));
+  const unread = [
+    ...after.gaps,
+    ...(before?.gaps ?? []).filter(({ location }) => !reported.has(`${location.file}:${location.line}`)),
+  ];
   const { pairs, gaps } = before
     ? pairManifests(before.manifests, manifests, new Set(unread.map(({ location }) => location.file)))
     : { pairs: manifests.map((manifest) => ({ after: manifest, isUncompared: true })), gaps: [] };

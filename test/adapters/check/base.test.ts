@@ -36,6 +36,11 @@ describe('--base', () => {
     ],
     ['an older checkout', { 'a/s.yaml': NEW, 'old/a/s.yaml': OLD, 'old/b/t.yaml': OLD }, ['a', '--base', 'old']],
     ['a folder in which the file had another name', { 'new/s.yaml': NEW, 'old/t.yaml': OLD }, ['new', '--base', 'old']],
+    [
+      "the CDK's old output",
+      { 'cdk.out/s.yaml': NEW, 'old/s.yaml': OLD, 'old/cdk.out': '{}' },
+      ['cdk.out', '--base', 'old'],
+    ],
     ['a file, beside standard input', { 'old.yaml': OLD }, ['-', '--base', 'old.yaml']],
   ])('may be %s', async (_, files, args) => {
     expect(await check(files, args, NEW)).toMatchObject(ROLL);
@@ -53,6 +58,11 @@ describe('--base', () => {
     const files = { 'new.yaml': NEW, 'old.yaml': text };
     expect(await check(files, ['new.yaml', '--base', 'old.yaml'])).toMatchObject(gapWith(message));
     expect((await runCheck(files, ['new.yaml', '--base', 'old.yaml'])).stdout).toMatch(/^It is unknown whether/);
+  });
+
+  test('adds no gap for a file that is one already', async () => {
+    const files = { 'new/a.yaml': `{% if a %}\n${NEW}`, 'old/a.yaml': `{% if a %}\n${OLD}` };
+    expect(await check(files, ['new', '--base', 'old'])).toMatchObject(gapWith('Jinja'));
   });
 
   test('is a gap when the folder holds nothing to compare', async () => {
