@@ -32,6 +32,7 @@ test('the bundled handler finds the incidents, tells them once, and logs a finis
   expect(digests(aws)).toEqual([
     [
       'opened critical cannot-launch checkout',
+      'opened critical cannot-launch search',
       'opened high needless-roll prod/apps',
       'opened high failing-loop vault',
       'opened high version-quota metrics-workers',
@@ -42,7 +43,7 @@ test('the bundled handler finds the incidents, tells them once, and logs a finis
     ],
   ]);
   expect(logs).toContainEqual(
-    expect.objectContaining({ message: 'Scan finished', region: 'us-east-2', open: 11, complete: true }),
+    expect.objectContaining({ message: 'Scan finished', region: 'us-east-2', open: 12, complete: true }),
   );
   const metrics = logs.flatMap((line) => line._aws?.CloudWatchMetrics ?? []);
   expect(metrics).toEqual([
