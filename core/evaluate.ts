@@ -86,13 +86,13 @@ function toSightings(observations: Named[], context: Context): Sighting[] {
     const isAboveInfo = seen.some(({ severity }) => severity !== 'info');
     const timeline = isAboveInfo ? buildTimeline(resource, seen, context) : undefined;
     return seen.map((observation): Sighting => {
-      const { restsOn, agesOutAt, parts } = observation;
+      const { dependsOn, agesOutAt, parts } = observation;
       const finding = toFinding(observation, owner, context.inventory.target);
       const muteReason = reasonForMuting(finding, context.tags(resource));
       return {
         finding: muteReason ? { ...finding, muted: true, muteReason } : finding,
         timeline,
-        restsOn,
+        dependsOn,
         agesOutAt,
         parts,
       };
@@ -114,7 +114,7 @@ function delayCheck({ inventory, settings, now }: Context, rules: readonly Rule[
     rules
       .filter((rule) => rule.id === id && !reasonToSkip(rule, then()))
       .flatMap((rule) => attempt(() => [...rule.check(then())])[1] ?? [])
-      .filter(({ restsOn }) => restsOn.includes('events'))
+      .filter(({ dependsOn }) => dependsOn.includes('events'))
       .map(({ resource }) => resourceKey(resource)),
   );
   return ({ rule, resource }) => seenThen(rule).includes(resourceKey(resource));

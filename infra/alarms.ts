@@ -45,7 +45,7 @@ export function addAlarms(scope: Construct, { regions, settings }: Deployment, w
     return alarm;
   };
 
-  // Looking back several periods keeps a lasting failure in alarm, so that it is told once.
+  // Looking back several periods keeps a lasting failure in alarm, so that it sends one notification.
   addAlarm('ScanErrors', 'A scan failed or timed out.', 'scan-errors', {
     metric: audit.metricErrors({ period }),
     threshold: 1,

@@ -60,7 +60,7 @@ export interface LaunchTemplateAuditProps {
   readonly topic?: ITopic;
 
   /**
-   * A customer key for the table, the topic and the queue. An imported one must already let CloudWatch use it,
+   * A customer managed KMS key for the table, the topic and the queue. An imported one must already let CloudWatch use it,
    * and with Slack also SNS.
    * @default - AWS's own keys for the table and the queue; the topic is not encrypted at rest
    */
@@ -73,7 +73,7 @@ export interface LaunchTemplateAuditProps {
   readonly retentionDays?: number;
 
   /**
-   * Whether the table outlives the stack.
+   * Whether the table is kept when the stack is deleted.
    * @default true
    */
   readonly keepTable?: boolean;
@@ -117,11 +117,11 @@ export interface AuditConfig
   readonly disabledRules?: readonly RuleId[];
   /** What is not read. The role does not get its actions. */
   readonly skipSources?: readonly Source[];
-  /** The tags that name a resource's team. The first that it has wins. */
+  /** The tags that name a resource's team. The first one that a resource has is used. */
   readonly ownerTags?: readonly string[];
-  /** Calls a second to EC2. The other services scale with it. */
+  /** The most calls a second to EC2. The limits for other services scale with it. */
   readonly maxRate?: number;
-  /** The least severity that alerts. */
+  /** The lowest severity that sends an alert. */
   readonly alertLevel?: Severity;
   /** Findings that are stored, but do not alert. */
   readonly mute?: readonly AuditMute[];
@@ -133,7 +133,7 @@ export interface AuditConfig
   readonly kmsKeyArn?: string;
   /** The name or ARN of the bus that gets each change of a finding. */
   readonly eventBus?: string;
-  /** The name or ARN of the managed policy that bounds every role. */
+  /** The name or ARN of the managed policy to set as every role's permissions boundary. */
   readonly permissionsBoundary?: string;
 }
 

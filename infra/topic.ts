@@ -18,7 +18,7 @@ export function addTopic(scope: Construct, deployment: Deployment): ITopic {
   if (!deployment.topic && !email.length && !slackSecret && !settings.amazonQ)
     Annotations.of(scope).addWarningV2(
       'ltaudit:noAlertChannel',
-      `No alert channel: nobody will hear of ${settings.securityHub || eventBus ? 'alarms' : 'findings or alarms'}. ` +
+      `No alert channel: nobody will be notified of ${settings.securityHub || eventBus ? 'alarms' : 'findings or alarms'}. ` +
         'Set email, slackSecret or topicArn.',
     );
   return topic;

@@ -1,5 +1,5 @@
 /**
- * Saves a scan's findings and sends each channel its alerts. What a channel is owed is saved before it is sent and
+ * Saves a scan's findings and sends each channel its alerts. Each pending alert is saved before it is sent and
  * cleared after, so a failure at any step leaves it for the next run, and for that channel alone.
  */
 import { type EventBus, sendEvents } from '../adapters/alerts/event-bus';
@@ -12,7 +12,7 @@ import { trackGaps } from '../core/tracking/lasting-gaps';
 import { delivered, type Tracked } from '../core/tracking/life-cycle';
 import type { ScanRecord } from '../core/tracking/scan-record';
 import { MINUTE } from '../core/util/time';
-import { owedNews } from '../output/alerts/news';
+import { pendingNews } from '../output/alerts/news';
 
 export interface Channels {
   topic: Topic;
@@ -35,7 +35,7 @@ const allowance = ({ timeLeft }: Delivery, share: number): number =>
   Math.ceil(Math.max(Math.min(timeLeft() * share, MINUTE), 1));
 
 async function sendToEventBus({ eventBus, topic }: Channels, findings: Tracked[], delivery: Delivery) {
-  const news = owedNews(findings, 'event', homeOptions(topic));
+  const news = pendingNews(findings, 'event', homeOptions(topic));
   if (!eventBus || news.length === 0) return { findings, gaps: [] };
   await delivery.store.save(findings);
   const { accepted, gaps } = await sendEvents(eventBus, news, allowance(delivery, 1 / 3));
@@ -57,7 +57,7 @@ export async function deliver(channels: Channels, advanced: Tracked[], delivery:
   const lasting = trackGaps(scan.trackedGaps, gaps);
 
   await store.save(findings, { ...scan, gaps, trackedGaps: lasting.beforeAlert });
-  const news = owedNews(findings, 'alert', homeOptions(topic));
+  const news = pendingNews(findings, 'alert', homeOptions(topic));
   if (news.length + lasting.news.length > 0) {
     await publish(topic, { target, now, news, gaps: lasting.news }, allowance(delivery, 2 / 3));
     await store.save(
@@ -65,5 +65,5 @@ export async function deliver(channels: Channels, advanced: Tracked[], delivery:
       { ...scan, gaps, trackedGaps: lasting.afterAlert },
     );
   }
-  return { open: findings.filter(({ status }) => status === 'open').length, told: news.length, gaps };
+  return { open: findings.filter(({ status }) => status === 'open').length, alerted: news.length, gaps };
 }

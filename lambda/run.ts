@@ -1,4 +1,4 @@
-/** One scheduled run: audit a target, bring its findings up to date, and tell what is news. */
+/** One scheduled run: audit a target, bring its findings up to date, and alert on what has changed. */
 
 import type { Connection } from '../adapters/aws/client';
 import { Memory } from '../adapters/aws/memory/memory';
@@ -34,7 +34,7 @@ export interface Run extends Channels {
 
 export interface Outcome {
   open: number;
-  told: number;
+  alerted: number;
   calls: number;
   gaps: Gap[];
 }
@@ -63,7 +63,7 @@ export function runOnce(run: Run): Promise<Outcome | undefined> {
     try {
       const alerting = (evaluation: Evaluation) =>
         advance(known.findings, evaluation, settings)
-          .filter(({ alert, event }) => alert.owed ?? event?.owed)
+          .filter(({ alert, event }) => alert.pending ?? event?.pending)
           .map(({ finding }) => finding.id);
       const { evaluation } = await audit(scan, alerting);
       const record: ScanRecord = {

@@ -68,7 +68,7 @@ export function pruneWarnings(plan: PrunePlan, savedAt?: number): string[] {
     realChanges.length > 0 &&
       `These commands permanently delete real changes, and the record of who made them, in ${versionsText(realChanges)}.`,
     assumed.length > 0 &&
-      `Because of --assume-no, ltaudit takes it that these need no version: ${describeUnreadUsers(assumed)}.`,
+      `Because of --assume-no, ltaudit assumes that these do not use the template: ${describeUnreadUsers(assumed)}.`,
     savedAt !== undefined &&
       `This is based on saved input as of ${formatTime(savedAt)}. A group may have moved to one of these versions since.`,
     'ltaudit cannot see a CloudFormation stack, a pipeline or a script that pins a version. A deleted version cannot be restored.',

@@ -56,11 +56,11 @@ function conclusion({ state, stoppedAt, symptoms, doubts, now }: Verification, c
       return sentences('It is too early to say whether it has stopped.', then && `Check again at ${then}.`, advice);
     case 'stopped':
       return symptoms.length > 0
-        ? 'It has stopped. The scheduled scan waits longer, so its all-clear comes later.'
+        ? 'It has stopped. The scheduled scan waits longer, so its message that the problem is over comes later.'
         : 'Nothing is looping or failing to launch. For other kinds of finding, run `ltaudit scan`.';
     case 'unknown':
       return doubts.length > 0
-        ? sentences('Unknown: ltaudit cannot confirm that all is well.', ...doubts)
+        ? sentences('Unknown: ltaudit cannot confirm that the problem has stopped.', ...doubts)
         : 'Unknown: nothing is looping or failing in what ltaudit could read, but some data was unavailable.';
   }
 }

@@ -7,7 +7,7 @@ export class BadAnswer extends Error {
   override readonly name = 'BadAnswer';
 
   constructor(readonly code: string) {
-    super(`AWS did not answer as it should: ${code}.`);
+    super(`AWS gave an unexpected answer: ${code}.`);
   }
 }
 

@@ -15,7 +15,10 @@ export class ReadError extends UserError {
 }
 
 export const notFromAws = (action: string): ReadError =>
-  new ReadError(`The answer to ${action} is not one that AWS gives. Check any proxy, and AWS_ENDPOINT_URL.`, 'failed');
+  new ReadError(
+    `The answer to ${action} does not look like it came from AWS. Check any proxy, and AWS_ENDPOINT_URL.`,
+    'failed',
+  );
 
 export function explain(action: string, error: unknown, connection: Pick<Connection, 'profile'> = {}): UserError {
   if (error instanceof UserError) return error;

@@ -34,9 +34,9 @@ function explain(action: string, error: unknown): string {
     case 'denied':
       return `${action} was denied. Allow it for the role that runs ltaudit, and check the organization's policies.`;
     case 'throttled':
-      return `${action} stayed throttled. Try again later, or lower the rate.`;
+      return `${action} was still throttled after several attempts. Try again later, or lower the rate.`;
     case 'truncated':
-      return `too many groups need a closer look. ${errorMessage(error)}`;
+      return `too many groups have activities that must be read. ${errorMessage(error)}`;
     case 'out-of-time':
       return 'the scan was stopped before it got there.';
     case 'credentials':

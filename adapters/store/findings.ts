@@ -6,6 +6,7 @@ import { hashBytes, hashValue } from '../../core/util/hash';
 import { DAY, SECOND } from '../../core/util/time';
 import { ITEM_FORMAT, type Opened, openItems } from './items';
 import { STATUS_INDEX } from './names';
+import { FROM_TABLE, renameFinding, renameScan, TO_TABLE } from './stored-names';
 import { type Item, partitionKey, type Table } from './table';
 
 export interface Stored {
@@ -15,15 +16,27 @@ export interface Stored {
   strays: string[];
 }
 
-const openFindings = (items: Item[], now: number): Opened<Tracked> =>
-  openItems(items, now, ({ finding, alert }) => isRecord(finding) && isRecord(finding.resource) && isRecord(alert));
+function openFindings(items: Item[], now: number): Opened<Tracked> {
+  const hasShape = ({ finding, alert }: Item) => isRecord(finding) && isRecord(finding.resource) && isRecord(alert);
+  const { records, strays } = openItems<Tracked>(items, now, hasShape);
+  return { records: records.map((record) => renameFinding(record, FROM_TABLE)), strays };
+}
 
-const openScans = (items: Item[], now: number): Opened<ScanRecord> =>
-  openItems(
-    items,
-    now,
-    ({ scannedAt, gaps, notes }) => typeof scannedAt === 'string' && [gaps, notes].every(Array.isArray),
-  );
+/** What the earliest scan records lack. Their schedule is not known, so it is taken to be the slowest one possible. */
+const UNRECORDED = {
+  periodMinutes: 24 * 60,
+  tookSeconds: 0,
+  skipped: [],
+  unread: ['the sources that the deployed version of ltaudit does not read'],
+  trackedGaps: [],
+};
+
+function openScans(items: Item[], now: number): ScanRecord[] {
+  const hasShape = ({ scannedAt, gaps, notes }: Item) =>
+    typeof scannedAt === 'string' && [gaps, notes].every(Array.isArray);
+  const { records } = openItems<ScanRecord>(items, now, hasShape);
+  return records.map((record) => renameScan({ ...UNRECORDED, ...record }, FROM_TABLE));
+}
 
 /** A sort key holds 1,024 bytes, which a group's name alone can fill. */
 const sortKey = ({ rule, resource: { type, id } }: Finding): string =>
@@ -51,7 +64,7 @@ export class FindingStore {
     const { records: findings, strays } = openFindings(items, now);
     for (const tracked of findings) this.stored.set(tracked.finding.id, tracked);
     const scans = state.filter(({ sk }) => sk === 'scan');
-    return { findings, lastScan: openScans(scans, now).records[0], strays };
+    return { findings, lastScan: openScans(scans, now)[0], strays };
   }
 
   /** Writes the findings that have changed or whose resource's history has, and the others once a day. */
@@ -80,7 +93,7 @@ export class FindingStore {
   private findingItem(tracked: Tracked): Item {
     const { finding, resolvedAt } = tracked;
     return {
-      ...tracked,
+      ...renameFinding(tracked, TO_TABLE),
       pk: partitionKey('FINDING', this.target),
       sk: sortKey(finding),
       rank: [rank(finding.severity), finding.account, finding.region, finding.rule].join('#'),
@@ -98,7 +111,7 @@ export class FindingStore {
     };
     const gaps = scan.gaps.map(({ resources, ...gap }) => gap);
     return {
-      ...scan,
+      ...renameScan(scan, TO_TABLE),
       ...keys,
       gaps,
       notes: scan.notes.slice(0, 100),
@@ -128,8 +141,5 @@ export const findingsWith = async (
   now: number,
 ): Promise<Opened<Tracked>> => openFindings(await byStatus(table, status, String(rank(severity))), now);
 
-/** A scan record that does not say what it left unread comes from a release with fewer sources and rules. */
-const OLDER_SCANNER = 'the sources that the deployed ltaudit is too old to read';
-
 export const lastScans = async (table: Table, now: number): Promise<ScanRecord[]> =>
-  openScans(await byStatus(table, 'scan', '0'), now).records.map((scan) => ({ unread: [OLDER_SCANNER], ...scan }));
+  openScans(await byStatus(table, 'scan', '0'), now);

@@ -50,7 +50,7 @@ export class Table {
     return pages.flat();
   }
 
-  /** A consistent read, since a run must see what the one before it told. */
+  /** A consistent read, since a run must see which alerts the one before it sent. */
   partition(pk: string, { mostPages, keysOnly }: { mostPages?: number; keysOnly?: true } = {}): Promise<Item[]> {
     const input = {
       KeyConditionExpression: 'pk = :pk',

@@ -53,7 +53,11 @@ export function addPrune(program: Command, finish: Finish): void {
     .option('--keep-last <n>', 'offer every version except the newest n', positiveCount)
     .option('--older-than <age>', 'offer the versions older than an age such as 30d, or than a date', pastTime)
     .option('--with-secrets', 'offer the versions whose user data holds a credential')
-    .option('--assume-no <kind...>', 'assume that unread users of these kinds need no version', several(userKind))
+    .option(
+      '--assume-no <kind...>',
+      'assume that nothing of these kinds uses the template, if they could not be read',
+      several(userKind),
+    )
     .addOption(regionOption())
     .addOption(fromOption())
     .addHelpText('after', GUIDE)

@@ -114,7 +114,7 @@ export function addScan(program: Command, finish: Finish): void {
     .option('--region <region...>', 'the regions to read, or all for the enabled ones', regionsOrAll)
     .option('--account <id...>', 'with --org: only these accounts', several(accountId))
     .addOption(fromOption().conflicts(['org', 'roleName']))
-    .option('--as-of <time>', 'judge as if it were this time', instant)
+    .option('--as-of <time>', 'evaluate the rules as of this time', instant)
     .addOption(
       new Option('--cache <dir>', 'remember what was read, so that the next scan reads only what is new').conflicts(
         'from',

@@ -34,7 +34,7 @@ export function pauseAdvice({ tool, principal }: Cause, resource: Resource, cont
   const managed = tool === 'crossplane' && managedResource(resource, context);
   if (managed)
     return [
-      'In the cluster that runs Crossplane, pause the managed resource. Remove the annotation once it is repaired:',
+      'In the cluster that runs Crossplane, pause the managed resource. Remove the annotation after the repair:',
       { command: ['kubectl', 'annotate', ...managed, 'crossplane.io/paused=true', '--overwrite'].join(' ') },
     ];
   return (

@@ -39,7 +39,7 @@ function diagnoseVersion(version: string, asked: string | undefined, cause: Caus
     repair: [
       "No call shows what was asked for, so look at the version in the caller's configuration. The usual cause is an alias.",
       advise(cause, 'alias-update'),
-      'If it is a number already, the cause is another.',
+      'If it is a number already, something else causes the updates.',
       advise(cause, 'number-update'),
     ],
   };

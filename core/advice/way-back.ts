@@ -36,6 +36,9 @@ export function wayBack(resource: Resource, suspect: Suspect, { tool }: Cause, c
     risks.length > 0 && `Be aware that version ${previous.version.number} ${list(risks)}.`,
     gone.length > 0 && `That version names ${list(gone, 3)}, which ltaudit did not find, so replace that first.`,
     inTool,
-    atOnce && [inTool ? 'Until that is applied, this goes back at once:' : 'This does that:', atOnce],
+    atOnce && [
+      inTool ? 'Until that is applied, this command rolls the group back at once:' : 'This command does that:',
+      atOnce,
+    ],
   ];
 }

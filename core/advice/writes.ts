@@ -36,7 +36,7 @@ export function repairNoops(noops: Step[], cause: Cause, template: Template, con
     const differences = noops.slice(-1).flatMap((step) => history.differences(step));
     const wasAdded = differences.some(({ field, before }) => others.includes(field) && before === undefined);
     const repair = (wasAdded && toolFix(cause.tool, 'added-default')) || 'Write it one way, or leave it out.';
-    return `Only the spelling of ${list(others)} differs: its order, or a default or empty value against none. ${repair}`;
+    return `The versions differ only in how ${list(others)} is written: in another order, or with a default or empty value that one of them leaves out. ${repair}`;
   }
   if (respelled.length > 0)
     return 'The UserData is the same script, packed anew. Give it a fixed MIME boundary, and gzip it without a time stamp or not at all.';
@@ -61,7 +61,7 @@ export const prune = ({ id }: Template, context: Context, ...flags: (string | nu
   command(context.inventory.target, 'ltaudit', 'prune', id, ...flags);
 
 export const pruneNoops = (template: Template, context: Context): Advice => [
-  'Print the commands that delete the no-ops:',
+  'Print the commands that delete the versions that change nothing:',
   prune(template, context),
 ];
 

@@ -130,7 +130,7 @@ function findOrigin(resource: Resource, context: Context): Origin {
 const knownOrigins = () => new Map<string, Origin>();
 
 /**
- * The cause, with the tool filled in from its marks when no user agent told it. A tag or a name shows who made the
+ * The cause, with the tool filled in from its marks when no user agent shows it. A tag or a name shows who made the
  * resource, not who made this write, so it counts only for a principal that can be that tool's.
  */
 export function withMarks(cause: Cause, resource: Resource, context: Context): Cause {

@@ -1,4 +1,4 @@
-/** What an edit does to templates that is no finding, and that a reviewer cannot read from the files. */
+/** What an edit does to templates that is not reported, and that a reviewer cannot read from the files. */
 import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { type Change, isGroup, isTemplate, type TemplateChange } from './change';

@@ -19,7 +19,7 @@ export interface FailedLaunches {
   isTrying?: boolean;
   desired?: number;
   inService?: number;
-  restsOn: Source[];
+  dependsOn: Source[];
 }
 
 /** Of EKS's health codes, those that mean that no new node can start. */
@@ -58,7 +58,7 @@ export function headcount(resource: Resource, context: Context): Pick<FailedLaun
 
 function* fromHealth(nodegroup: Nodegroup): Generator<FailedLaunches> {
   const { health, status } = nodegroup;
-  const common = { resource: nodegroupResource(nodegroup), restsOn: ['nodegroups'] as Source[] };
+  const common = { resource: nodegroupResource(nodegroup), dependsOn: ['nodegroups'] as Source[] };
   const blocking = health.filter(({ code }) => CANNOT_LAUNCH.has(code));
   for (const { code, message } of blocking) yield { ...common, seenIn: 'health', failure: { code, message } };
   // At creation, a code that would only degrade a running group is fatal too.
@@ -75,7 +75,7 @@ const fromEnvironments = ({ inventory }: Context): FailedLaunches[] =>
       seenIn: 'status',
       failure: { message: environment.statusReason },
       desired: environment.sizes?.desired,
-      restsOn: ['computeEnvironments'],
+      dependsOn: ['computeEnvironments'],
     }));
 
 function failuresSinceSuccess(activities: Activity[]): Activity[] {
@@ -90,7 +90,7 @@ function* fromGroup(name: string, activities: Activity[], context: Context): Gen
   const attempts = isSome(failed) ? failed : undefined;
   const message = failed.findLast((attempt) => attempt.message)?.message;
   const isTrying = activities.some((launch) => !hasEnded(launch) && launch.at >= (attempts?.[0].at ?? 0));
-  const common = { resource, attempts, isTrying, restsOn: ['groups', 'activities'] as Source[] };
+  const common = { resource, attempts, isTrying, dependsOn: ['groups', 'activities'] as Source[] };
 
   const suspension = launchSuspension(group);
   if (suspension?.by === 'aws')

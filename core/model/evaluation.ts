@@ -10,7 +10,7 @@ export interface Sighting {
   finding: Finding;
   timeline?: Timeline;
   /** The input that shows it. While part of that input is unread, a missing finding may still be there. */
-  restsOn: Source[];
+  dependsOn: Source[];
   /** For something that happened once: when it leaves the window. No all-clear is sent for that. */
   agesOutAt?: number;
   /** Ids of the separate things that it reports, such as credentials. A new one alerts again. */

@@ -28,29 +28,43 @@ const region = shaped(REGION_CODE, 'a region code such as us-east-1');
 const glob = z.string().min(1).max(300);
 
 const thresholds = strict({
-  windowDays: positive(7, 'How many days back loops, rolls and failures count.'),
-  loopCount: whole(4, 'How often something must happen to be a loop.', 2),
-  loopMinutes: positive(30, 'How long a loop must have lasted.'),
-  stoppedMinutes: positive(60, 'How long a loop must be silent to have stopped.'),
-  stoppedGaps: positive(5, 'For how many of its usual gaps a loop must be silent to have stopped.'),
-  fastPerDay: positive(24, 'The pace at which a loop is high, and at which churn and scaling repeats count.'),
-  templateRepeats: whole(2, 'How many repeats of a template version are a finding, short of a loop.'),
-  quotaShare: z.number().positive().max(1).default(0.8).describe('The share of a quota in use that is a finding.'),
-  quotaDays: positive(30, 'A quota that will be reached within this many days is a finding.'),
+  windowDays: positive(7, 'How many days of history the rules look at.'),
+  loopCount: whole(4, 'How many times something must happen to count as a loop.', 2),
+  loopMinutes: positive(30, 'For how many minutes it must have gone on to count as a loop.'),
+  stoppedMinutes: positive(60, 'For how many minutes a loop must be silent to count as stopped.'),
+  stoppedGaps: positive(5, 'For how many of its usual intervals a loop must also be silent to count as stopped.'),
+  fastPerDay: positive(
+    24,
+    'From how many times a day a loop has high severity. Real changes and repeated resizes are reported only from this rate on.',
+  ),
+  templateRepeats: whole(
+    2,
+    'How many node group updates to the version that it already has give a low finding, when they are too few to be a loop.',
+  ),
+  quotaShare: z
+    .number()
+    .positive()
+    .max(1)
+    .default(0.8)
+    .describe('A quota is reported when this share of it is in use.'),
+  quotaDays: positive(30, 'A quota is reported when it will be reached within this many days.'),
   quotaCriticalDays: positive(3, 'A quota that will be reached within this many days is critical.'),
-  trendWrites: whole(24, 'How many writes a forecast needs.', 2),
-  stuckHours: positive(12, 'How long an update, or a refresh beyond its planned waits, may be in progress.'),
-  failingMinutes: positive(15, "How long a group's launches must have been failing."),
-  staleDays: positive(7, 'How long a real change may take to reach a group.'),
-  throttledMinutes: whole(10, 'In how many different minutes of a day calls must be throttled.'),
-  longHistory: whole(1000, "How many updates make a node group's history a risk."),
+  trendWrites: whole(24, 'How many writes ltaudit must have seen to forecast when a quota will be reached.', 2),
+  stuckHours: positive(
+    12,
+    'After how many hours an update or an instance refresh counts as stuck. A refresh gets its planned waits on top.',
+  ),
+  failingMinutes: positive(15, "For how many minutes a group's launches must have been failing to be reported."),
+  staleDays: positive(7, 'After how many days a change that has not reached a group is reported.'),
+  throttledMinutes: whole(10, 'In how many different minutes of a day calls must be throttled to be reported.'),
+  longHistory: whole(1000, "From how many updates on a node group's history is reported as too long."),
 });
 
 const quotas = strict({
   versionsPerTemplate: whole(10_000, 'How many versions a template may store.'),
   templatesPerRegion: whole(5000, 'How many templates a region may hold.'),
   versionWriteBurst: whole(100, "The size of CreateLaunchTemplateVersion's token bucket."),
-  versionWritesPerSecond: positive(5, 'The refill rate of that bucket.'),
+  versionWritesPerSecond: positive(5, 'How many tokens that bucket regains each second.'),
 });
 
 const mute = strict({
@@ -89,7 +103,7 @@ const perAccount = {
     .array(z.email({ pattern: z.regexes.html5Email, error: ({ input }) => `"${input}" is not a mail address.` }))
     .max(100)
     .optional()
-    .describe('Addresses that get the digest.'),
+    .describe('Mail addresses that get the alerts.'),
   slackSecret: shaped(/^(?!https?:)[\w/+=.@-]{1,512}$/, 'the name of a secret')
     .optional()
     .describe("The name of the Secrets Manager secret that holds a Slack incoming webhook's address."),
@@ -104,12 +118,17 @@ const perAccount = {
     .describe('An existing topic to publish to.'),
   kmsKeyArn: shaped(/^arn:[\w-]+:kms:[\w-]+:\d{12}:key\/[\w-]+$/, "a KMS key's ARN")
     .optional()
-    .describe('A customer key for the table, the topic and the queues.'),
+    .describe('A customer managed KMS key for the table, the topic and the queues.'),
   regions: z.array(region).min(1).max(50).optional().describe("The regions to audit. Default: the stack's own."),
   eventBus: shaped(/^(arn:[\w-]+:events:[\w-]+:\d{12}:event-bus\/)?[\w.-]{1,256}$/, "an event bus's name or ARN")
     .optional()
     .describe('An EventBridge bus, by name or ARN, that gets one event for each change of a finding.'),
-  securityHub: z.boolean().optional().describe('Whether to keep Security Hub CSPM in step. Default: false.'),
+  securityHub: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether to send findings to Security Hub CSPM, and archive them there when they are resolved. Default: false.',
+    ),
   tags: z
     .record(tagKey, tagText.max(256), {
       error: (issue) => (issue.code === 'invalid_key' ? issue.issues[0]?.message : undefined),
@@ -122,7 +141,7 @@ const perAccount = {
     "a managed policy's name or ARN",
   )
     .optional()
-    .describe('A managed policy, by name or ARN, that bounds every role of the stack.'),
+    .describe('A managed policy, by name or ARN, to set as the permissions boundary of every role in the stack.'),
 };
 
 const account = strict({
@@ -134,30 +153,34 @@ const account = strict({
 export const settingsSchema = strict({
   $schema: z.string().optional().describe('Where editors find this schema.'),
   formatVersion: z.literal(1, 'This config is for a newer ltaudit.').default(1).describe("This file's format."),
-  thresholds: thresholds.prefault({}).describe('When rules fire.'),
+  thresholds: thresholds.prefault({}).describe('The numbers that decide when a rule reports something. See below.'),
   quotas: quotas.prefault({}).describe("The account's quotas, where they differ from the defaults."),
   disabledRules: z.array(oneOf('rule', RULE_IDS)).default([]).describe('Rules that do not run.'),
   skipSources: z
     .array(oneOf('source', SKIPPABLE_SOURCES))
     .default([])
-    .describe('What not to read, for a role that lacks the permission. Each gives a note, and no gap.'),
-  maxRate: positive(5, 'Calls a second to EC2. The other services scale with it.'),
-  alertLevel: oneOf('severity', SEVERITIES).default('medium').describe('The least severity that alerts.'),
+    .describe(
+      'Kinds of data not to read, for a role that lacks the permission. The report notes each one, and still counts as complete.',
+    ),
+  maxRate: positive(5, 'The most calls a second to EC2. The limits for other services scale with it.'),
+  alertLevel: oneOf('severity', SEVERITIES).default('medium').describe('The lowest severity that sends an alert.'),
   mute: z.array(mute).max(5000).default([]).describe('Findings that are listed, but neither alert nor fail a scan.'),
   ownerTags: z
     .array(z.string().min(1).max(128))
     .max(50)
     .default(['owner', 'team'])
-    .describe("The tags that name a resource's team, in any letter case. The first that it has wins."),
+    .describe("The tags that name a resource's team, in any letter case. The first one that a resource has is used."),
   retentionDays: whole(400, 'How many days a resolved finding stays in the table.'),
   scheduleMinutes: z.int().min(5).max(1440).default(15).describe('Minutes between scans.'),
-  keepTable: z.boolean().default(true).describe('Whether the table outlives the stack.'),
+  keepTable: z.boolean().default(true).describe('Whether the table is kept when the stack is deleted.'),
   ...perAccount,
   accounts: z
     .array(account)
     .max(1000)
     .optional()
-    .describe('One stack for each; what an entry leaves out comes from above.'),
+    .describe(
+      'Deploys one stack to each of these accounts. An entry inherits the top-level settings that it does not set.',
+    ),
 });
 
 /** The config with every default filled in. */

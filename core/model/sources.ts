@@ -1,4 +1,4 @@
-/** The kinds of input that rules rest on. Messages, saved input and the deployed role all follow from this table. */
+/** The kinds of input that rules depend on. Messages, saved input and the deployed role all follow from this table. */
 
 interface SourceDescription {
   /** What messages call its records. */

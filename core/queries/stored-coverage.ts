@@ -7,7 +7,7 @@ import type { Tracked } from '../tracking/life-cycle';
 import type { ScanRecord } from '../tracking/scan-record';
 import { groupBy } from '../util/collections';
 import { duration, formatTime } from '../util/text';
-import { DAY, MINUTE, SECOND } from '../util/time';
+import { MINUTE, SECOND } from '../util/time';
 import { byTarget, type Missed, missedPlace, type Place, scanCoverage, targetName } from './coverage';
 
 /** One deployment's table, and where that is. */
@@ -31,8 +31,6 @@ export interface Filters {
 }
 
 const PERIODS_UNTIL_STALE = 3;
-/** For a record that does not give its period: the longest that there can be. */
-const LONGEST_PERIOD = DAY;
 
 export const isWanted = ({ account, region }: Target, filters: Filters): boolean =>
   (filters.account?.includes(account) ?? true) && (filters.inRegion?.includes(region) ?? true);
@@ -44,10 +42,9 @@ const uncovered = (place: Place, reason: 'stale' | 'not-deployed', message: stri
 
 /** The age counts from the scan's end, since one scan can last longer than a period. */
 function scannedRow(place: Place, scan: ScanRecord, now: number): Row {
-  const { scannedAt, periodMinutes, tookSeconds = 0 } = scan;
+  const { scannedAt, periodMinutes, tookSeconds } = scan;
   const began = Date.parse(scannedAt);
-  const period = periodMinutes ? periodMinutes * MINUTE : LONGEST_PERIOD;
-  if (now - began - tookSeconds * SECOND <= PERIODS_UNTIL_STALE * period)
+  if (now - began - tookSeconds * SECOND <= PERIODS_UNTIL_STALE * periodMinutes * MINUTE)
     return { coverage: scanCoverage(place, scan) };
   const when = `${duration(now - began)} ago, at ${formatTime(began)}`;
   const message = `${targetName(place)} was last scanned ${when}, so its findings are stale. See "No finished scan" in the runbook.`;

@@ -24,7 +24,9 @@ function reasonForDoubt(tracked: Tracked, scan: ScanRecord | undefined, state?: 
   if (!scan || state === 'stale') return 'Its account and region have not been scanned recently';
   if (tracked.lastSeen >= scan.scannedAt) return undefined;
   if (isInDoubt(tracked, scan.gaps)) return 'The last scan could not read everything that this finding depends on';
-  return tracked.cleanScans > 0 ? 'The last scan did not find it, and it will be resolved if that holds' : undefined;
+  return tracked.cleanScans > 0
+    ? 'The last scan did not find it, and it will be resolved if the next scans agree'
+    : undefined;
 }
 
 /** A finding that the last scan did not confirm says so, and loses its outlook, which is a forecast from old data. */

@@ -98,7 +98,7 @@ function firstWriter({ resource, attempts }: FailedLaunches, context: Context): 
 }
 
 function* observeFailure(failed: FailedLaunches, context: Context): Generator<Seen> {
-  const { resource, seenIn, failure, attempts, desired, inService, restsOn } = failed;
+  const { resource, seenIn, failure, attempts, desired, inService, dependsOn } = failed;
   const found = diagnose(failure);
   if (isExplainedByDangling(failed, found?.kind, context)) return;
   const isEnvironment = resource.type === 'compute-environment';
@@ -125,7 +125,7 @@ function* observeFailure(failed: FailedLaunches, context: Context): Generator<Se
     },
     since: attempts?.[0].at,
     outlook: isEnvironment ? 'It runs no jobs.' : 'It cannot grow, and an instance that it loses is not replaced.',
-    restsOn,
+    dependsOn,
   };
   yield withSuspect(seen, { ...describeTrouble(failed, context), diagnosis: found }, context);
 }
@@ -165,7 +165,8 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
     cause: unmet.length > 0 ? UNKNOWN : causeOfVersions([version], template, context),
     fix: {
       repair: [
-        mayBeShared && 'If another account shares that security group, all may be well: ask its owner.',
+        mayBeShared &&
+          'If another account shares that security group with this one, it may still exist: ask its owner.',
         ...uniq(unmet.map(({ source }) => diagnosis(NEEDS[source].kind).repair)),
         unmet.length === 0 &&
           'Write a version with an `ImageId`, or point the group back at one that has it. Only EKS and Batch pick an image themselves.',
@@ -176,7 +177,7 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
     outlook: 'Nothing fails until it next scales out or replaces an instance.',
     // What is gone was read some time ago, and may be back.
     rereads: [{ source: user.source, id: user.id }, ...unmet.map(({ source, id, name }) => ({ source, id, name }))],
-    restsOn: ['templates', 'versions', user.source, ...uniq(unmet.map(({ source }) => source))],
+    dependsOn: ['templates', 'versions', user.source, ...uniq(unmet.map(({ source }) => source))],
   };
   const asked = { id: template.id, version: String(version.number), at: context.now };
   return withSuspect(seen, { asked, diagnosis: diagnosis(NEEDS[first[0]?.source ?? 'images'].kind) }, context);
@@ -186,10 +187,10 @@ export const cannotLaunch: Rule<CannotLaunchEvidence> = {
   id: 'cannot-launch',
   on: 'node group, Auto Scaling group, compute environment, fleet',
   severities:
-    'critical when seen, or medium for lack of capacity, addresses or quota; high when foreseen or for an invalid compute environment with no work, or low for a security group that another account may own',
+    'critical when launches are failing, or medium if they fail for lack of capacity, addresses or quota; high when the next launch will fail, or for an invalid compute environment with no work; low for a missing security group that another account may own',
   summary: 'A group cannot start an instance.',
   means:
-    "ltaudit sees this when a node group's health says so or it could not be created, when a Batch compute environment is `INVALID`, when a group's launches have failed for 15 minutes with no success since, or when AWS has suspended the group for that. If under half of the group is in service, three failures over 5 minutes are enough. A group that has all the instances it wants is not reported. ltaudit also foresees it, before any launch fails, when the version that the group would launch names an image, key pair or security group that is gone, or gives an Auto Scaling group no image.",
+    "ltaudit sees this when a node group's health says so or it could not be created, when a Batch compute environment is `INVALID`, when a group's launches have failed for 15 minutes with no success since, or when AWS has suspended the group for that. If under half of the group is in service, three failures over 5 minutes are enough. A group that has all the instances it wants is not reported. ltaudit also predicts it, before any launch fails, when the version that the group would launch names an image, key pair or security group that is gone, or gives an Auto Scaling group no image.",
   matters: 'The instances that run keep running, so nobody notices until a scale-out or a replacement fails.',
   confirm: [
     'aws autoscaling describe-scaling-activities --auto-scaling-group-name GROUP --max-items 5',

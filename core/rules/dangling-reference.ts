@@ -89,7 +89,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
           ...users.map(({ source, id }) => ({ source, id })),
           ...uses.map(({ reference: { id, name } }) => ({ source: 'templates' as const, id, name })),
         ],
-        restsOn: ['templates', 'versions', ...uniq(users.map(({ source }) => source))],
+        dependsOn: ['templates', 'versions', ...uniq(users.map(({ source }) => source))],
       };
     }
   },

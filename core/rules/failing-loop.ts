@@ -160,8 +160,8 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
     loop,
     loops: [incident, ...others].flatMap((one) => one.parts ?? one).map(describePart),
     since: loop.first,
-    outlook: `${action === 'CreateFleet' ? 'This caller starts no instance' : 'The change is not made'} for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
-    restsOn: RESTS_ON[source] ?? [source],
+    outlook: `${action === 'CreateFleet' ? 'This caller will not get any instance' : 'The change will not be applied'} for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
+    dependsOn: RESTS_ON[source] ?? [source],
   };
   return withSuspect(seen, incident.trouble, context);
 }

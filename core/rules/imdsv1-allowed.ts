@@ -5,7 +5,8 @@ import { checkSettings, type SettingEvidence } from './setting-check';
 export const imdsv1Allowed: Rule<SettingEvidence> = {
   id: 'imdsv1-allowed',
   on: 'template',
-  severities: 'medium; low when only the default lags behind the fix; info when it is left to inherit',
+  severities:
+    'medium; low when only an unused default version still has the setting; info when the version does not set it',
   summary: 'A version in use allows IMDSv1.',
   means:
     'A version in use sets `HttpTokens: optional`, so its instances answer metadata requests that carry no session token. If it does not set `HttpTokens` at all, the account and the image decide, and the finding is info. A version is in use when a group, fleet or compute environment launches from it, or it is the default of a template that none of them names.',

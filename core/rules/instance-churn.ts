@@ -50,7 +50,7 @@ export const instanceChurn: Rule<ChurnEvidence> = {
   means:
     'In the last 2 hours, over 30 minutes or more, a health check ended at least 4 instances within 30 minutes of their launch, and those are at least half of the instances launched. Instances that report themselves unhealthy or shut down count only if the version before ran for a day without that, since build machines do both on purpose. Spot interruptions, scale-in, refreshes, rebalancing and warm pools never count.',
   matters:
-    'Every launch succeeds and the group looks full, but its new instances never do any work. You pay for them, and the next loss of an old instance is not made up.',
+    'Every launch succeeds and the group looks full, but its new instances never do any work. You pay for them, and when an old instance is lost, nothing takes over its work.',
   confirm: ['aws autoscaling describe-scaling-activities --auto-scaling-group-name GROUP --max-items 20'],
   fix: `${READ_THE_LOGS} If it only starts slowly, raise the health check grace period.`,
   needs: [['activities']],
@@ -83,7 +83,7 @@ export const instanceChurn: Rule<ChurnEvidence> = {
           loop,
           since: began,
           outlook: 'Each replacement fails in the same way.',
-          restsOn: ['groups', 'activities'],
+          dependsOn: ['groups', 'activities'],
         },
         { began },
         context,

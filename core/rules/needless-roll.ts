@@ -39,7 +39,7 @@ type RollEvidence =
     };
 
 const GENERAL_FIXES = {
-  'needless-roll': "Pin the group's version until a real change comes.",
+  'needless-roll': "Pin the group's version until there is a real change.",
   'tag-roll': 'Tag running instances in place, and let the next real change carry the new tags.',
   'refresh-loop': 'Have the caller start a refresh only when the launch data has changed, or pass `SkipMatching`.',
 };
@@ -125,7 +125,7 @@ function* observe(
     since: needless[0].at,
     outlook: 'The next such version replaces every node again.',
     agesOutAt: at + windowMs(context),
-    restsOn: resource.type === 'nodegroup' ? NODEGROUP_SOURCES : GROUP_SOURCES,
+    dependsOn: resource.type === 'nodegroup' ? NODEGROUP_SOURCES : GROUP_SOURCES,
   };
 }
 
@@ -157,7 +157,7 @@ function* observeLoop(group: Group, context: Context): Generator<Observation<Rol
     loop,
     since: loop.first,
     outlook: 'No instance lives longer than the time between two refreshes.',
-    restsOn: GROUP_SOURCES,
+    dependsOn: GROUP_SOURCES,
   };
 }
 

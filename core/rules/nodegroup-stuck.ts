@@ -46,14 +46,14 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
   const { target } = context.inventory;
   const [cluster = '', name = ''] = nodegroup.name.split('/');
   const verify = ({ id }: Update) => [
-    'See how the update stands:',
+    'Check the status of the update:',
     command(target, 'aws', 'eks', 'describe-update', '--name', cluster, '--nodegroup-name', name, '--update-id', id),
   ];
   const common = { resource: nodegroupResource(nodegroup), severity: 'medium' } as const;
-  const about = (update: Update): Pick<Observation, 'cause' | 'since' | 'restsOn'> => ({
+  const about = (update: Update): Pick<Observation, 'cause' | 'since' | 'dependsOn'> => ({
     cause: causeOfUpdates([update], nodegroup, context),
     since: update.at,
-    restsOn: ['nodegroups', 'updates'],
+    dependsOn: ['nodegroups', 'updates'],
   });
 
   const overdue = context.now - context.thresholds.stuckHours * HOUR;
@@ -128,7 +128,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
           verify: scanAgain(target),
         },
         outlook: 'Updates fail until the versions agree.',
-        restsOn: ['nodegroups'],
+        dependsOn: ['nodegroups'],
       },
       { isNotTheTemplate: true },
       context,
@@ -151,7 +151,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
           verify: scanAgain(target),
         },
         outlook: 'Updates and launches may fail for as long as EKS reports this.',
-        restsOn: ['nodegroups'],
+        dependsOn: ['nodegroups'],
       },
       { diagnosis },
       context,

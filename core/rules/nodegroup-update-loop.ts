@@ -49,8 +49,9 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
         repair: [repair, offerUpgrade(explanation.cause)],
         verify: verifyAdvice(context.inventory.target, explanation.resource),
       },
-      outlook: 'Its history keeps growing until loading it answers 429, and a real update must wait its turn.',
-      restsOn: ['nodegroups', 'updates'],
+      outlook:
+        'Its update history keeps growing until EKS throttles requests to load it (HTTP 429), and real updates have to wait behind the repeats.',
+      dependsOn: ['nodegroups', 'updates'],
     };
   }
 
@@ -66,17 +67,17 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
     evidence: { count: ofVersion.length, ...evidence },
     fix: { repair, verify: 'The next run that changes nothing should start no update.' },
     agesOutAt: oldestThatCounts.at + windowMs(context),
-    restsOn: ['nodegroups', 'updates'],
+    dependsOn: ['nodegroups', 'updates'],
   };
 }
 
 export const nodegroupUpdateLoop: Rule<RepeatEvidence> = {
   id: 'nodegroup-update-loop',
   on: 'node group',
-  severities: 'high at 24 a day, else medium; low short of a loop',
+  severities: 'high at 24 or more a day, otherwise medium; low when it happened too rarely to be a loop',
   summary: 'A node group keeps being updated to what it already has.',
   means:
-    "A tool keeps sending the node group the same update as its last successful one. Usually it asks for `$Latest` or `$Default`, EKS answers with a number, and the tool sees a difference for ever. Updates that reset the desired size count only at 24 a day, and mean a fight with an autoscaler unless the group's size is fixed. It is low when it is no loop, but a template version was repeated twice in 7 days.",
+    "A tool keeps sending the node group the same update as its last successful one. Usually it asks for `$Latest` or `$Default`, EKS answers with a number, and the tool sees a difference for ever. Updates that reset the desired size count only at 24 a day, and mean a fight with an autoscaler unless the group's size is fixed. The finding is low when there is no loop, but a template version was repeated twice in 7 days.",
   matters:
     "Each update blocks the next one and may replace nodes. EKS never shortens a node group's history, and a long one fails to load.",
   confirm: [

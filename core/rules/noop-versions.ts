@@ -28,7 +28,7 @@ function advise(noops: Step[], cause: Cause, template: Template, context: Contex
   const loop = noopLoop(template, context);
   if (loop) return fixNoopLoop(loop, template, context);
   return {
-    repair: ['The no-ops need no repair unless more come.', repairNoops(noops, cause, template, context)],
+    repair: ['These versions need no repair unless more are written.', repairNoops(noops, cause, template, context)],
     cleanUp: pruneNoops(template, context),
     verify: scanAgain(context.inventory.target),
   };
@@ -72,7 +72,7 @@ export const noopVersions: Rule<NoopEvidence> = {
         cause,
         fix: advise(noops, cause, template, context),
         since: noops[0].version.at,
-        restsOn: ['templates', 'versions'],
+        dependsOn: ['templates', 'versions'],
       };
     }
   },

@@ -4,7 +4,7 @@ import { checkSettings, type SettingEvidence } from './setting-check';
 export const publicIp: Rule<SettingEvidence> = {
   id: 'public-ip',
   on: 'template',
-  severities: 'medium; low when only the default lags behind the fix',
+  severities: 'medium; low when only an unused default version still has the setting',
   summary: 'A version in use asks for a public address.',
   means:
     'A version in use sets `AssociatePublicIpAddress: true`, so each of its instances gets a public address, whatever the subnet says.',

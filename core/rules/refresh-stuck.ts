@@ -37,7 +37,7 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
     },
     cause: withMarks(causeOfCalls([refresh], context.succeeded(group.name, 'StartInstanceRefresh')), resource, context),
     since: refresh.at,
-    restsOn: ['groups' as const, 'refreshes' as const],
+    dependsOn: ['groups' as const, 'refreshes' as const],
   });
   const repair = ({ reason }: DatedRefresh) => [
     awsSays(reason),
@@ -97,7 +97,7 @@ export const refreshStuck: Rule<RefreshEvidence> = {
   severities: 'medium',
   summary: "A group's instance refresh hangs or has failed.",
   means:
-    'A refresh is still going 12 hours beyond its bake time and checkpoint delays, or the newest one failed or was rolled back in the last 7 days. One that a person cancelled is no finding, and refreshes that fail again and again are `failing-loop` instead.',
+    'A refresh is still going 12 hours beyond its bake time and checkpoint delays, or the newest one failed or was rolled back in the last 7 days. One that a person cancelled is not reported, and refreshes that fail again and again are `failing-loop` instead.',
   matters: 'Most tools start a refresh and do not wait for it, so the apply looks fine while the change never arrives.',
   confirm: ['aws autoscaling describe-instance-refreshes --auto-scaling-group-name GROUP --max-items 3'],
   fix: `${FIND_THE_BLOCKER} The refresh's status reason tells which. Fix that, then start another refresh.`,

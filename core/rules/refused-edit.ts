@@ -107,7 +107,7 @@ function* observe(calls: Some<TrailEvent>, context: Context): Generator<Observat
       since: first,
       outlook: `The resource keeps its old settings${isAbandoned ? ', and nothing will try again' : ' until the edit is corrected and sent again'}.`,
       agesOutAt: at + windowMs(context),
-      restsOn: ['events', record.source],
+      dependsOn: ['events', record.source],
     },
     troubleOfCall(call),
     context,

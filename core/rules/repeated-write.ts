@@ -66,7 +66,7 @@ function* observe(
     loop,
     since: loop.first,
     outlook: "The calls use up the account's rate limit, and overwrite any change that someone else makes.",
-    restsOn: ['events', resource.type === 'launch-template' ? 'templates' : 'groups'],
+    dependsOn: ['events', resource.type === 'launch-template' ? 'templates' : 'groups'],
   };
 }
 

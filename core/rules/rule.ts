@@ -20,7 +20,7 @@ export interface Observation<E extends Evidence = Evidence>
   /** Where one finding reports several loops: each of them, so that `verify` can judge them one by one. */
   loops?: ObservedLoop[];
   /** The input that shows it. While part of that is unread, its absence does not mean that it is over. */
-  restsOn: Source[];
+  dependsOn: Source[];
   /** What must be read afresh, in this order, before it alerts: what was remembered may since have changed. */
   rereads?: Reread[];
   /** For something that happened once: when it leaves the window, which is no news. */

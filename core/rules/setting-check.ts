@@ -94,7 +94,7 @@ function observe(
       verify: scanAgain(context.inventory.target),
     },
     since: origin.at,
-    restsOn: ['templates', 'versions', ...USER_SOURCES],
+    dependsOn: ['templates', 'versions', ...USER_SOURCES],
   };
 }
 

@@ -56,7 +56,7 @@ function observe(inUse: VersionInUse, template: Template, context: Context): Obs
     since: version.at,
     outlook: 'New instances launch without them.',
     agesOutAt: version.at + windowMs(context),
-    restsOn: ['templates', 'versions', ...USER_SOURCES],
+    dependsOn: ['templates', 'versions', ...USER_SOURCES],
   };
 }
 

@@ -97,7 +97,7 @@ export const sizeReset: Rule<ResetEvidence> = {
         since: resets[0].at,
         outlook: 'The next deployment terminates busy instances again.',
         agesOutAt: oldestThatCounts.at + windowMs(context),
-        restsOn: ['groups', 'activities', 'events'],
+        dependsOn: ['groups', 'activities', 'events'],
       };
     }
   },

@@ -71,7 +71,7 @@ function observe(lags: Some<Lag>, user: Group | ComputeEnvironment, context: Con
     },
     since,
     outlook: staleInstances ? 'They keep it until something replaces them.' : 'New instances lack the change too.',
-    restsOn: ['templates', 'versions', 'groups', isGroup ? 'refreshes' : 'computeEnvironments'],
+    dependsOn: ['templates', 'versions', 'groups', isGroup ? 'refreshes' : 'computeEnvironments'],
   };
 }
 

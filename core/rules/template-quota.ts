@@ -57,7 +57,7 @@ export const templateQuota: Rule<TemplateQuotaEvidence> = {
   severities: 'high; critical within 3 days',
   summary: 'A region is running out of launch templates.',
   means:
-    'A region may hold 5,000 templates. This one holds 4,000, or will be full within 30 days at its present pace, or EKS reports that it is full. The forecast needs 24 new templates over at least a day. The finding names the prefix and the creator of the templates that pile up.',
+    'A region may hold 5,000 templates. This one holds 4,000, or will be full within 30 days at its current rate, or EKS reports that it is full. The forecast needs 24 new templates over at least a day. The finding names the prefix and the creator of the templates that pile up.',
   matters: 'In a full region nobody can create a template or a node group, and Karpenter cannot launch nodes.',
   confirm: ["aws ec2 describe-launch-templates --output json --query 'length(LaunchTemplates)'"],
   fix: 'Have the creator delete each template once it no longer needs it.',
@@ -94,7 +94,7 @@ export const templateQuota: Rule<TemplateQuotaEvidence> = {
         verify: scanAgain(target),
       },
       outlook: `${use.when}, EC2 refuses every new template in the region.`,
-      restsOn: reported ? ['templates', 'nodegroups'] : ['templates'],
+      dependsOn: reported ? ['templates', 'nodegroups'] : ['templates'],
     };
   },
 };

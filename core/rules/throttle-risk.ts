@@ -80,8 +80,8 @@ function* throttledCalls(context: Context): Generator<Observation<ThrottleEviden
       ].flat(),
     },
     since: throttled[0].at,
-    outlook: 'Everyone in the account who makes that call is slowed or refused with it.',
-    restsOn: ['events'],
+    outlook: 'AWS throttles every caller in the account that makes the same call.',
+    dependsOn: ['events'],
   };
 }
 
@@ -115,9 +115,9 @@ function* writeBurst(context: Context): Generator<Observation<ThrottleEvidence>>
     cause,
     fix: { repair: [`Spread out the writes to ${list(templates, 3)}.`, toolFix(cause.tool, 'throttled'), OTHER_WAYS] },
     since: start,
-    outlook: 'A burst that empties the bucket is refused.',
+    outlook: 'If a burst uses up all the tokens, EC2 throttles further writes.',
     agesOutAt: start + DAY,
-    restsOn: ['templates', 'versions'],
+    dependsOn: ['templates', 'versions'],
   };
 }
 
@@ -156,7 +156,7 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
         verify: scanAgain(context.inventory.target),
       },
       outlook: 'EKS may fail to scale or update the group.',
-      restsOn: ['nodegroups'],
+      dependsOn: ['nodegroups'],
     };
   }
   if (updateCount < context.thresholds.longHistory) return;
@@ -174,8 +174,8 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
         : 'The history has stopped growing, so nothing is needed while it still loads.',
       cleanUp: 'A history cannot be shortened: replace the node group if loading it fails.',
     },
-    outlook: 'The console, and any tool that loads the whole history, can get 429.',
-    restsOn: ['nodegroups', 'updates'],
+    outlook: 'EKS may throttle the console, and any tool that loads the whole history.',
+    dependsOn: ['nodegroups', 'updates'],
   };
 }
 
@@ -183,7 +183,7 @@ export const throttleRisk: Rule<ThrottleEvidence> = {
   id: 'throttle-risk',
   on: 'region, node group',
   severities: 'low to high',
-  summary: 'AWS is refusing calls for coming too fast, or soon will.',
+  summary: 'AWS is throttling calls, or soon will.',
   means:
     'For a region: in 10 different minutes of the last day, AWS throttled calls about templates or groups (high), or a burst of new versions used half of what EC2 allows at once (medium). For a node group: its health reports a rate limit (high), or its history holds 1,000 updates, which is enough for loading it to fail (medium while it grows, else low).',
   matters: 'The whole account shares each rate limit, so one noisy caller delays every deploy and every scale-out.',

@@ -4,7 +4,8 @@ import { checkSettings, type SettingEvidence } from './setting-check';
 export const unencryptedVolume: Rule<SettingEvidence> = {
   id: 'unencrypted-volume',
   on: 'template',
-  severities: 'medium; low when only the default lags behind the fix; info when it is left to inherit',
+  severities:
+    'medium; low when only an unused default version still has the setting; info when the version does not set it',
   summary: 'A version in use asks for an unencrypted volume.',
   means:
     "A version in use sets `Encrypted: false` on a disk. If it does not set `Encrypted` at all, the account and the disk's snapshot decide, and the finding is info.",

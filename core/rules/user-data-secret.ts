@@ -55,7 +55,7 @@ function advise(template: Template, { tool }: Cause, context: Context): Fix {
     repair:
       (latest && holdsSecret(latest)) || isRancherTemplate(template)
         ? [fetchIt, toolFix(tool, 'user-data-secret')]
-        : `No credential was found in the latest version, ${latest?.number}. The default and every user must be on such a version before the others can go.`,
+        : `No credential was found in the latest version, ${latest?.number}. Before the other versions can be deleted, the default and every group must be on a version without it.`,
     cleanUp: ['Print the commands that delete the versions that hold it:', prune(template, context, '--with-secrets')],
     verify,
   };
@@ -115,7 +115,7 @@ export const userDataSecret: Rule<SecretEvidence> = {
         fix: advise(template, cause, context),
         since: origin.at,
         outlook: 'It stays readable until every version that holds it is deleted.',
-        restsOn: ['templates', 'versions'],
+        dependsOn: ['templates', 'versions'],
         // After a read that was cut short, the rest of the old credentials would look new.
         parts: hasFailed(template.read) ? undefined : [...credentials.keys()].slice(-MOST_TRACKED),
       };

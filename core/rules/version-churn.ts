@@ -46,7 +46,7 @@ export const versionChurn: Rule<ChurnEvidence> = {
           cleanUp: unlessPruned(pruneOldest(template, context), template, context),
           verify: verifyAdvice(context.inventory.target, resource),
         },
-        restsOn: ['templates', 'versions'],
+        dependsOn: ['templates', 'versions'],
       };
     }
   },

@@ -79,7 +79,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
     loop,
     since: loop.first,
     outlook: 'New instances get whichever value was written last.',
-    restsOn: ['templates', 'versions'],
+    dependsOn: ['templates', 'versions'],
   };
 }
 
@@ -106,17 +106,17 @@ function observeUndoing(template: Template, context: Context): Observation<Flapp
     since: version.at,
     outlook: 'Instances launched from that version lack the change.',
     agesOutAt: version.at + windowMs(context),
-    restsOn: ['templates', 'versions'],
+    dependsOn: ['templates', 'versions'],
   };
 }
 
 export const versionFlapping: Rule<FlappingEvidence> = {
   id: 'version-flapping',
   on: 'template',
-  severities: 'high at 24 a day, else medium; low short of a loop',
+  severities: 'high at 24 or more a day, otherwise medium; low when it happened too rarely to be a loop',
   summary: 'Writers undo each other.',
   means:
-    "The template keeps going back to what it held before: A, B, A, B. Usually two tools each believe that they own a field. It is low when it is no loop, but in the last 7 days one role undid another's change, as when an apply puts back the image that a pipeline had replaced. A role that rolls back its own change is not reported.",
+    "The template keeps going back to what it held before: A, B, A, B. Usually two tools each believe that they own a field. The finding is low when there is no loop, but in the last 7 days one role undid another's change, as when an apply puts back the image that a pipeline had replaced. A role that rolls back its own change is not reported.",
   matters:
     'What a new instance gets depends on who wrote last, so a patch can vanish unnoticed. Every round can also replace the instances.',
   confirm: [

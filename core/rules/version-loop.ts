@@ -25,7 +25,7 @@ function describe(loop: NoopLoop): string {
 export const versionLoop: Rule<VersionLoopEvidence> = {
   id: 'version-loop',
   on: 'template',
-  severities: 'high at 24 a day, else medium',
+  severities: 'high at 24 or more a day, otherwise medium',
   summary: 'Something keeps writing versions that change nothing.',
   means:
     'A tool wrongly believes that the template differs from what it wants, and writes the same version again and again. Some controllers delete old versions as they go, so few are stored. Then it is enough that the newest version changes nothing, is under an hour old, and that the version numbers rise by 24 a day.',
@@ -56,7 +56,7 @@ export const versionLoop: Rule<VersionLoopEvidence> = {
         loop,
         since: loop.first,
         outlook: 'Until the writer is fixed, real edits get harder to find.',
-        restsOn: ['templates', 'versions'],
+        dependsOn: ['templates', 'versions'],
       };
     }
   },

@@ -1,5 +1,5 @@
 import { type CopyEvidence, copyEvidence, whoseCopy } from '../advice/copies';
-import { pauseAdvice } from '../advice/pause';
+import { offerUpgrade, pauseAdvice } from '../advice/pause';
 import { type Fix, scanAgain, verifyAdvice } from '../advice/steps';
 import { pruneNoops, pruneOldest, repairChurn, repairNoops } from '../advice/writes';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
@@ -56,14 +56,14 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
   const { noops, edits } = history;
   const cleanUp = (noops.length >= template.versions.length / 2 ? pruneNoops : pruneOldest)(template, context);
   if (!isGrowing) {
-    const repair = 'No steady writer was seen filling it, so deleting versions should be enough.';
+    const repair = 'Nothing seems to be adding versions regularly, so deleting versions should be enough.';
     return { cause, fix: { repair, cleanUp, verify } };
   }
   const newest = [...noops, ...edits].sort((a, b) => a.version.number - b.version.number).slice(-STEPS_WEIGHED);
   const newestNoops = newest.filter(({ verdict }) => verdict !== 'changed');
   const repair =
     newestNoops.length >= newest.length / 2
-      ? repairNoops(newestNoops, cause, template, context)
+      ? [repairNoops(newestNoops, cause, template, context), offerUpgrade(cause)]
       : flappingLoop(template, context)
         ? 'Writers are undoing each other. Give the field that they fight over one owner.'
         : repairChurn(history.usualFields(edits), cause);
@@ -100,7 +100,7 @@ function observe(
     outlook: `${use.when}, ${OUTLOOK}`,
     // Versions may have been deleted since they were counted.
     rereads: [{ source: 'versions', id: template.id }],
-    restsOn: reported ? ['templates', 'versions', 'nodegroups'] : ['templates', 'versions'],
+    dependsOn: reported ? ['templates', 'versions', 'nodegroups'] : ['templates', 'versions'],
   };
 }
 
@@ -110,7 +110,7 @@ export const versionQuota: Rule<VersionQuotaEvidence> = {
   severities: 'high; critical within 3 days',
   summary: 'A template is running out of versions.',
   means:
-    'A template may store 10,000 versions. This one holds 8,000, or will be full within 30 days at its present pace, or EKS reports that it is full. The forecast needs 24 writes over at least an hour. There is none for a loop that has stopped, or that deletes old versions as it writes.',
+    'A template may store 10,000 versions. This one holds 8,000, or will be full within 30 days at its current rate, or EKS reports that it is full. The forecast needs 24 writes over at least an hour. There is none for a loop that has stopped, or that deletes old versions as it writes.',
   matters: 'A full template takes no new version: no new image, no security fix, and no update of its node groups.',
   confirm: [
     "aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --output json --query 'length(LaunchTemplateVersions)'",
@@ -135,7 +135,7 @@ export const versionQuota: Rule<VersionQuotaEvidence> = {
           cause: UNKNOWN,
           fix: { repair: this.fix, verify: scanAgain(context.inventory.target) },
           outlook: `From now on, ${OUTLOOK}`,
-          restsOn: ['nodegroups'],
+          dependsOn: ['nodegroups'],
         };
       }
     }

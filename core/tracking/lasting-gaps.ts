@@ -8,7 +8,7 @@ export interface TrackedGap {
   /** Scans in a row that had the gap or, after its alert, that did not. */
   scans: number;
   /** Its alert has been sent. */
-  told?: true;
+  wasAlerted?: true;
 }
 
 /** Running out of time is one kind, whichever reads it cuts short. */
@@ -19,7 +19,7 @@ const gapKind = ({ source, action, rule, reason }: Gap): string =>
 export function trackGaps(known: readonly TrackedGap[], gaps: readonly Gap[]) {
   const present = groupBy(gaps, gapKind);
   const alerted = known
-    .filter((gap) => gap.told)
+    .filter((gap) => gap.wasAlerted)
     .map((gap) => ({ ...gap, scans: present.has(gap.key) ? 0 : gap.scans + 1 }))
     .filter(({ scans }) => scans < SCANS_TO_SETTLE);
   const waiting = [...present.keys()]
@@ -31,7 +31,7 @@ export function trackGaps(known: readonly TrackedGap[], gaps: readonly Gap[]) {
     beforeAlert: [...alerted, ...waiting],
     afterAlert: [
       ...alerted,
-      ...waiting.map((gap): TrackedGap => (lasts(gap) ? { key: gap.key, scans: 0, told: true } : gap)),
+      ...waiting.map((gap): TrackedGap => (lasts(gap) ? { key: gap.key, scans: 0, wasAlerted: true } : gap)),
     ],
   };
 }

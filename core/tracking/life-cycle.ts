@@ -21,7 +21,7 @@ export interface Tracked extends Sighting {
   resolution?: string;
   /** Scans in a row that did not see it. */
   cleanScans: number;
-  /** The sources in `restsOn` that `skipSources` left out when it was last seen. */
+  /** The sources in `dependsOn` that `skipSources` left out when it was last seen. */
   seenWithout?: Source[];
   /** The topic's mark. */
   alert: Mark;
@@ -41,16 +41,16 @@ const HISTORY_OF: Partial<Record<Gap['source'], Resource['type']>> = {
 };
 
 /** Whether a gap could be the reason that this finding was not seen as it was. */
-export const isInDoubt = ({ finding, restsOn }: Tracked, gaps: Gap[]): boolean =>
+export const isInDoubt = ({ finding, dependsOn }: Tracked, gaps: Gap[]): boolean =>
   gaps.some(({ source, rule, resources }) => {
     if (source === 'rule') return rule === finding.rule;
     const isAboutOthers =
       resources && HISTORY_OF[source] === finding.resource.type && !resources.includes(finding.resource.id);
-    return restsOn.includes(source as Source) && !isAboutOthers;
+    return dependsOn.includes(source as Source) && !isAboutOthers;
   });
 
-const leftOut = ({ restsOn }: Sighting, { skipSources }: Settings): Source[] =>
-  restsOn.filter((source) => isSkipped(source, skipSources));
+const leftOut = ({ dependsOn }: Sighting, { skipSources }: Settings): Source[] =>
+  dependsOn.filter((source) => isSkipped(source, skipSources));
 
 /** A source that showed the finding when it was last seen, and that is no longer read. */
 const lostSource = (before: Tracked, settings: Settings): Source | undefined =>
@@ -68,7 +68,9 @@ const eachMark = (before: Marks | undefined, { eventBus }: Settings, next: (mark
  * size cannot be undone, so when its finding vanishes sooner, ltaudit has only judged it differently.
  */
 const deservesAllClear = ({ agesOutAt, finding }: Tracked, mark: Mark, now: number): boolean =>
-  !mark.told || agesOutAt === undefined || (now < agesOutAt && !['needless-roll', 'size-reset'].includes(finding.rule));
+  !mark.lastAlert ||
+  agesOutAt === undefined ||
+  (now < agesOutAt && !['needless-roll', 'size-reset'].includes(finding.rule));
 
 /** Closes a finding whose problem may well continue, and so sends no all-clear. */
 export const closeSilently = (before: Tracked, resolution: string, now: number): Tracked => ({
@@ -104,7 +106,7 @@ function seen(before: Tracked | undefined, sighting: Sighting, { now, gaps }: Ev
     ...tracked,
     ...eachMark(before, settings, (mark) => whileCalm(mark, deservesAllClear(before, mark, now))),
     // Whether an all-clear is due depends on what alerted, not on the milder thing that is left.
-    agesOutAt: (before.alert.told || before.event?.told ? before : sighting).agesOutAt,
+    agesOutAt: (before.alert.lastAlert || before.event?.lastAlert ? before : sighting).agesOutAt,
   };
 }
 
@@ -119,7 +121,7 @@ function unseen(
   if (lost) return closeSilently(before, `${SOURCES[lost].noun} are no longer read`, now);
   if (isInDoubt(before, gaps)) return before;
   const wouldClose = Math.max(before.cleanScans, before.alert.calmScans ?? 0) + 1 >= SCANS_TO_SETTLE;
-  if (wouldClose && !successor && before.restsOn.includes('events') && mayBeHiddenByDelay?.(before.finding))
+  if (wouldClose && !successor && before.dependsOn.includes('events') && mayBeHiddenByDelay?.(before.finding))
     return before;
   const marks = eachMark(before, settings, (mark) =>
     whileCalm(mark, !successor && deservesAllClear(before, mark, now)),
@@ -143,7 +145,7 @@ export function advance(known: readonly Tracked[], evaluation: Evaluation, setti
   const present = evaluation.sightings.map(({ finding }) => finding);
   const presentIds = new Set(present.map(({ id }) => id));
   const successorOf = successorsAmong(present);
-  const alerted = known.filter(({ alert }) => alert.told);
+  const alerted = known.filter(({ alert }) => alert.lastAlert);
   const recordOf = ({ finding }: Sighting) => before.get(finding.id) ?? inherited(finding, alerted);
   return [
     ...evaluation.sightings.map((sighting) => seen(recordOf(sighting), sighting, evaluation, settings)),
@@ -153,8 +155,8 @@ export function advance(known: readonly Tracked[], evaluation: Evaluation, setti
   ];
 }
 
-/** The finding once this channel has what it was owed. */
+/** The finding once this channel's pending alert has been sent. */
 export function delivered(tracked: Tracked, now: number, channel: Channel = 'alert'): Tracked {
   const mark = tracked[channel];
-  return mark?.owed ? { ...tracked, [channel]: afterAlert(mark, alarmOf(tracked), now) } : tracked;
+  return mark?.pending ? { ...tracked, [channel]: afterAlert(mark, alarmOf(tracked), now) } : tracked;
 }

@@ -1,6 +1,6 @@
 /**
- * What a channel (the topic, or the event bus) was last sent about a finding, and what it is owed. Each channel has its
- * own mark, so one can fail while the other works. Marks are stored, so their keys keep their names.
+ * What a channel (the topic, or the event bus) was last sent about a finding, and what it has yet to get. Each channel
+ * has its own mark, so one can fail while the other works.
  */
 import { uniq } from 'es-toolkit';
 import { atLeast, rank, type Severity } from '../model/finding';
@@ -19,9 +19,9 @@ interface SentAlert {
 
 export interface Mark {
   /** The alert that has yet to be sent. It is saved with the finding, and cleared only after the message is out. */
-  owed?: Change;
+  pending?: Change;
   /** The last alert, until the channel gets the all-clear. */
-  told?: SentAlert;
+  lastAlert?: SentAlert;
   /** Since when the finding has been milder than the last alert said. */
   milderSince?: number;
   /** Scans in a row, since the last alert, that saw the finding below the alert level or not at all. */
@@ -48,38 +48,38 @@ const hasNewPart = (lastAlert: SentAlert, { parts = [] }: Alarm): boolean =>
 /** The mark after a scan that saw the finding at or above the alert level. */
 export function whileAlarming(mark: Mark, alarm: Alarm, now: number): Mark {
   const { milderSince, wasOver } = mark;
-  if (!mark.told) return { owed: wasOver ? 'back' : 'opened', wasOver };
+  if (!mark.lastAlert) return { pending: wasOver ? 'back' : 'opened', wasOver };
   const { severity, parts } = alarm;
   // An alert that was sent before the parts were known covers those that are first seen.
-  const told = parts ? { parts, ...mark.told } : mark.told;
-  const mayAlertForPart = (told.partAlerts ?? 0) < IMMEDIATE_PART_ALERTS || now - told.at >= DAY;
-  if (rank(severity) > rank(told.severity) || (hasNewPart(told, alarm) && mayAlertForPart))
-    return { told, owed: 'worse' };
-  if (atLeast(severity, 'high') && now - told.at >= REMINDER_AFTER) return { told, owed: 'reminder' };
-  if (severity === told.severity) return { told };
+  const lastAlert = parts ? { parts, ...mark.lastAlert } : mark.lastAlert;
+  const mayAlertForPart = (lastAlert.partAlerts ?? 0) < IMMEDIATE_PART_ALERTS || now - lastAlert.at >= DAY;
+  if (rank(severity) > rank(lastAlert.severity) || (hasNewPart(lastAlert, alarm) && mayAlertForPart))
+    return { lastAlert, pending: 'worse' };
+  if (atLeast(severity, 'high') && now - lastAlert.at >= REMINDER_AFTER) return { lastAlert, pending: 'reminder' };
+  if (severity === lastAlert.severity) return { lastAlert };
   // After a milder day, getting worse again is worth an alert.
   return now - (milderSince ?? now) >= DAY
-    ? { told: { ...told, severity } }
-    : { told, milderSince: milderSince ?? now };
+    ? { lastAlert: { ...lastAlert, severity } }
+    : { lastAlert, milderSince: milderSince ?? now };
 }
 
 /** The mark after a scan that saw the finding below the alert level, or not at all. */
 export function whileCalm(mark: Mark, deservesAllClear: boolean): Mark {
-  if (!mark.told && !mark.owed) return mark;
+  if (!mark.lastAlert && !mark.pending) return mark;
   const calmScans = Math.min((mark.calmScans ?? 0) + 1, SCANS_TO_SETTLE);
   if (calmScans < SCANS_TO_SETTLE) return { ...mark, calmScans };
-  return deservesAllClear ? { ...mark, calmScans, owed: 'over' } : {};
+  return deservesAllClear ? { ...mark, calmScans, pending: 'over' } : {};
 }
 
-/** The mark once the alert that was owed has been sent. */
+/** The mark once its pending alert has been sent. */
 export function afterAlert(mark: Mark, alarm: Alarm, now: number): Mark {
-  const { owed, told, calmScans } = mark;
-  if (!owed) return mark;
-  if (owed === 'over') return { wasOver: true };
+  const { pending, lastAlert, calmScans } = mark;
+  if (!pending) return mark;
+  if (pending === 'over') return { wasOver: true };
   const sent: SentAlert = { severity: alarm.severity, at: now };
-  if (alarm.parts ?? told?.parts) {
-    sent.parts = uniq([...(alarm.parts ?? []), ...(told?.parts ?? [])]).slice(0, MAX_PARTS_REMEMBERED);
-    sent.partAlerts = told && hasNewPart(told, alarm) ? (told.partAlerts ?? 0) + 1 : 0;
+  if (alarm.parts ?? lastAlert?.parts) {
+    sent.parts = uniq([...(alarm.parts ?? []), ...(lastAlert?.parts ?? [])]).slice(0, MAX_PARTS_REMEMBERED);
+    sent.partAlerts = lastAlert && hasNewPart(lastAlert, alarm) ? (lastAlert.partAlerts ?? 0) + 1 : 0;
   }
-  return { told: sent, calmScans };
+  return { lastAlert: sent, calmScans };
 }

@@ -6,11 +6,10 @@ import type { TrackedGap } from './lasting-gaps';
 export interface ScanRecord extends Target {
   /** When it began. */
   scannedAt: string;
-  /** These four are absent from older records. */
-  periodMinutes?: number;
-  tookSeconds?: number;
-  skipped?: Report['skipped'];
-  unread?: string[];
+  periodMinutes: number;
+  tookSeconds: number;
+  skipped: Report['skipped'];
+  unread: string[];
   gaps: Gap[];
   notes: string[];
   trackedGaps: TrackedGap[];

@@ -11,10 +11,7 @@ const PARAMETERS = {
     allowedPattern: '[a-z0-9][a-z0-9.-]*',
     description: 'The zips are in the bucket PREFIX-REGION, such as acme-ltaudit-us-east-1 for acme-ltaudit.',
   },
-  Email: optional(
-    '[^@\\s,]+@[^@\\s,]+',
-    'One address that gets digests and alarms. It must confirm each subscription.',
-  ),
+  Email: optional('[^@\\s,]+@[^@\\s,]+', 'One address that gets alerts and alarms. It must confirm each subscription.'),
   SlackSecret: optional(
     '[\\w/+=.@-]+',
     "The name of the secret, in the stack's account and region, that holds a Slack incoming webhook's address.",
@@ -32,9 +29,12 @@ const PARAMETERS = {
   SecurityHub: {
     default: 'false',
     allowedValues: ['true', 'false'],
-    description: 'Whether to keep Security Hub CSPM in step.',
+    description: 'Whether to send findings to Security Hub CSPM, and archive them there when they are resolved.',
   },
-  PermissionsBoundary: optional('[\\w+=,.@/-]+', "The name of the account's managed policy that bounds every role."),
+  PermissionsBoundary: optional(
+    '[\\w+=,.@/-]+',
+    "The name of the account's managed policy to set as every role's permissions boundary.",
+  ),
   ReaderAccount: optional('\\d{12}', 'The account that may assume a role to read the findings. Empty makes no role.'),
   ReaderRoleName: { default: 'ltaudit-reader', allowedPattern: '[\\w+=,.@-]{1,64}', description: "That role's name." },
   ReaderRoleRegion: optional(

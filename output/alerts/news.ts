@@ -22,9 +22,9 @@ export const jointMuteCommand = ([first, ...others]: Some<News>): string | undef
   first.muteCommand && [first.muteCommand, ...others.map(({ id }) => join([id]))].join(' ');
 
 /** The changes that have not yet been sent to a channel. */
-export const owedNews = (findings: readonly Tracked[], channel: Channel, home: string[]): News[] =>
+export const pendingNews = (findings: readonly Tracked[], channel: Channel, home: string[]): News[] =>
   findings.flatMap(({ finding, status, [channel]: mark }): News | [] => {
-    const change = mark?.owed;
+    const change = mark?.pending;
     if (!change) return [];
     if (change !== 'over') return { change, ...finding, muteCommand: muteCommand(finding, home) };
     return { change, ...finding, stillOpen: status === 'open' || undefined };

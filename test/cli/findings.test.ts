@@ -61,8 +61,6 @@ describe('a report of stored findings', () => {
     ['scanned', 44, { periodMinutes: 15 }],
     ['stale', 46, { periodMinutes: 15 }],
     ['scanned', 28, { periodMinutes: 5, tookSeconds: 840 }],
-    ['scanned', 71 * 60, { periodMinutes: undefined }],
-    ['stale', 73 * 60, { periodMinutes: undefined }],
   ])('calls a region %s %d minutes after a scan with %j', (state, minutes, fields) => {
     const scannedAt = minutesAgo(minutes);
     expect(reportOn(scanOf(REGION, { scannedAt, ...fields }))).toMatchObject({
@@ -112,7 +110,7 @@ describe('a report of stored findings', () => {
     [undefined, {}, [scanOf(REGION, gapIn('events'))]],
     [undefined, { lastSeen: ago(0) }, [scanOf(REGION, gapIn('versions'))]],
   ])('an open finding keeps its forecast unless it is unconfirmed: %s', (reason, fields, scans) => {
-    const stored = { ...tracked('web', { outlook: 'Soon.' }), restsOn: ['versions'], lastSeen: ago(0.5), ...fields };
+    const stored = { ...tracked('web', { outlook: 'Soon.' }), dependsOn: ['versions'], lastSeen: ago(0.5), ...fields };
     const [{ outlook, unconfirmed }] = storedReport([{ ...table, findings: [stored], scans }], [], {}, now).findings;
     expect([outlook, unconfirmed]).toEqual(reason ? [undefined, expect.stringMatching(reason)] : ['Soon.', undefined]);
   });

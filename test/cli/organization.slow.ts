@@ -130,7 +130,7 @@ test.each([
 
 test('a list of accounts whose pages come round again ends with 2', async () => {
   aws.intercept = ({ service }) => (service === 'organizations' ? 'circling' : undefined);
-  expect(await aws.run(['findings', ...ORG])).toEqual(refused('ListAccounts is not one that AWS gives'));
+  expect(await aws.run(['findings', ...ORG])).toEqual(refused('ListAccounts does not look like it came from AWS'));
 });
 
 test('says from where an organization can be listed', async () => {

@@ -14,7 +14,7 @@ export function tracked(name: string, { opened = 1, resolved, ...fields } = {}) 
     lastSeen: ago(0),
     resolvedAt: resolved && ago(resolved),
   };
-  return { finding: stored, status: resolved ? 'resolved' : status, ...dates, restsOn: [], cleanScans: 0, alert: {} };
+  return { finding: stored, status: resolved ? 'resolved' : status, ...dates, dependsOn: [], cleanScans: 0, alert: {} };
 }
 
 export const scanOf = (region: string, fields = {}) => ({
@@ -22,6 +22,7 @@ export const scanOf = (region: string, fields = {}) => ({
   region,
   scannedAt: ago(0),
   periodMinutes: 15,
+  tookSeconds: 0,
   skipped: [],
   unread: [],
   gaps: [],

@@ -167,7 +167,7 @@ test('says when it last happened, when to check again, and that the all-clear co
   expect(await silentFor(15.5 * MINUTE)).toMatch(
     /^ {2}TOO EARLY {2}version-loop: .*last\s+happened\s+at\s+2026-12-01\s+11:44\s+UTC.*Check\s+again\s+at\s+2026-12-01\s+12:15\s+UTC/ms,
   );
-  expect(await silentFor(HOUR)).toMatch(/^It has stopped\. .*all-clear comes\slater\.\n$/ms);
+  expect(await silentFor(HOUR)).toMatch(/^It has stopped\. .*is over comes\slater\.\n$/ms);
 });
 
 describe('a group with 0 of 6 in service', () => {

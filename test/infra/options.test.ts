@@ -60,7 +60,9 @@ describe('eventBus', () => {
   });
 
   test('alone leaves alarms unheard, which the synth says', () => {
-    expect(warningsOf(auditStack({ eventBus: 'ops' }))).toEqual([expect.stringContaining('will hear of alarms')]);
+    expect(warningsOf(auditStack({ eventBus: 'ops' }))).toEqual([
+      expect.stringContaining('will be notified of alarms'),
+    ]);
   });
 });
 

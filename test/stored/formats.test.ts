@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { connect } from '../../adapters/aws/client';
-import { findingsWith } from '../../adapters/store/findings';
+import { findingsWith, lastScans } from '../../adapters/store/findings';
 import { Table } from '../../adapters/store/table';
 import { MINUTE } from '../../core/util/time';
 import { TABLE } from '../support/deployment';
 import { brief, findingsOf } from '../support/judge';
-import { callsTo, runAt, serveWithTable } from '../support/live';
+import { callsTo, runAt, serveWithTable, tableIn } from '../support/live';
 import { NOW, REGION } from '../support/records';
 import { WORLD } from './world';
 
@@ -38,6 +38,14 @@ describe.each(readdirSync(__dirname).filter((name) => name.endsWith('.json')))('
       [],
       [],
       [],
+    ]);
+  });
+
+  test('opens as a last scan, with the slowest schedule and a remark on what it did not read', async () => {
+    const aws = await serveWithTable(WORLD);
+    await tableIn(aws).write(items.filter(({ sk }) => sk === 'scan'));
+    expect(await lastScans(tableIn(aws), NOW)).toMatchObject([
+      { periodMinutes: 1440, tookSeconds: 0, unread: [expect.stringContaining('does not read')] },
     ]);
   });
 

@@ -62,7 +62,7 @@ const notes = ({ reads }: Inventory): string[] =>
     const since = formatTime(sample.exactSince);
     return action === CREATE_FLEET
       ? `CloudTrail has too many CreateFleet events to read. Those before ${since} are only a sample, spread over the last hour.`
-      : `CloudTrail's ${action} events were read back to ${since}, so counts from them are at least that many.`;
+      : `CloudTrail's ${action} events were read back to ${since}, so the true counts may be higher.`;
   });
 
 export const events: SourceAdapter<TrailEvent> = {

@@ -16,7 +16,7 @@ export const ack: Fixes = {
   'autoscaler-fight':
     'Annotate the Nodegroup with `eks.services.k8s.aws/desired-size-managed-by: external-autoscaler`.',
   'needless-roll':
-    "Leave the Nodegroup's `spec.launchTemplate.version` at its present number until a real change, rather than copying each new `status.latestVersion` into it.",
+    "Leave the Nodegroup's `spec.launchTemplate.version` at its current number until there is a real change, rather than copying each new `status.latestVersion` into it.",
   'failing-write':
     "Correct what the resource's `ACK.Recoverable` or `ACK.Terminal` condition reports. If EKS asks for either a template id or a name, keep only one of them in `spec.launchTemplate`.",
   'imdsv1-allowed':
@@ -29,7 +29,7 @@ export const ack: Fixes = {
     '`spec.data.userData` is only base64, so whoever can read the LaunchTemplate in the cluster, or its manifest in Git, has the credential too.',
   'number-update':
     "Upgrade ACK's EKS controller, which has been seen to loop on templates with a custom image. With such an image, leave `spec.version` and `spec.releaseVersion` out of the Nodegroup.",
-  pause: 'Annotate the resource with `services.k8s.aws/read-only: "true"`, and remove that once it is repaired.',
+  pause: 'Annotate the resource with `services.k8s.aws/read-only: "true"`, and remove the annotation after the repair.',
   'default-never-moves':
     "Set the LaunchTemplate's `spec.defaultVersion` to its `status.latestVersion` after each edit.",
   'way-back': 'Set the Nodegroup\'s `spec.launchTemplate.version` to "NUMBER".',

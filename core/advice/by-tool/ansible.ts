@@ -17,11 +17,11 @@ export const ansible: Fixes = {
   'alias-update':
     'Give `eks_nodegroup` a number in `launch_template.version`, such as the `latest_version` that `ec2_launch_template` returns. It compares the text with the number from EKS, so `$Latest` and `$Default` differ on every run.',
   'autoscaler-fight':
-    "`eks_nodegroup` cannot ignore the desired size, so look up the group's present size first and pass it as `scaling_config.desired_size`. Do not leave `scaling_config` out: its default scales the group to one node.",
+    "`eks_nodegroup` cannot ignore the desired size, so look up the group's current size first and pass it as `scaling_config.desired_size`. Do not leave `scaling_config` out: its default scales the group to one node.",
   'needless-roll':
-    "Pin the group's `launch_template.version` to its present number until a real change, rather than passing on each `latest_version` from `ec2_launch_template`.",
+    "Pin the group's `launch_template.version` to its current number until there is a real change, rather than passing on each `latest_version` from `ec2_launch_template`.",
   'tag-roll':
-    "Keep tags that change out of the `tag_specifications` of `ec2_launch_template`, or pin the group's `launch_template.version` until a real change.",
+    "Keep tags that change out of the `tag_specifications` of `ec2_launch_template`, or pin the group's `launch_template.version` until there is a real change.",
   'imdsv1-allowed':
     'Set `http_tokens: required` in the `metadata_options` of `ec2_launch_template`, where it defaults to `optional`. Containers that use the instance role need a hop limit of 2 (`http_put_response_hop_limit`). Then move its groups to the new version.',
   'public-ip':
@@ -34,7 +34,7 @@ export const ansible: Fixes = {
     "Each run of `ec2_launch_template` writes the task's `image_id` again. Look up the newest image with `ec2_ami_info` first.",
   'settings-dropped':
     'With an empty `source_version`, `ec2_launch_template` writes only what the task holds. Add the missing settings to the task, or go back to `source_version: latest`.',
-  pause: 'Hold the schedule that runs this playbook.',
+  pause: 'Pause the schedule that runs this playbook.',
   'refresh-loop':
     '`autoscaling_instance_refresh` starts a refresh on every run. Run that task only when the `ec2_launch_template` task reports a change.',
   'default-never-moves':

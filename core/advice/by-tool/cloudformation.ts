@@ -18,7 +18,7 @@ export const cloudformation: Fixes = {
   'autoscaler-fight':
     "Remove `ScalingConfig.DesiredSize` from the `AWS::EKS::Nodegroup` once it exists, which leaves the size as it is. CDK always fills it in, so call `addPropertyDeletionOverride('ScalingConfig.DesiredSize')` on the group's `CfnNodegroup`.",
   'needless-roll':
-    "Pin the group's `LaunchTemplate.Version` to its present number until a real change. The template's `LatestVersionNumber` attribute (`latestVersionNumber` in CDK) follows every new version, even one that changes nothing.",
+    "Pin the group's `LaunchTemplate.Version` to its current number until there is a real change. The template's `LatestVersionNumber` attribute (`latestVersionNumber` in CDK) follows every new version, even one that changes nothing.",
   'tag-roll':
     "Keep tags that change out of `LaunchTemplateData.TagSpecifications`, or pin the group's `LaunchTemplate.Version`. In CDK, `Tags.of(scope).add` reaches the template unless you pass `excludeResourceTypes: ['AWS::EC2::LaunchTemplate']`.",
   'dangling-reference':
@@ -35,7 +35,7 @@ export const cloudformation: Fixes = {
     "A stack update puts back the stack's own `ImageId`. Have the image pipeline write a parameter in Parameter Store, and set `ImageId` to `resolve:ssm:` followed by its name.",
   'settings-dropped':
     "CloudFormation writes only the stack's `LaunchTemplateData`, so settings that were added outside it are lost. Add them to the stack.",
-  pause: 'Hold the pipeline that deploys this stack.',
+  pause: 'Pause the pipeline that deploys this stack.',
   'default-never-moves':
     "CloudFormation never moves a template's default. Give the group the `LatestVersionNumber` attribute of the `AWS::EC2::LaunchTemplate` (`latestVersionNumber` in CDK).",
   'instances-never-replaced':

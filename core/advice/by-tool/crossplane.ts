@@ -23,9 +23,9 @@ export const crossplane: Fixes = {
   'autoscaler-fight':
     'Move the NodeGroup\'s `scalingConfig.desiredSize` from `spec.forProvider` to `spec.initProvider`. Also set `managementPolicies: ["Observe", "Create", "Update", "Delete"]`, or late initialization copies it back. Namespaced NodeGroups need a provider release after v2.6.0 for this.',
   'needless-roll':
-    "Pin the group's `launchTemplate.version` to its present number, in place of a patch that follows every new version. Raise it only for a real change.",
+    "Pin the group's `launchTemplate.version` to its current number, in place of a patch that follows every new version. Raise it only for a real change.",
   'tag-roll':
-    "Keep tags that change out of the LaunchTemplate's `tagSpecifications`, or pin the group's `launchTemplate.version` until a real change.",
+    "Keep tags that change out of the LaunchTemplate's `tagSpecifications`, or pin the group's `launchTemplate.version` until there is a real change.",
   'missing-launch-template':
     'Provider v1.7.0 to v1.17.3 drops `launchTemplate` from a `v1beta1` AutoscalingGroup: upgrade it to v1.18.0 or later, and apply again. Or write the resource as `autoscaling.aws.upbound.io/v1beta3`, where `launchTemplate` is an object and not a list.',
   'failing-write': "Correct what the managed resource's `Synced` or `LastAsyncOperation` condition reports.",
@@ -49,7 +49,8 @@ export const crossplane: Fixes = {
     'Crossplane writes only what `spec.forProvider` holds, so importing a template with a short spec wipes the rest. Add the missing settings to it.',
   'number-update':
     "Compare the NodeGroup's `spec.forProvider` with its `status.atProvider`: a `version` or `releaseVersion` that EKS reports differently also starts a version update.",
-  pause: 'Annotate the managed resource with `crossplane.io/paused: "true"`, and remove that once it is repaired.',
+  pause:
+    'Annotate the managed resource with `crossplane.io/paused: "true"`, and remove the annotation after the repair.',
   'refresh-loop':
     "With `instanceRefresh` set, an update of the AutoscalingGroup's template, mixed policy or `triggers` starts a refresh. Compare `spec.forProvider` with `status.atProvider` for the field that never settles, and set `skipMatching: true` in the refresh's `preferences`.",
   'default-never-moves':

@@ -12,7 +12,7 @@ export const kops: Fixes = {
     "Each kops update puts back the InstanceGroup's `spec.image`. Have the image pipeline change that value, and not the template.",
   'settings-dropped':
     "kops writes only what the InstanceGroup's `spec` holds, so settings that were added outside it are lost. Add them there.",
-  pause: 'Hold the job that updates the cluster with kops.',
+  pause: 'Pause the job that updates the cluster with kops.',
   'instances-never-replaced':
     'A kops update only writes the version. Follow each one with a rolling update of the cluster, which needs `--yes` to act.',
   'imdsv1-allowed':

@@ -20,9 +20,9 @@ export const pulumi: Fixes = {
   'autoscaler-fight':
     'Give the `aws.eks.NodeGroup` the option `ignoreChanges: ["scalingConfig.desiredSize"]`. Update with `pulumi up --refresh`, or a stale size from the state can be sent again.',
   'needless-roll':
-    "Pin the group's `launchTemplate.version` to its present number until a real change. After upgrading the `aws` package, read `pulumi preview --diff` for defaults that it adds to the template.",
+    "Pin the group's `launchTemplate.version` to its current number until there is a real change. After upgrading the `aws` package, read `pulumi preview --diff` for defaults that it adds to the template.",
   'tag-roll':
-    "Keep tags that change out of the template's `tagSpecifications`, or pin the group's `launchTemplate.version` until a real change.",
+    "Keep tags that change out of the template's `tagSpecifications`, or pin the group's `launchTemplate.version` until there is a real change.",
   throttled:
     'Run `pulumi config set aws:retryMode adaptive`, and limit concurrent calls with `pulumi up --parallel 4`.',
   'dangling-reference':
@@ -39,7 +39,7 @@ export const pulumi: Fixes = {
     'Pulumi puts back the image in `imageId`. Have the program look up the newest with `aws.ec2.getAmi`, or name `imageId` in the `ignoreChanges` option and update with `--refresh`.',
   'settings-dropped':
     'Pulumi writes only the inputs of the `aws.ec2.LaunchTemplate`, so settings that were added by hand, or left out after an import, are lost. Add them to the program.',
-  pause: 'Hold the pipeline or schedule that updates this Pulumi stack.',
+  pause: 'Pause the pipeline or schedule that updates this Pulumi stack.',
   'refresh-loop':
     "Each update changes the group's `launchTemplate`, its `mixedInstancesPolicy` or one of the `triggers` of its `instanceRefresh`; `pulumi preview --diff` shows which. Make that value stable, and set `skipMatching: true` in the refresh's `preferences`.",
   'default-never-moves':

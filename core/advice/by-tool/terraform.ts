@@ -22,9 +22,9 @@ export const terraform: Fixes = {
   'added-default':
     'If it came with a provider upgrade, upgrade past the release that adds it: AWS provider 3.59 to 4.x adds `http_protocol_ipv6`, and 5.0 does not. Otherwise leave it out.',
   'needless-roll':
-    "Pin the group's `launch_template.version` (`launch_template_version` in the EKS module) to its present number until a real change.",
+    "Pin the group's `launch_template.version` (`launch_template_version` in the EKS module) to its current number until there is a real change.",
   'tag-roll':
-    "Keep tags that change out of the template's `tag_specifications`; the EKS module copies its `tags` and `launch_template_tags` there. Or pin the group's `launch_template.version` (`launch_template_version` in the module) until a real change.",
+    "Keep tags that change out of the template's `tag_specifications`; the EKS module copies its `tags` and `launch_template_tags` there. Or pin the group's `launch_template.version` (`launch_template_version` in the module) until there is a real change.",
   throttled:
     'Set `retry_mode = "adaptive"` in the `aws` provider block, lower `-parallelism` from its default of 10, and run fewer applies at once in this region.',
   'dangling-reference':
@@ -45,7 +45,7 @@ export const terraform: Fixes = {
     'Make a plan straight after an apply: a `version` or `release_version` of the `aws_eks_node_group` that EKS reports differently also starts a version update.',
   'config-update':
     'Make a plan straight after an apply, and write the `labels`, `taint` or `update_config` that it shows on the `aws_eks_node_group` as EKS reports them.',
-  pause: 'Hold the pipeline or schedule that applies this Terraform configuration.',
+  pause: 'Pause the pipeline or schedule that applies this Terraform configuration.',
   'refresh-loop':
     "Each apply changes the group's `launch_template`, its `mixed_instances_policy` or one of the `triggers` of its `instance_refresh`; a plan made straight after an apply shows which. Make that value stable, and set `skip_matching = true` in the refresh's `preferences`.",
   'default-never-moves':

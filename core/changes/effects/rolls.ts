@@ -188,7 +188,7 @@ function judge(group: GroupChange, when: Roll['when'], moves: Move[], edits: Edi
 
 function renaming({ renamedFrom, resource, traits }: GroupChange): Edit[] {
   if (!renamedFrom) return [];
-  const fix = sentences('Wait with the new name until there is a real change.', traits.keepIdentity);
+  const fix = sentences('Keep the old name until there is a real change.', traits.keepIdentity);
   return [
     {
       ...withValues("the group's name", renamedFrom, resource.name),

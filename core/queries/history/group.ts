@@ -75,7 +75,7 @@ function callsOn({ name, refreshes }: Group, context: Context): (GroupEvent & { 
     }));
 }
 
-/** The launches that failed, and the one that worked after them. Ordinary launches would drown the rest. */
+/** The launches that failed, and the one that worked after them. Ordinary launches would hide the rest. */
 function launchesOf({ name }: Group, context: Context): GroupEvent[] {
   const launches = context.inventory.activities.filter(({ kind, group }) => kind === 'launch' && group === name);
   const hasFailed = (index: number) => /^(Failed|Cancelled)$/.test(launches[index]?.status ?? '');

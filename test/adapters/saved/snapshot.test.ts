@@ -27,6 +27,12 @@ test('a snapshot gives back the inventory that it was made from', async () => {
   expect(withoutTemplates(await inventoryOf(toSnapshot(inventory)))).toEqual(withoutTemplates(inventory));
 });
 
+test('a snapshot of format 3 opens whole', async () => {
+  const opened = await inventoryOf(require('../../stored/snapshots/format-3.json'));
+  expect(withoutTemplates(opened)).toEqual(withoutTemplates(await scanned()));
+  expect(opened.templates).toMatchObject([{ name: 'web', versions: [{ number: 1 }, { number: 2 }], read: WHOLE }]);
+});
+
 const ADDED_SINCE_FORMAT_2 =
   /^(labels|healthCheckType|gracePeriodSeconds|isProtected|(protected|standby)Instances|instancesLeft|statusReason|instanceId|requestHash)$/;
 

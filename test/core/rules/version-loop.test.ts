@@ -46,7 +46,7 @@ test.each([
 
 test.each([
   ['crossplane', /paused.*iamInstanceProfile: \{\}.*Observe/],
-  ['terraform', /Hold the pipeline.*placement \{\}/],
+  ['terraform', /Pause the pipeline.*placement \{\}/],
   ['unknown', /runs as role\/robot.*compare its launch data/],
 ])('gives the numbers, and the fix for %s', async (tool, fix) => {
   const found = await finding([
@@ -132,7 +132,7 @@ describe('the fix', () => {
     [
       'a default that comes and goes',
       (index) => launchData(index % 2 ? { Monitoring: { Enabled: false } } : {}),
-      /spelling of Monitoring.Enabled/,
+      /how Monitoring.Enabled is written/,
       /placement/,
     ],
   ])('fits %s', async (_, dataAt, wanted, unwanted) => {

@@ -1,29 +1,29 @@
 import { parseSettings } from '../../../adapters/config/file';
 import { advance, delivered } from '../../../core/tracking/life-cycle';
 import { DAY, HOUR } from '../../../core/util/time';
-import { owedNews } from '../../../output/alerts/news';
+import { pendingNews } from '../../../output/alerts/news';
 import { finding } from '../../support/findings';
 import { NOW } from '../../support/records';
 
 const settings = parseSettings({});
 
-/** Each scan is `[hour, severity or nothing, gaps, parts]`. Gives what was owed after each, and the last state. */
+/** Each scan is `[hour, severity or nothing, gaps, parts]`. Gives what was pending after each, and the last state. */
 function follow(scans, { isDelivered = () => true } = {}) {
   let known = [];
-  const owed = scans.map(([hour, severity, gaps = [], parts], index) => {
+  const pending = scans.map(([hour, severity, gaps = [], parts], index) => {
     const now = NOW + hour * HOUR;
-    const sightings = severity ? [{ finding: finding({ severity }), restsOn: ['versions', 'events'], parts }] : [];
+    const sightings = severity ? [{ finding: finding({ severity }), dependsOn: ['versions', 'events'], parts }] : [];
     known = advance(known, { now, sightings, gaps }, settings);
-    const change = known[0].alert.owed ?? '';
+    const change = known[0].alert.pending ?? '';
     if (isDelivered(index)) known = known.map((tracked) => delivered(tracked, now));
     return change;
   });
-  return { owed, state: known[0] };
+  return { pending, state: known[0] };
 }
 
 test('a severity that hovers alerts once, and again only after a milder day', () => {
   const day = DAY / HOUR;
-  const { owed } = follow([
+  const { pending } = follow([
     [0, 'medium'],
     [1, 'high'],
     [2, 'medium'],
@@ -32,28 +32,28 @@ test('a severity that hovers alerts once, and again only after a milder day', ()
     [4 + day, 'medium'],
     [5 + day, 'high'],
   ]);
-  expect(owed).toEqual(['opened', 'worse', '', '', '', '', 'worse']);
+  expect(pending).toEqual(['opened', 'worse', '', '', '', '', 'worse']);
 });
 
 describe('a finding with parts, such as credentials', () => {
-  const owed = (...scans) => follow(scans.map(([hour, parts]) => [hour, 'high', [], parts && [...parts]])).owed;
+  const pending = (...scans) => follow(scans.map(([hour, parts]) => [hour, 'high', [], parts && [...parts]])).pending;
 
   test('alerts for a new part, and not for one that goes or comes back', () => {
-    expect(owed([0, 'a'], [1, 'a'], [2, 'ab'], [3, 'b'], [4, 'ab'])).toEqual(['opened', '', 'worse', '', '']);
+    expect(pending([0, 'a'], [1, 'a'], [2, 'ab'], [3, 'b'], [4, 'ab'])).toEqual(['opened', '', 'worse', '', '']);
   });
 
   test('does not repeat an alert that was sent before its parts were known', () => {
-    expect(owed([0], [1, 'ab'], [2, 'ab'], [3, 'abc'])).toEqual(['opened', '', '', 'worse']);
+    expect(pending([0], [1, 'ab'], [2, 'ab'], [3, 'abc'])).toEqual(['opened', '', '', 'worse']);
   });
 
   test('alerts daily when every scan has a new one', () => {
     const scans = [0, 1, 2, 3, 4, 5, 27, 28].map((hour, index) => [hour, 'abcdefgh'.slice(0, index + 1)]);
-    expect(owed(...scans)).toEqual(['opened', 'worse', 'worse', 'worse', '', '', 'worse', '']);
+    expect(pending(...scans)).toEqual(['opened', 'worse', 'worse', 'worse', '', '', 'worse', '']);
   });
 });
 
 test('what came and went while SNS was down is still told', () => {
-  expect(follow([[0, 'high'], [1], [2], [3], [4], [5]], { isDelivered: (scan) => scan > 3 }).owed).toEqual([
+  expect(follow([[0, 'high'], [1], [2], [3], [4], [5]], { isDelivered: (scan) => scan > 3 }).pending).toEqual([
     'opened',
     'opened',
     'opened',
@@ -64,7 +64,7 @@ test('what came and went while SNS was down is still told', () => {
 });
 
 test('an end that was never told is dropped when the finding is back', () => {
-  expect(follow([[0, 'high'], [1], [2], [3], [4, 'high']], { isDelivered: (scan) => scan === 0 }).owed).toEqual([
+  expect(follow([[0, 'high'], [1], [2], [3], [4, 'high']], { isDelivered: (scan) => scan === 0 }).pending).toEqual([
     'opened',
     '',
     '',
@@ -109,10 +109,10 @@ describe('a finding that another takes over', () => {
     let known = [];
     const news = [first, ...later].map((present, index) => {
       const now = NOW + index * HOUR;
-      const sightings = present ? [{ finding: present, restsOn: [] }] : [];
+      const sightings = present ? [{ finding: present, dependsOn: [] }] : [];
       const advanced = advance(known, { now, sightings, gaps: [] }, settings);
       known = advanced.map((tracked) => delivered(tracked, now));
-      return owedNews(advanced, 'alert', [])
+      return pendingNews(advanced, 'alert', [])
         .map(({ change, stillOpen }) => (stillOpen ? 'milder' : change))
         .join();
     });
@@ -160,9 +160,9 @@ describe('a finding that another takes over', () => {
 test.each([
   ['needless-roll', undefined],
   ['nodegroup-stuck', 'over'],
-])('when a %s vanishes before it ages out, what is owed is %s', (rule, owed) => {
-  const sightings = [{ finding: finding({ rule }), restsOn: [], agesOutAt: NOW + 7 * DAY }];
+])('when a %s vanishes before it ages out, what is pending is %s', (rule, pending) => {
+  const sightings = [{ finding: finding({ rule }), dependsOn: [], agesOutAt: NOW + 7 * DAY }];
   let known = advance([], { now: NOW, sightings, gaps: [] }, settings).map((tracked) => delivered(tracked, NOW));
   for (const hour of [1, 2, 3]) known = advance(known, { now: NOW + hour * HOUR, sightings: [], gaps: [] }, settings);
-  expect([known[0].status, known[0].alert.owed]).toEqual(['resolved', owed]);
+  expect([known[0].status, known[0].alert.pending]).toEqual(['resolved', pending]);
 });
