@@ -21,6 +21,8 @@ const NODE_RESOURCE = /^resource\.(aws_(?:launch_template|eks_node_group|autosca
 const MANIFEST_RESOURCE = /^resource\.(kubectl|kubernetes)_manifest\./;
 const WORTH_PARSING =
   /\b(module|backend|cloud|aws_launch_template|aws_eks_node_group|aws_autoscaling_group|kube\w+_manifest)\b/;
+/** An empty backend block is what a module has for Terragrunt to fill in. */
+const OWN_STATE = /^\s*(backend\s+"?\w+"?\s*\{(?!\s*\})|cloud\s*\{)/m;
 const NODE_MODULE = /node.?group|\bautoscal(ing|e-group)\b|\basg\b|launch.?template|eks-workers/i;
 const EKS_MODULE = /terraform-aws-modules\/(terraform-aws-)?eks(\/aws|\.git)?\/?(\?|$)/;
 /** A cluster in Auto Mode or on Fargate needs no groups. */
@@ -67,7 +69,7 @@ function readSource(folder: string, text: string): Module {
     if (MANIFEST_RESOURCE.test(heading) && holdsKind(block.text()))
       module.declared.push(heading.replace('resource.', ''));
     if (heading.startsWith('module.')) addCall(module, folder, block.literal('source'), block.text());
-    if (heading === 'terraform') module.isRoot = /^\s*(backend\s+"?\w+"?|cloud)\s*\{/m.test(block.text());
+    if (heading === 'terraform') module.isRoot = OWN_STATE.test(block.text());
   }
   return module;
 }

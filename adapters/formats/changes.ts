@@ -1,6 +1,7 @@
 /** From what the files of each side declare to the changes between the two. */
 import type { ChangeSet, FileGap } from '../../core/changes/change';
 import { clip, list } from '../../core/util/text';
+import { STDIN } from '../files/read';
 import { compareSides } from './manifests/compare';
 import type { Manifest, Provider } from './manifests/manifest';
 import { pairManifests } from './manifests/pairs';
@@ -21,6 +22,8 @@ export interface Declarations {
 /** A plan holds its own old side, so the plans in `before` are not used. */
 export function readChanges(after: Declarations, before?: Declarations): ChangeSet {
   const { files, plans, manifests, foreign } = after;
+  for (const [index, { file, changes }] of plans.length > 1 ? plans.entries() : [])
+    for (const change of changes) change.plan = file === STDIN ? `plan ${index + 1}` : file;
   // A file that cannot be read now needs no second gap for its old side.
   const reported = new Set(after.gaps.map(({ location }) => `${location.file}:${location.line}`));
   const unread = [

@@ -15,7 +15,7 @@ const MOST_LISTED = 50;
 function merge(remarks: Some<Remark>): ListedFinding {
   const [worst, ...others] = remarks.sort((a, b) => rank(b.severity) - rank(a.severity));
   const { subject, rule, severity, outlook } = worst;
-  const { resource, tool, account = 'unknown', region = 'unknown' } = subject;
+  const { resource, tool, plan, account = 'unknown', region = 'unknown' } = subject;
   const joined = (key: 'title' | 'fix') =>
     clip(uniq(remarks.slice(0, MOST_WORDED).map((remark) => remark[key])).join(' '), 2000);
   const location = subject.locate(worst.path);
@@ -30,8 +30,8 @@ function merge(remarks: Some<Remark>): ListedFinding {
     region,
     resource,
     location,
-    title: joined('title'),
-    evidence: { ...worst.evidence, ...(otherLines.length > 0 && { otherLines }) },
+    title: plan && plan !== location.file ? `In ${plan}: ${joined('title')}` : joined('title'),
+    evidence: { ...worst.evidence, ...(plan && { plan }), ...(otherLines.length > 0 && { otherLines }) },
     cause: { tool },
     fix: joined('fix'),
     outlook,

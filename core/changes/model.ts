@@ -14,6 +14,8 @@ export interface Subject {
   account?: string;
   region?: string;
   tags: Tags;
+  /** The file of its plan, when several plans are checked. They may share one module, and so addresses and lines. */
+  plan?: string;
   /** The line of the path's last key or, when that is missing, of its nearest parent. */
   locate(path: Path): Location;
   /** What follows `ltaudit:ignore` in each comment or annotation on it. */

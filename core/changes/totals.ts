@@ -1,5 +1,6 @@
 /** How many nodes the edits replace, remove and leave behind, and the limit that a team may set on that. */
 import { sumBy } from 'es-toolkit';
+import { groupBy } from '../util/collections';
 import { count, formatNumber } from '../util/text';
 import type { GroupChange } from './change';
 import type { Outcome, Remark, Subject } from './model';
@@ -7,7 +8,8 @@ import type { Outcome, Remark, Subject } from './model';
 interface Total {
   /** The sum over the groups whose size is known. */
   nodes: number;
-  groups: { name: string; nodes?: number }[];
+  /** `file` is the plan or manifest, and is given for a name that several groups have. */
+  groups: { name: string; nodes?: number; file?: string }[];
 }
 
 export type Totals = Record<Outcome, Total>;
@@ -18,6 +20,9 @@ function groupsIn(remarks: readonly Remark[], groups: readonly GroupChange[]): G
 }
 
 export function addUp(remarks: readonly Remark[], groups: readonly GroupChange[]): Totals {
+  const byName = groupBy(groups, ({ resource }) => resource.name);
+  const fileOf = (group: GroupChange) =>
+    byName.get(group.resource.name)?.[1] && { file: group.plan ?? group.locate([]).file };
   function total(wanted: Outcome): Total {
     const affected = groupsIn(
       remarks.filter(({ outcome }) => outcome === wanted),
@@ -25,7 +30,7 @@ export function addUp(remarks: readonly Remark[], groups: readonly GroupChange[]
     );
     return {
       nodes: sumBy(affected, ({ nodes }) => nodes ?? 0),
-      groups: affected.map(({ resource, nodes }) => ({ name: resource.name, nodes })),
+      groups: affected.map((group) => ({ name: group.resource.name, nodes: group.nodes, ...fileOf(group) })),
     };
   }
   return {

@@ -28,11 +28,12 @@ function describeTotal({ nodes, groups }: Total, quote: (name: string) => string
     unknown > 0 && nodes === 0
       ? 'an unknown number of nodes'
       : `${unknown > 0 ? 'at least ' : ''}${count(nodes, 'node')}`;
+  const label = ({ name, file }: Total['groups'][number]) => `${quote(name)}${file ? ` of ${quote(file)}` : ''}`;
   const [only, second] = groups;
-  if (only && !second) return `${amount} in ${quote(only.name)}`;
+  if (only && !second) return `${amount} in ${label(only)}`;
   const names = groups
     .toSorted((a, b) => (b.nodes ?? Number.MAX_VALUE) - (a.nodes ?? Number.MAX_VALUE))
-    .map((group) => `${quote(group.name)} (${group.nodes === undefined ? 'size unknown' : formatNumber(group.nodes)})`);
+    .map((group) => `${label(group)} (${group.nodes === undefined ? 'size unknown' : formatNumber(group.nodes)})`);
   return `${amount} in ${count(groups.length, 'group')}: ${list(names, MOST_GROUPS)}`;
 }
 

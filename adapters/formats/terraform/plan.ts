@@ -14,6 +14,7 @@ import { readTemplate } from './templates';
 
 /** A plan holds both sides of its edit, so it gives changes by itself. */
 export interface Plan extends Pick<ChangeSet, 'changes' | 'base'> {
+  file: string;
   /** A sentence on each part that could not be judged. */
   unread: string[];
 }
@@ -35,6 +36,7 @@ export function readPlan(file: string, document: Members, root: string, sources:
     RESOURCE_TYPES.has(at(one, 'resource_change', 'type')),
   );
   return {
+    file,
     changes: [...templates.map(({ template }) => template), ...groups, ...manifests.changes],
     base: manifests.base,
     unread: [...manifests.unread, ...(deferred ? [DEFERRED] : [])],

@@ -95,6 +95,22 @@ describe('a Terragrunt unit', () => {
     expect(gapsIn(report)).toEqual(units('dev/pool', 'prod/eks'));
     expect(placesIn(report)).toEqual(['modules/pool/main.tf:3', 'modules/pool/main.tf:1']);
   });
+
+  test('is the only gap when its module has an empty backend block', async () => {
+    const backend = { 'modules/pool/backend.tf': 'terraform {\n  backend "s3" {}\n}\n' };
+    expect(gapsIn(await check({ ...files, ...backend }))).toEqual(gapsIn(await check(files)));
+  });
+
+  test('is told apart from another of the same module by its plan', async () => {
+    const [dev, prod] = ['live/plans/dev/pool/tfplan.json', 'live/plans/prod/pool/tfplan.json'];
+    const { findings, totals } = await check({ ...files, [dev]: NEEDLESS_PLAN, [prod]: NEEDLESS_PLAN });
+    const rolls = findings.filter(({ rule }) => rule === 'needless-roll');
+    expect(rolls.map(({ title, evidence }) => [title.split(':')[0], evidence.plan])).toEqual([
+      [`In ${dev}`, dev],
+      [`In ${prod}`, prod],
+    ]);
+    expect(totals.replaced.groups.map(({ file }) => file)).toEqual([dev, prod]);
+  });
 });
 
 describe('a CDK app', () => {
