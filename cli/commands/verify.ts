@@ -44,7 +44,7 @@ async function run(name: string, options: Options): Promise<number> {
 
 const GUIDE = `
 It looks for loops, churn and failing launches. A loop has stopped once it has
-been silent for three of its usual gaps. Failing launches have stopped only when
+been silent for three of its usual intervals. Failing launches have stopped only when
 a launch works, or the group has all the instances it wants.
 
 Exit codes: 0 it has stopped, 1 it is still happening, 2 could not run, 3 it is

@@ -10,7 +10,7 @@ export interface JudgedSymptom extends Symptom {
 }
 
 const SILENT_GAPS = 3;
-/** An occurrence is not overdue until this many usual gaps have passed, since no loop keeps exact time. */
+/** An occurrence is not overdue until this many usual intervals have passed, since no loop keeps exact time. */
 const OVERDUE_GAPS = 1.25;
 /** AWS gives about 5 minutes for CloudTrail, with no guarantee. */
 const TRAIL_DELAY = { usual: 5 * MINUTE, longest: 15 * MINUTE };
@@ -19,7 +19,7 @@ const NEWEST_GAPS = 20;
 const WAIT_FOR_LAUNCH = HOUR;
 
 /**
- * Three usual gaps would be too short for a loop that comes in bursts or backs off. So the silence must also be longer
+ * Three usual intervals would be too short for a loop that comes in bursts or backs off. So the silence must also be longer
  * than a pause that the loop has made twice lately, and than twice its newest gap, up to the time that a scan waits.
  */
 function silenceNeeded({ gap, occurrences }: Rhythm, present: Present): number {

@@ -5,6 +5,7 @@ import { type Finding, type RuleId, rank, worstFirst } from '../../core/model/fi
 const HURTS_NOW: readonly RuleId[] = [
   'cannot-launch',
   'failing-loop',
+  'instance-churn',
   'needless-roll',
   'nodegroup-stuck',
   'refresh-stuck',
