@@ -1,6 +1,7 @@
 /** The files that are made from the source. `npm run docs` writes them, and a test keeps them current. */
 import * as z from 'zod';
 import { settingsSchema } from '../core/model/settings';
+import { SKIPPABLE_SOURCES } from '../core/model/sources';
 import { NOTICE, table } from './markdown';
 import { type Examples, rulesPage } from './rules-page';
 
@@ -28,7 +29,7 @@ const settingsPage = (): string => `${NOTICE}
 # Settings
 
 Settings live in \`ltaudit.config.json\` in the working folder, or in the file that \`--config FILE\` or \`cdk -c config=FILE\`
-names. The CLI reads it, and a deploy ships it inside the function. Every key is optional.
+names. The CLI reads this file, and a deploy puts a copy inside the function. Every key is optional.
 
 \`\`\`json
 {
@@ -40,16 +41,20 @@ names. The CLI reads it, and a deploy ships it inside the function. Every key is
 }
 \`\`\`
 
-[ltaudit.schema.json](../ltaudit.schema.json) gives editors the keys. An unknown key or rule id is an error that suggests the
-right one. The file may have comments, trailing commas and a byte-order mark, and holds at most 5 MiB, 5,000 mutes, 1,000
+[ltaudit.schema.json](../ltaudit.schema.json) lets your editor complete and check the keys. An unknown key or rule id is
+an error, which suggests the nearest right one. The file may have comments, trailing commas and a byte-order mark. It is limited to 5 MiB, 5,000 mutes, 1,000
 accounts and 50 regions.
 
 ## Keys
 
 ${keyTable(schema)}
 
-The CLI uses \`thresholds\`, \`quotas\`, \`disabledRules\`, \`skipSources\`, \`maxRate\`, \`mute\` and \`ownerTags\`; the rest is for the
-[deploy](deploying.md). There, \`-c KEY=VALUE\` overrides a plain value for one deploy, and takes \`email\` and \`regions\` with commas.
+The CLI uses \`thresholds\`, \`quotas\`, \`disabledRules\`, \`skipSources\`, \`maxRate\`, \`mute\` and \`ownerTags\`. The rest
+apply only to a [deployment](deploying.md). With the CDK, \`-c KEY=VALUE\` overrides a simple value for one deploy. Separate several
+values of \`email\` or \`regions\` with commas.
+
+\`skipSources\` takes any of ${SKIPPABLE_SOURCES.map((source) => `\`${source}\``).join(', ')}. Leaving out \`nodegroups\` or \`groups\`
+also leaves out their updates, refreshes and activities.
 
 ## thresholds
 
@@ -61,9 +66,9 @@ ${keyTable(section('quotas'))}
 
 ## mute
 
-A mute applies when everything that it names matches. In a pattern, \`*\` is any text and \`?\` any one character. A muted finding
-is stored and listed with \`"muted": true\`, sends no alert and does not trip \`--fail-on\`. When the mute ends, it alerts.
-\`ltaudit mute\` adds one without a deploy.
+A mute stops the alerts for some findings. It applies to a finding when all of its keys match. In a pattern, \`*\` is any text and \`?\` any one character. A muted finding
+is stored and listed with \`"muted": true\`, sends no alert and does not count for \`--fail-on\`. If it is still
+open when the mute ends, it alerts. [\`ltaudit mute\`](alerts.md#mute-without-a-deploy) adds a mute without a deploy.
 
 ${keyTable(asSchema(section('mute').items))}
 `;
