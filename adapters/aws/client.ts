@@ -15,6 +15,8 @@ export interface Connection {
   credentials?: AwsCredentialIdentityProvider;
   /** How long one attempt may wait for an answer, and again for its body. */
   timeout?: number;
+  /** Builds the middleware once for each kind of call, which saves CPU. Any that is added after that call is ignored. */
+  cacheMiddleware?: boolean;
 }
 
 /** A response as middleware sees it. */

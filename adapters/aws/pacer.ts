@@ -46,17 +46,18 @@ export class Pacer {
   }
 
   pace<Client extends AwsClient>(client: Client): Client {
+    // A call is known by its input, since the client shares one middleware context between calls.
     const signals = new WeakMap<object, AbortSignal>();
-    const signalFor = (call: object): AbortSignal => signals.get(call) ?? this.currentSignal();
+    const signalFor = (input: object): AbortSignal => signals.get(input) ?? this.currentSignal();
     middleware(client).add(
-      (next, call) => (args) => {
-        signals.set(call, this.currentSignal());
-        return untilStopped(() => next(args), signalFor(call));
+      (next) => (args) => {
+        signals.set(args.input, this.currentSignal());
+        return untilStopped(() => next(args), signalFor(args.input));
       },
       { step: 'initialize' },
     );
     // Inside the SDK's retry loop and after signing, so that every attempt waits and nothing delays it afterwards.
-    middleware(client).add((next, call) => (args) => this.inTurn(() => next(args), signalFor(call)), {
+    middleware(client).add((next) => (args) => this.inTurn(() => next(args), signalFor(args.input)), {
       step: 'deserialize',
       priority: 'high',
     });

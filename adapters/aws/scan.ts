@@ -83,7 +83,7 @@ export class Scan {
 
     const pacers = Object.entries(SHARES).map(([service, share]) => [service, this.newPacer(share)]);
     this.pacers = Object.fromEntries(pacers);
-    this.connection = { ...connection, region: target.region };
+    this.connection = { ...connection, region: target.region, cacheMiddleware: true };
     this.ec2 = withVersionPages(this.client('ec2', EC2Client));
     this.eks = this.client('eks', EKSClient);
     this.autoscaling = this.client('autoscaling', AutoScalingClient);

@@ -9,17 +9,33 @@ import { files, formats } from './formats';
 import { mean, most, PERIOD } from './measure';
 import { baseline, cliScans, functionScans } from './scans';
 
+/** On a shared machine the same work can take half as long again a minute later. So the two take turns, three times. */
+async function againstBaseline(account, firstScan) {
+  const ratios = [];
+  while (ratios.length < 3) {
+    const base = await baseline(account);
+    ratios.push((await firstScan()).cpuSeconds / base.cpuSeconds);
+  }
+  return ratios.sort((a, b) => a - b);
+}
+
+const cpuFigures = ([lowest, middle, highest], limit: number) => [
+  ['First scan, CPU against the baseline, median', middle, limit],
+  ['First scan, CPU against the baseline, lowest', lowest],
+  ['First scan, CPU against the baseline, highest', highest],
+];
+
 async function large({ quick }) {
-  const base = await baseline(largeAccount());
+  const ratios = await againstBaseline(largeAccount(), async () => (await functionScans(largeAccount(), 0)).first);
   const { scans, first, later } = await functionScans(largeAccount(), quick ? 2 : DAY / PERIOD, advance);
   const { first: tenth } = await functionScans(largeAccount({ scale: 0.1 }), 0);
   return [
-    ['Baseline, CPU seconds', base.cpuSeconds],
     ['First scan, EC2 calls', first.ec2Calls, 2900],
     ['First scan, all calls', first.auditedCalls, 6600],
     ['First scan, calls about launching and other users', first.launchCalls, 100],
     ['First scan, seconds at the default rates', first.pacedSeconds],
-    ['First scan, CPU against the baseline', first.cpuSeconds / base.cpuSeconds, 1.4],
+    ['First scan, CPU seconds', first.cpuSeconds],
+    ...cpuFigures(ratios, 1.4),
     ['Later scans, EC2 calls, mean', mean(later, 'ec2Calls'), 64],
     ['Later scans, EC2 calls, most', most(later, 'ec2Calls'), 64],
     ['Later scans, all calls, mean', mean(later, 'auditedCalls'), 350],
@@ -34,12 +50,13 @@ async function large({ quick }) {
 }
 
 async function largeCli() {
-  const base = await baseline(largeAccount());
-  const scans = await cliScans(largeAccount({ now: Date.now() }));
-  return [
-    ['First scan, CPU against the baseline', scans[0].cpuSeconds / base.cpuSeconds, 1.4],
-    ['Peak memory of the CLI, MB', most(scans, 'peakMegabytes'), 300],
-  ];
+  const scans = [];
+  const ratios = await againstBaseline(largeAccount(), async () => {
+    const [first, second] = await cliScans(largeAccount({ now: Date.now() }));
+    scans.push(first, second);
+    return first;
+  });
+  return [...cpuFigures(ratios, 1.4), ['Peak memory of the CLI, MB', most(scans, 'peakMegabytes'), 300]];
 }
 
 async function busy({ quick }) {
@@ -65,13 +82,13 @@ async function typical({ quick }) {
 
 async function userData() {
   const account = largeAccount({ rotating: true });
-  const base = await baseline(account);
-  const { scans, first } = await functionScans(account, 1);
-  return [
-    ['Baseline, CPU seconds', base.cpuSeconds],
-    ['First scan, CPU against the baseline', first.cpuSeconds / base.cpuSeconds, 2],
-    ['Peak memory of the function, MB', most(scans, 'peakMegabytes'), 300],
-  ];
+  const scans = [];
+  const ratios = await againstBaseline(account, async () => {
+    const measured = await functionScans(account, 1);
+    scans.push(...measured.scans);
+    return measured.first;
+  });
+  return [...cpuFigures(ratios, 2), ['Peak memory of the function, MB', most(scans, 'peakMegabytes'), 300]];
 }
 
 const longHistories = (shape, limit: number) => async () => {

@@ -15,9 +15,13 @@ const checkedMembers = z.object({
   InstanceMarketOptions: optional(z.object({ SpotOptions: optional(z.object({ ValidUntil: optional(time) })) })),
 });
 
+/** The versions of a loop share one object, which is checked once. */
+const checks = new WeakMap<LaunchData, ReturnType<typeof checkedMembers.safeParse>>();
+
 /** A version without data must not pass as an empty one, or a `--query` that dropped it would make all of them no-ops. */
 const launchData = z.custom<LaunchData>(isRecord, 'Expected the launch data').transform((data, context) => {
-  const checked = checkedMembers.safeParse(data);
+  const checked = checks.get(data) ?? checkedMembers.safeParse(data);
+  checks.set(data, checked);
   for (const { path, message } of checked.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
   const validUntil = checked.data?.InstanceMarketOptions?.SpotOptions?.ValidUntil;
   if (validUntil === undefined) return data;
