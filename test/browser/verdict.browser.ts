@@ -70,7 +70,12 @@ test('findings of an account that is no longer scanned show no forecast', async 
 
 test.each([
   ['with a filter', {}, ['--severity', 'high'], /^partial.*filtered.*--severity high/s],
-  ['from a deployment of an earlier release', { unread: undefined }, [], /^partial.*too old/s],
+  [
+    'from a deployment of an earlier release',
+    { unread: undefined },
+    [],
+    /^partial.*deployed version of ltaudit does not read/s,
+  ],
   ['whose scanner has died', { scannedAt: ago(1) }, [], /^partial.*stale/s],
 ])('findings %s', async (_, scan, args, words) => {
   const aws = await serveWithTable(healthy());
