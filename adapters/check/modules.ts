@@ -69,14 +69,14 @@ function readSource(folder: string, text: string): Module {
     if (MANIFEST_RESOURCE.test(heading) && holdsKind(block.text()))
       module.declared.push(heading.replace('resource.', ''));
     if (heading.startsWith('module.')) addCall(module, folder, block.literal('source'), block.text());
-    if (heading === 'terraform') module.isRoot = OWN_STATE.test(block.text());
+    if (heading === 'terraform') module.isRoot ||= OWN_STATE.test(block.text());
   }
   return module;
 }
 
 /** Terragrunt's functions that only name a folder are filled in. */
 function unitSource(folder: string, text: string): string | undefined {
-  return outline(text)
+  return new Map(outline(text))
     .get('terraform')
     ?.literal('source')
     ?.replace(/\$\{get_terragrunt_dir\(\)\}/, '.')

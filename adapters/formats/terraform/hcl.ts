@@ -82,25 +82,23 @@ function follow(top: Item, path: Path): Item {
   return found;
 }
 
-/** The top-level blocks by name, such as `resource.aws_launch_template.workers`. */
-export function outline(source: string): Map<string, Block> {
+/** The top-level blocks with their names, such as `resource.aws_launch_template.workers`. A name may repeat. */
+export function outline(source: string): [string, Block][] {
   const text = source.replace(/\r\n?/g, '\n');
   const { items, comments: spans } = scan(text);
   const comments = new Comments(text, (offset) => isInSpans(spans, offset));
   const lineBreaks = Array.from(text.matchAll(/\n/g), ({ index }) => index);
   const line = (offset: number) => 1 + countWhile(lineBreaks, (lineBreak) => lineBreak < offset);
-  return new Map(
-    items.map((item) => [
-      item.name,
-      {
-        lineAt: (path) => line(follow(item, path).start),
-        text: () => text.slice(item.start, item.end),
-        literal(name) {
-          const attribute = item.items.find((one) => one.name === name);
-          return attribute && matchFrom(QUOTED_VALUE, text, attribute.start)?.[1];
-        },
-        directives: () => comments.between(line(item.start), line(item.end)),
+  return items.map((item) => [
+    item.name,
+    {
+      lineAt: (path) => line(follow(item, path).start),
+      text: () => text.slice(item.start, item.end),
+      literal(name) {
+        const attribute = item.items.find((one) => one.name === name);
+        return attribute && matchFrom(QUOTED_VALUE, text, attribute.start)?.[1];
       },
-    ]),
-  );
+      directives: () => comments.between(line(item.start), line(item.end)),
+    },
+  ]);
 }

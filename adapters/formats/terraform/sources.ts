@@ -50,7 +50,7 @@ function blocksIn(path: string): [string, Placed][] {
     )
       return [];
     const file = displayPath(path);
-    return [...outline(text)].map(([heading, block]) => [heading, { file, block }]);
+    return outline(text).map(([heading, block]) => [heading, { file, block }]);
   } catch {
     return [];
   }

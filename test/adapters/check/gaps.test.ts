@@ -101,6 +101,16 @@ describe('a Terragrunt unit', () => {
     expect(gapsIn(await check({ ...files, ...backend }))).toEqual(gapsIn(await check(files)));
   });
 
+  test('leaves its module a gap too when any of its terraform blocks has a backend', async () => {
+    const state = 'terraform {\n  backend "s3" {\n    bucket = "state"\n  }\n}\n';
+    const version = 'terraform {\n  required_version = ">= 1.6"\n}\n';
+    const gapsWith = async (text: string) => gapsIn(await check({ ...files, 'modules/pool/backend.tf': text }));
+    const gaps = await gapsWith(state);
+    expect(gaps).toContainEqual(expect.stringContaining('modules/pool'));
+    expect(await gapsWith(state + version)).toEqual(gaps);
+    expect(await gapsWith(version + state)).toEqual(gaps);
+  });
+
   test('is told apart from another of the same module by its plan', async () => {
     const [dev, prod] = ['live/plans/dev/pool/tfplan.json', 'live/plans/prod/pool/tfplan.json'];
     const { findings, totals } = await check({ ...files, [dev]: NEEDLESS_PLAN, [prod]: NEEDLESS_PLAN });
