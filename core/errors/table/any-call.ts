@@ -33,7 +33,7 @@ export const ANY_CALL = {
     says: 'the request changes nothing',
     repair:
       'Have the caller compare with the current settings before it sends an update, which may take a newer release of it.',
-    source: 'none found',
+    source: 'aws-quickstart/quickstart-amazon-eks-cluster-resource-provider#38',
     isUnconfirmed: true,
   },
   'pending-delete': {
