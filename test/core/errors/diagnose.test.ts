@@ -8,10 +8,10 @@ test.each(EXAMPLES.map(([kind, code, message, action]) => ({ kind, code, message
   },
 );
 
-test('every row has an example, and all but one a public source', () => {
+test('every row has an example and a public source', () => {
   expect(new Set(EXAMPLES.map(([kind]) => kind))).toEqual(new Set(KNOWN_ERRORS.map(({ kind }) => kind)));
   const isPublic = /( documentation, \S+|^[\w-]+\/[\w-]+(#\d+|, \S+))$/;
-  expect(KNOWN_ERRORS.filter(({ source }) => !isPublic.test(source))).toMatchObject([{ kind: 'no-change' }]);
+  expect(KNOWN_ERRORS.filter(({ source }) => !isPublic.test(source))).toEqual([]);
 });
 
 test.each([
