@@ -1,8 +1,9 @@
 /** For `check --live`: reads only the groups and versions that a change names. */
+
 import { DescribeLaunchTemplateVersionsCommand, type LaunchTemplateVersion } from '@aws-sdk/client-ec2';
 import { partition, uniq } from 'es-toolkit';
 import type { Wanted } from '../../core/changes/account';
-import type { Inventory, Reference, Template } from '../../core/model/inventory';
+import type { Inventory, Template } from '../../core/model/inventory';
 import { FILTERED } from '../../core/model/read';
 import type { Gap } from '../../core/model/report';
 import { SOURCES, type Source } from '../../core/model/sources';
@@ -10,10 +11,8 @@ import { list } from '../../core/util/text';
 import { errorName } from '../aws/client';
 import type { Scan } from '../aws/scan';
 import { LiveAccount } from '../sources/account';
+import { isNamed } from '../sources/source';
 import { versionRecord } from '../sources/versions/record';
-
-const isNamed = (template: Template, { id, name }: Pick<Reference, 'id' | 'name'>): boolean =>
-  id ? id === template.id : name === template.name;
 
 /** AWS refuses the whole call when one of the versions has been deleted, so each is then asked for alone. */
 async function describeVersions(id: string, numbers: number[], scan: Scan): Promise<LaunchTemplateVersion[]> {

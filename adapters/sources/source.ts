@@ -15,6 +15,9 @@ export interface Named {
   name?: string;
 }
 
+export const isNamed = (template: Named, { id, name }: Named): boolean =>
+  id ? id === template.id : name === template.name;
+
 export const idOrName = ({ id, name = '' }: Named): string => id ?? name;
 
 export interface TemplateVersions {

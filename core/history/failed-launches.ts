@@ -5,7 +5,7 @@ import type { Activity, Failure, Nodegroup } from '../model/inventory';
 import { environmentResource, nodegroupResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
-import { capacityInService, groupsUnder, hasEnded, isGone, launchSuspension } from '../usage/groups';
+import { capacityInService, groupsUnder, hasEnded, hasFailedActivity, isGone, launchSuspension } from '../usage/groups';
 import { groupBy, isSome, last, type Some } from '../util/collections';
 import { count, duration } from '../util/text';
 
@@ -80,7 +80,7 @@ const fromEnvironments = ({ inventory }: Context): FailedLaunches[] =>
 
 function failuresSinceSuccess(activities: Activity[]): Activity[] {
   const success = activities.findLastIndex(({ status }) => status === 'Successful');
-  return activities.slice(success + 1).filter(({ status }) => status === 'Failed' || status === 'Cancelled');
+  return activities.slice(success + 1).filter(hasFailedActivity);
 }
 
 function* fromGroup(name: string, activities: Activity[], context: Context): Generator<FailedLaunches> {

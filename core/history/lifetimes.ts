@@ -1,5 +1,7 @@
 /** How long a group's instances lived, and what ended them. */
+
 import type { Activity } from '../model/inventory';
+import { hasFailedActivity } from '../usage/groups';
 import { MINUTE } from '../util/time';
 
 export interface Lifetime {
@@ -15,8 +17,8 @@ export const PROVEN_AFTER = 30 * MINUTE;
 export function lifetimes(activities: readonly Activity[]): Map<string, Lifetime> {
   const lives = new Map<string, Lifetime>();
   for (const activity of activities) {
-    const { kind, status, instanceId, warmPool, at } = activity;
-    if (!instanceId || warmPool || status === 'Failed' || status === 'Cancelled') continue;
+    const { kind, instanceId, warmPool, at } = activity;
+    if (!instanceId || warmPool || hasFailedActivity(activity)) continue;
     if (kind === 'launch') lives.set(instanceId, { launchedAt: at });
     const life = lives.get(instanceId);
     if (kind === 'termination' && life) life.end = activity;

@@ -42,7 +42,7 @@ type Incident = Pick<FailingLoop, 'resource' | 'action' | 'source' | 'failure'> 
 
 const NAMES_TO_MERGE = 5;
 
-const RESTS_ON: Partial<Record<Source, Source[]>> = {
+const DEPENDS_ON: Partial<Record<Source, Source[]>> = {
   updates: ['nodegroups', 'updates'],
   refreshes: ['groups', 'refreshes'],
 };
@@ -161,7 +161,7 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
     loops: [incident, ...others].flatMap((one) => one.parts ?? one).map(describePart),
     since: loop.first,
     outlook: `${action === 'CreateFleet' ? 'This caller will not get any instance' : 'The change will not be applied'} for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
-    dependsOn: RESTS_ON[source] ?? [source],
+    dependsOn: DEPENDS_ON[source] ?? [source],
   };
   return withSuspect(seen, incident.trouble, context);
 }

@@ -51,4 +51,6 @@ export const isGone = (resource: Resource, context: Context): boolean =>
   (context.usersUnder(resource).length === 0 &&
     (context.read('groups').extent === 'whole' || context.failedToRead('groups')));
 
+export const hasFailedActivity = ({ status }: Activity): boolean => status === 'Failed' || status === 'Cancelled';
+
 export const hasEnded = ({ status }: Activity): boolean => /^(Successful|Failed|Cancelled)$/.test(status);

@@ -37,6 +37,10 @@ export const launchData = (changes = {}) => ({
   ...changes,
 });
 
+/** A write a day from 30 days ago on, each with these changes to the usual launch data. */
+export const dailyWrites = (...data) =>
+  data.map((changes, index) => ({ at: NOW - 30 * DAY + index * DAY, data: launchData(changes) }));
+
 const tagList = (tags = {}) => Object.entries(tags).map(([Key, Value]) => ({ Key, Value }));
 
 export const version = (name: string, { number, at, by = 'deploy', data = launchData(), isDefault = false }) => ({

@@ -3,8 +3,8 @@ import type { SizeConflict } from '../../../core/changes/change';
 import type { Certainty, Field } from '../../../core/changes/field';
 import { scalarText } from '../../../core/changes/model';
 import { sentences } from '../../../core/util/text';
-import { annotation, type Manifest } from '../manifests/manifest';
-import { initialSetting, isNamespaced } from './settings';
+import type { Manifest } from '../manifests/manifest';
+import { initialSetting, isNamespaced, isScaledElsewhere } from './settings';
 
 const NODEGROUP_CAVEAT =
   'This fails on namespaced NodeGroups in provider v2.0 to v2.6, and probably on cluster-scoped ones in v2.6.0: they need a release after v2.6.0.';
@@ -42,8 +42,7 @@ function fixFor(manifest: Manifest, desired: Field): string {
 export function autoscalerFight(manifest: Manifest): SizeConflict | undefined {
   const { tool, resource, settings, updates } = manifest;
   if (!updates) return undefined;
-  const managedBy = annotation(manifest, 'eks.services.k8s.aws/desired-size-managed-by');
-  if (tool === 'ack' && managedBy.written === 'external-autoscaler') return undefined;
+  if (tool === 'ack' && isScaledElsewhere(manifest)) return undefined;
   const isNodegroup = resource.type === 'nodegroup';
   const sizes = isNodegroup ? settings.get('scalingConfig') : settings;
   const desired = sizes.get(isNodegroup ? 'desiredSize' : 'desiredCapacity');

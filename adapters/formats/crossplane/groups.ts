@@ -5,19 +5,12 @@ import { type FieldTable, isAbsent, type Rule, type Treatment } from '../../../c
 import type { Field } from '../../../core/changes/field';
 import { isAlias, keysOnly, scalarText } from '../../../core/changes/model';
 import { objectName } from '../manifests/finder';
-import {
-  annotation,
-  controllerTraits,
-  type DeclaredGroup,
-  type Manifest,
-  mayWrite,
-  type Side,
-} from '../manifests/manifest';
+import { controllerTraits, type DeclaredGroup, type Manifest, mayWrite, type Side } from '../manifests/manifest';
 import { asNumber, asText, at, type Members } from '../values';
 import { autoscalerFight } from './autoscaler-fight';
 import { blockShapes } from './block-shapes';
 import { launchSource } from './launch-source';
-import { externalName, initialSetting, isRetained } from './settings';
+import { externalName, initialSetting, isRetained, isScaledElsewhere } from './settings';
 import { readLink } from './ties';
 import { plainValues } from './values';
 
@@ -53,9 +46,7 @@ function readSize(manifest: Manifest, sizes: Field, desiredName: string): Declar
   const [desired, max] = [sizes.get(desiredName), sizes.get('maxSize')];
   if (asNumber(max.value) === 0) return { path: max.path, nodes: 0 };
   if ((sizes.get('desiredCapacityType').written ?? 'units') !== 'units') return undefined;
-  const isOnlyInitial =
-    annotation(manifest, 'eks.services.k8s.aws/desired-size-managed-by').written === 'external-autoscaler';
-  const nodes = isOnlyInitial ? undefined : asNumber(desired.value);
+  const nodes = isScaledElsewhere(manifest) ? undefined : asNumber(desired.value);
   return { path: desired.path, nodes, max: nodes === undefined ? asNumber(max.value) : undefined };
 }
 

@@ -1,8 +1,9 @@
 /** A Crossplane AutoscalingGroup that reaches AWS with nothing to launch from. */
 
 import type { Pitfall } from '../../../core/changes/change';
+import { perObject } from '../../../core/util/per-object';
 import { list } from '../../../core/util/text';
-import { type Manifest, mayWrite, perSide, pitfallAt, type Side } from '../manifests/manifest';
+import { type Manifest, mayWrite, pitfallAt, type Side } from '../manifests/manifest';
 import { externalName, initialSetting, isWhole } from './settings';
 
 const LOSSY_API = 'autoscaling.aws.upbound.io/v1beta1';
@@ -18,7 +19,7 @@ const losesBlock = (release: string): boolean =>
   compareReleases(release, 'v1.7.0') >= 0 && compareReleases(release, 'v1.17.3') <= 0;
 
 /** The releases that may serve Auto Scaling groups: of that service's own package, else of the whole family. */
-const autoscalingReleases = perSide(({ providers }): string[] => {
+const autoscalingReleases = perObject(({ providers }: Side): string[] => {
   const named = (...names: string[]) => providers.filter(({ name }) => names.includes(name));
   const own = named('provider-aws-autoscaling');
   return [

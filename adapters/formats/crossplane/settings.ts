@@ -14,6 +14,10 @@ export function initialSetting({ root, settings, tool }: Manifest, name: string)
 
 export const externalName = (manifest: Manifest): Field => annotation(manifest, 'crossplane.io/external-name');
 
+/** ACK's annotation that leaves the desired size to an autoscaler once the group exists. */
+export const isScaledElsewhere = (manifest: Manifest): boolean =>
+  annotation(manifest, 'eks.services.k8s.aws/desired-size-managed-by').written === 'external-autoscaler';
+
 /** A fragment, such as a Kustomize patch, has no region, and is not judged for what it lacks. */
 export const isWhole = ({ settings }: Manifest): boolean => settings.get('region').mayBeSet;
 

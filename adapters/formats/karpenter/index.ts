@@ -1,14 +1,15 @@
 /** Karpenter's NodePool, which owns nodes, judged together with the EC2NodeClass that it names. */
+
 import { once } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
 import { scalarText } from '../../../core/changes/model';
+import { perObject } from '../../../core/util/per-object';
 import { findByName } from '../manifests/finder';
 import {
   controllerTraits,
   type DeclaredGroup,
   type Kind,
   type Manifest,
-  perSide,
   type Reader,
   type Side,
 } from '../manifests/manifest';
@@ -73,8 +74,8 @@ const readPool: Reader = (manifest, side) => {
   };
 };
 
-const classesInUse = perSide(
-  (side) => new Set(side.manifests.flatMap((one) => (one.kind === 'NodePool' ? [classOf(one, side)] : []))),
+const classesInUse = perObject(
+  (side: Side) => new Set(side.manifests.flatMap((one) => (one.kind === 'NodePool' ? [classOf(one, side)] : []))),
 );
 
 /** A class whose pools are not among the files stands for them. Karpenter deletes a class only once its nodes are gone. */

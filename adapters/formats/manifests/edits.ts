@@ -1,8 +1,10 @@
 /** The edits between the two sides of one resource, and where in the files each one is. */
+
 import { omit, uniqBy } from 'es-toolkit';
 import { type Edit, findEdits } from '../../../core/changes/edits';
 import type { Path, Subject } from '../../../core/changes/model';
 import { hashBytes } from '../../../core/util/hash';
+import { perObject } from '../../../core/util/per-object';
 import type { DeclaredGroup, DeclaredTemplate, Manifest } from './manifest';
 import type { Pair } from './pairs';
 
@@ -17,13 +19,7 @@ export interface Read<T extends Declared> {
 }
 
 /** Every resource of a CloudFormation template has the whole template as its source, so each digest is kept. */
-const digests = new WeakMap<object, string>();
-
-function digestOf(source: object): string {
-  const digest = digests.get(source) ?? hashBytes(JSON.stringify(source));
-  digests.set(source, digest);
-  return digest;
-}
+const digestOf = perObject((source: object) => hashBytes(JSON.stringify(source)));
 
 export const isUnedited = (before: Manifest | undefined, after: Manifest | undefined): boolean =>
   before === after || (!!before && !!after && digestOf(before.source) === digestOf(after.source));

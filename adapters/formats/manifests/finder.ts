@@ -1,6 +1,8 @@
 /** Finds the resource that another one refers to. */
+
 import { groupBy } from '../../../core/util/collections';
-import { type Manifest, perSide, type Side } from './manifest';
+import { perObject } from '../../../core/util/per-object';
+import type { Manifest, Side } from './manifest';
 
 /** Overlays repeat names, so the nearest place with a match decides. */
 const placesOf = ({ file, scope = '' }: Manifest): string[] => [
@@ -18,7 +20,7 @@ type Find = (from: Manifest, wanted: string[], fits?: (found: Manifest) => boole
 
 /** `keysOf` gives the ways in which a resource can be referred to. */
 export const finder = (keysOf: (manifest: Manifest) => string[]): ((side: Side) => Find) =>
-  perSide(({ manifests }): Find => {
+  perObject(({ manifests }: Side): Find => {
     const entries = manifests.flatMap((manifest) =>
       [...new Set(keysOf(manifest))].flatMap((key) =>
         placesOf(manifest).map((place) => ({ at: place + key, manifest })),

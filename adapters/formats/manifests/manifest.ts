@@ -63,7 +63,7 @@ export interface Provider {
   release: string;
 }
 
-/** All resources of the old side, or of the new. Use `perSide` to index them. */
+/** All resources of the old side, or of the new. Use `perObject` to index them. */
 export interface Side {
   manifests: readonly Manifest[];
   providers: readonly Provider[];
@@ -122,16 +122,6 @@ export interface DeclaredGroup extends Declared {
   eksSettings?: Lookup;
   /** Edits that the tool refuses only in combination. `movesVersion`: the group surely gets another template version. */
   refusedTogether?(oldValues: Members, movesVersion: boolean): Edit[];
-}
-
-/** Makes something once for each side, such as an index of its resources. */
-export function perSide<T>(make: (side: Side) => T): (side: Side) => T {
-  const made = new WeakMap<Side, T>();
-  return (side) => {
-    const value = made.get(side) ?? make(side);
-    made.set(side, value);
-    return value;
-  };
 }
 
 /** For all tools that keep a cluster as its manifests describe it. */

@@ -2,8 +2,10 @@
  * The outline of a `.tf` file: its blocks and attributes, and their lines. Expressions are skipped and not parsed, so
  * no syntax inside one can hide the blocks after it.
  */
+
 import type { Path } from '../../../core/changes/model';
 import { countWhile } from '../../../core/util/bisect';
+import { matchAt } from '../../../core/util/match-at';
 import { Comments, isInSpans, type Span } from '../directives';
 
 export interface Block {
@@ -28,11 +30,6 @@ const QUOTED_VALUE = /[^=\n]*=[ \t]*"((?:\$\{[^}\n]*\}|[^"\n])*)"/y;
 const CODE_MARK = /#.*|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|<<-?([\w-]+)\n|["{}()[\]\n]/g;
 const STRING_MARK = /\\.|\$\$\{|%%\{|[$%]\{|["\n]/g;
 
-function matchFrom(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {
-  pattern.lastIndex = offset;
-  return pattern.exec(text);
-}
-
 function scan(text: string): { items: Item[]; comments: Span[] } {
   const file: Item = { name: '', start: 0, end: text.length, items: [] };
   const open: (Item | 'string' | 'bracket')[] = [];
@@ -41,7 +38,7 @@ function scan(text: string): { items: Item[]; comments: Span[] } {
   let startsStatement = true;
   while (offset < text.length) {
     const inside = open.at(-1) ?? file;
-    const heading: RegExpExecArray | null = startsStatement ? matchFrom(HEADING, text, offset) : null;
+    const heading: RegExpExecArray | null = startsStatement ? matchAt(HEADING, text, offset) : null;
     if (heading && typeof inside === 'object') {
       const [whole, words = '']: RegExpExecArray = heading;
       const item = { name: words.replaceAll('"', '').replace(/\s+/g, '.'), start: offset, end: offset, items: [] };
@@ -51,7 +48,7 @@ function scan(text: string): { items: Item[]; comments: Span[] } {
       offset += whole.length;
       continue;
     }
-    const found = matchFrom(inside === 'string' ? STRING_MARK : CODE_MARK, text, offset);
+    const found = matchAt(inside === 'string' ? STRING_MARK : CODE_MARK, text, offset);
     if (!found) break;
     const [mark, heredoc] = found;
     offset = found.index + mark.length;
@@ -60,7 +57,7 @@ function scan(text: string): { items: Item[]; comments: Span[] } {
       if (mark === '"' || mark === '\n') open.pop();
       else if (/^[$%]\{/.test(mark)) open.push('bracket');
     } else if (heredoc)
-      offset = matchFrom(new RegExp(`^[ \\t]*${heredoc}[ \\t]*$`, 'gm'), text, offset)?.index ?? text.length;
+      offset = matchAt(new RegExp(`^[ \\t]*${heredoc}[ \\t]*$`, 'gm'), text, offset)?.index ?? text.length;
     else if (/^[#/]/.test(mark)) comments.push([found.index, offset]);
     else if ('"{(['.includes(mark)) open.push(mark === '"' ? 'string' : 'bracket');
     else if (mark !== '\n' && open.pop() && typeof inside === 'object') inside.end = found.index;
@@ -96,7 +93,7 @@ export function outline(source: string): [string, Block][] {
       text: () => text.slice(item.start, item.end),
       literal(name) {
         const attribute = item.items.find((one) => one.name === name);
-        return attribute && matchFrom(QUOTED_VALUE, text, attribute.start)?.[1];
+        return attribute && matchAt(QUOTED_VALUE, text, attribute.start)?.[1];
       },
       directives: () => comments.between(line(item.start), line(item.end)),
     },

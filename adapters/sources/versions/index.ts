@@ -9,7 +9,7 @@ import type { Scan } from '../../aws/scan';
 import { distinct } from '../common/distinct';
 import { dailyRechecks } from '../common/schedule';
 import { listOf } from '../common/values';
-import type { Job, SourceAdapter, TemplateVersions } from '../source';
+import { isNamed, type Job, type SourceAdapter, type TemplateVersions } from '../source';
 import { PAGE_SIZE, VersionReader } from './reader';
 import { versionRecord, writeVersions } from './record';
 
@@ -47,8 +47,7 @@ async function readNewVersions(readers: VersionReader[], scan: Scan): Promise<vo
 
 async function read(job: Job<TemplateVersions>): Promise<undefined> {
   const { scan, only } = job;
-  const isWanted = (template: Template) =>
-    !only || only.some(({ id, name }) => (id ? id === template.id : name === template.name));
+  const isWanted = (template: Template) => !only || only.some((wanted) => isNamed(template, wanted));
   const readers = (await job.itemsOf('templates')).filter(isWanted).map((template) => {
     const known = job.items.get(template.id);
     return Object.assign(known instanceof VersionReader ? known : new VersionReader(template, job), { template, job });

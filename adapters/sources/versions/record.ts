@@ -4,6 +4,7 @@ import { asSessionOf, sessionName, withoutSession } from '../../../core/model/pr
 import type { LaunchData } from '../../../core/model/version';
 import { isRecord } from '../../../core/util/collections';
 import { hashBytes } from '../../../core/util/hash';
+import { perObject } from '../../../core/util/per-object';
 import { iso } from '../../../core/util/time';
 import { optional, text, time } from '../common/values';
 
@@ -16,12 +17,11 @@ const checkedMembers = z.object({
 });
 
 /** The versions of a loop share one object, which is checked once. */
-const checks = new WeakMap<LaunchData, ReturnType<typeof checkedMembers.safeParse>>();
+const check = perObject((data: LaunchData) => checkedMembers.safeParse(data));
 
 /** A version without data must not pass as an empty one, or a `--query` that dropped it would make all of them no-ops. */
 const launchData = z.custom<LaunchData>(isRecord, 'Expected the launch data').transform((data, context) => {
-  const checked = checks.get(data) ?? checkedMembers.safeParse(data);
-  checks.set(data, checked);
+  const checked = check(data);
   for (const { path, message } of checked.error?.issues ?? []) context.addIssue({ code: 'custom', path, message });
   const validUntil = checked.data?.InstanceMarketOptions?.SpotOptions?.ValidUntil;
   if (validUntil === undefined) return data;

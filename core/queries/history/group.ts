@@ -9,7 +9,7 @@ import { sampleIn } from '../../model/read';
 import { groupResource, nodegroupResource } from '../../model/resources';
 import { SOURCES } from '../../model/sources';
 import type { Context } from '../../usage/context';
-import { capacityInService } from '../../usage/groups';
+import { capacityInService, hasFailedActivity } from '../../usage/groups';
 import { foldEvents, type GroupEvent } from './entries';
 import { type Selection, select } from './selection';
 
@@ -78,9 +78,9 @@ function callsOn({ name, refreshes }: Group, context: Context): (GroupEvent & { 
 /** The launches that failed, and the one that worked after them. Ordinary launches would hide the rest. */
 function launchesOf({ name }: Group, context: Context): GroupEvent[] {
   const launches = context.inventory.activities.filter(({ kind, group }) => kind === 'launch' && group === name);
-  const hasFailed = (index: number) => /^(Failed|Cancelled)$/.test(launches[index]?.status ?? '');
+  const hasFailed = launches.map(hasFailedActivity);
   return launches
-    .filter((_, index) => hasFailed(index) || hasFailed(index - 1))
+    .filter((_, index) => hasFailed[index] || hasFailed[index - 1])
     .map(({ at, status, message }) => ({
       at,
       type: 'Launch',

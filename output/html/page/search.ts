@@ -1,3 +1,4 @@
+import { perObject } from '../../../core/util/per-object';
 import { toSafeLine } from '../../../core/util/text';
 import { findingState } from '../../view/verdict';
 import type { Group, PageFinding } from '../data';
@@ -14,12 +15,7 @@ const texts = (value: unknown): string[] => {
 const comparable = (text: string): string => toSafeLine(text).replaceAll('`', '').toLowerCase();
 
 function cachedText<K extends object>(describe: (key: K) => unknown): (key: K) => string {
-  const known = new WeakMap<K, string>();
-  return (key) => {
-    const text = known.get(key) ?? comparable(texts(describe(key)).join(' '));
-    known.set(key, text);
-    return text;
-  };
+  return perObject((key: K) => comparable(texts(describe(key)).join(' ')));
 }
 
 export type Search = (query: string) => (finding: PageFinding, group: Group) => boolean;

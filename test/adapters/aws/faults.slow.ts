@@ -6,10 +6,10 @@ import { auditOf, callsTo, mapStore, serve } from '../../support/live';
 import {
   AGENTS,
   account,
+  dailyWrites,
   event,
   every,
   group,
-  launchData,
   NOW,
   nodegroup,
   template,
@@ -17,8 +17,6 @@ import {
   versionUpdate,
 } from '../../support/records';
 
-const edits = (...data) =>
-  data.map((changes, index) => ({ at: NOW - 30 * DAY + index * DAY, data: launchData(changes) }));
 const OPEN = { MetadataOptions: { HttpTokens: 'optional' } };
 
 /** Trouble of each kind, beside resources that look troubled when a part of them is missing. */
@@ -28,9 +26,9 @@ const WORLD = account(
     every(MINUTE, 90).map((at) => ({ at, by: 'crossplane' })),
   ),
   versionEvent('looping', 90, NOW, { by: 'crossplane', agent: AGENTS.crossplane }),
-  template('fixed', edits(OPEN, {})),
+  template('fixed', dailyWrites(OPEN, {})),
   group('fixed', { uses: ['fixed', 2] }),
-  template('rolled-back', edits({}, { KeyName: 'bad' }, {})),
+  template('rolled-back', dailyWrites({}, { KeyName: 'bad' }, {})),
   nodegroup('prod/rolled-back', {
     uses: ['rolled-back', 3],
     at: NOW - 30 * DAY + HOUR,
@@ -141,7 +139,7 @@ test('a template that is deleted between two pages is neither a gap nor a findin
 
 describe('out of time', () => {
   const large = account(
-    Array.from({ length: 20 }, (_, index) => template(`calm-${index}`, edits({}, { KeyName: 'new' }))),
+    Array.from({ length: 20 }, (_, index) => template(`calm-${index}`, dailyWrites({}, { KeyName: 'new' }))),
     template(
       'looping',
       every(MINUTE, 400).map((at) => ({ at })),

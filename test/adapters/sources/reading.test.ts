@@ -5,10 +5,10 @@ import { brief, findingsOf } from '../../support/judge';
 import { auditOf, serve } from '../../support/live';
 import {
   account,
+  dailyWrites,
   event,
   every,
   group,
-  launchData,
   NOW,
   nodegroup,
   template,
@@ -16,17 +16,16 @@ import {
   versionUpdate,
 } from '../../support/records';
 
-const writes = (...data) =>
-  data.map((changes, index) => ({ at: NOW - 30 * DAY + index * DAY, data: launchData(changes) }));
-
 describe('reading over the wire', () => {
   const varied = account(
     template(
       'looping',
       every(MINUTE, 70).map((at) => ({ at })),
     ),
-    template('rolled', writes({}, { Monitoring: { Enabled: false } })),
-    ...['a', 'b', 'c', 'd', 'e'].map((name) => template(name, writes({ MetadataOptions: { HttpTokens: 'optional' } }))),
+    template('rolled', dailyWrites({}, { Monitoring: { Enabled: false } })),
+    ...['a', 'b', 'c', 'd', 'e'].map((name) =>
+      template(name, dailyWrites({ MetadataOptions: { HttpTokens: 'optional' } })),
+    ),
     nodegroup('one/repeats', {
       uses: ['rolled', 1],
       updates: every(HOUR, 9).map((at) => versionUpdate(at, 'rolled', 1)),
@@ -77,7 +76,7 @@ describe('reading over the wire', () => {
   });
 
   test('a group may name a template that a service owns and hides', async () => {
-    const hidden = template('managed', writes({}, {}));
+    const hidden = template('managed', dailyWrites({}, {}));
     hidden.LaunchTemplates[0].Operator = { Managed: true, HiddenByDefault: true };
     expect((await auditOf(await serve(account(hidden, group('auto', { uses: ['managed', 2] }))))).findings).toEqual([]);
   });
@@ -85,7 +84,7 @@ describe('reading over the wire', () => {
 
 describe('a field that the SDK does not know', () => {
   const noopsOf = async (...data) => {
-    const { findings, inventory } = await auditOf(await serve(account(template('workers', writes(...data)))));
+    const { findings, inventory } = await auditOf(await serve(account(template('workers', dailyWrites(...data)))));
     return { count: findings.find(({ rule }) => rule === 'noop-versions')?.evidence.noopCount ?? 0, inventory };
   };
   const disks = (first, second) => ({
