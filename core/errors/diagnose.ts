@@ -25,16 +25,20 @@ export const diagnosis = (kind: FailureKind): Diagnosis => ({ kind, ...TABLE[kin
 
 export const KNOWN_ERRORS = (Object.keys(TABLE) as FailureKind[]).map(diagnosis);
 
+/** Quoted names, ARNs, names that AWS does not quote, and encoded details. Any of them can spell a cause by chance. */
+const NOT_AWS_WORDING =
+  /(?<!\w)(['"])[^'"]*\1|\barn:\S+|(?<=with template name |in node group |authorization failure message: )\S+/g;
+
 /** A loop fails thousands of times with one message. */
 const recent = new Recent<{ found?: Diagnosis }>();
 
 /**
  * Undefined for a message that is in no row. `action` is the API call that was refused: leave it out for a failed launch,
- * update or health check. Quoted names are users' text, and are not searched.
+ * update or health check.
  */
 export const diagnose = ({ code = '', message = '' }: Partial<Failure>, action = 'launch'): Diagnosis | undefined =>
   recent.get(`${action} ${code} ${message}`, () => {
-    const words = `${code} ${message.replace(/(?<!\w)(['"])[^'"]*\1/g, '')}`;
+    const words = `${code} ${message.replace(NOT_AWS_WORDING, '')}`;
     return { found: KNOWN_ERRORS.find(({ matches, onlyFor = action }) => onlyFor === action && matches.test(words)) };
   }).found;
 

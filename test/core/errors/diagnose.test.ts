@@ -22,6 +22,24 @@ test.each([
   expect(diagnose(failure, action)).toBeUndefined();
 });
 
+test.each([
+  ["the caller's role", 'arn:aws:sts::111122223333:assumed-role/KMSAdmin/ci', 'on resource: *'],
+  ["the caller's session", 'arn:aws:sts::111122223333:assumed-role/ci/InstanceLimitWatcher', 'on resource: *'],
+  ['the resource', 'ci', 'on resource: arn:aws:eks:us-east-1:111122223333:nodegroup/prod/pod-evictor/1'],
+  ['the encoded details', 'ci', 'Encoded authorization failure message: x3Q-KMS_b7'],
+])('letters in %s do not make a denied call something else', (_, caller, rest) => {
+  const message = `User: ${caller} is not authorized to perform: eks:UpdateNodegroupVersion ${rest}`;
+  expect(diagnose({ code: 'AccessDenied', message }, 'UpdateNodegroupVersion').kind).toBe('denied');
+});
+
+test.each(['mimecast', 'pod-evictor', 'KMSProxy', 'architecture-review'])(
+  'a name without quotes, %s, is not taken for a cause',
+  (name) => {
+    const message = `The specified launch template, with template name ${name}, does not exist.`;
+    expect(diagnose({ message }).kind).toBe('template');
+  },
+);
+
 test('a type that a zone lacks is routine for a fleet, and a wrong setting for a group', () => {
   const failure = { code: 'Unsupported', message: 'Your requested instance type (m7i.large) is not supported in it.' };
   expect([diagnose(failure, 'CreateFleet').class, diagnose(failure).class]).toEqual(['capacity', 'setting']);
