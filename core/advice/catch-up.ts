@@ -1,20 +1,23 @@
 /** How to bring a change to an Auto Scaling group that lacks it, without rolling to a worse version or replacing too much. */
 
-import { partition } from 'es-toolkit';
+import { partition, uniqBy } from 'es-toolkit';
 import { failedLaunches } from '../history/failed-launches';
 import { hasFailedRefresh } from '../history/refreshes';
 import { hasParameterImage } from '../launch/move';
-import type { Cause } from '../model/finding';
+import type { Cause, Target } from '../model/finding';
 import type { ComputeEnvironment, Group, Instance } from '../model/inventory';
 import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { instanceLags, type Lag, realDifferences, runningVersions } from '../usage/lag';
+import { groupBy, type Some } from '../util/collections';
 import { count } from '../util/text';
 import { toolFix } from './by-tool';
-import { command, onGroup, option } from './commands';
+import { type Command, command, onGroup, option } from './commands';
 import { objectionTo } from './drawbacks';
 import { setDefault } from './moves';
 import type { Advice } from './steps';
+
+const MOST_VERSIONS_LISTED = 20;
 
 /** A refresh moves every instance that differs, so each version that runs is compared with its replacement. */
 function findObjection(lag: Lag, group: Group, context: Context): string | undefined {
@@ -48,6 +51,19 @@ function explainSkipped(skipped: { instance: Instance }[]): Advice {
   ];
 }
 
+/** Lists the instances that run these versions of one template, less those that are protected or on standby. */
+function listInstances(versions: Some<Lag['has']>, group: Group, target: Target): Command {
+  const conditions = [
+    `LaunchTemplate.LaunchTemplateId=='${versions[0].template.id}'`,
+    `contains([${versions.map(({ version }) => `'${version.number}'`).join(',')}],LaunchTemplate.Version)`,
+    '!ProtectedFromScaleIn',
+    "LifecycleState!='Standby'",
+  ];
+  const query = `AutoScalingGroups[].Instances[?${conditions.join('&&')}].InstanceId[]`;
+  const flags = [...option('--auto-scaling-group-names', group.name), '--query', query];
+  return command(target, 'aws', 'autoscaling', 'describe-auto-scaling-groups', ...flags);
+}
+
 /** `SkipMatching` goes by version number, and is refused with an image from Parameter Store. */
 function replaceStale({ template, version: wanted }: Lag['wants'], group: Group, context: Context): Advice {
   const { target } = context.inventory;
@@ -78,22 +94,13 @@ function replaceStale({ template, version: wanted }: Lag['wants'], group: Group,
       ),
     ];
   }
-  const stale = new Set(replaced.filter(({ version }) => differs(version)).map(({ version }) => version.number));
-  if (stale.size === 0) return undefined;
-  const isStale = [...stale].slice(0, 20).map((number) => `LaunchTemplate.Version=='${number}'`);
-  const query = `AutoScalingGroups[].Instances[?${isStale.join('||')}].InstanceId[]`;
+  const stale = uniqBy(replaced, ({ version }) => version).filter(({ version }) => differs(version));
+  if (stale.length === 0) return undefined;
+  const byTemplate = groupBy(stale.slice(0, MOST_VERSIONS_LISTED), (has) => has.template);
   return [
     skipped.length > 0 && explainSkipped(skipped),
     'An instance refresh would also replace instances that are up to date. List those that differ, and terminate them one at a time:',
-    command(
-      target,
-      'aws',
-      'autoscaling',
-      'describe-auto-scaling-groups',
-      ...option('--auto-scaling-group-names', group.name),
-      '--query',
-      query,
-    ),
+    [...byTemplate.values()].map((versions) => listInstances(versions, group, target)),
   ];
 }
 

@@ -116,7 +116,9 @@ describe('a version that a group lacks', () => {
 
   describe('replaces only the instances that differ', () => {
     const Instances = [...instances(1, ['web', 1]), ...instances(99, ['web', 2])];
-    const LIST = `describe-auto-scaling-groups --auto-scaling-group-names api --query AutoScalingGroups[].Instances[?LaunchTemplate.Version=='1'].InstanceId[]`;
+    const listing = (id) =>
+      `describe-auto-scaling-groups --auto-scaling-group-names api --query AutoScalingGroups[].Instances[?LaunchTemplate.LaunchTemplateId=='${id}'&&contains(['1'],LaunchTemplate.Version)&&!ProtectedFromScaleIn&&LifecycleState!='Standby'].InstanceId[]`;
+    const LIST = listing('web');
 
     test.each([
       ['the others run the current version', [image(2)], REFRESH],
@@ -125,6 +127,15 @@ describe('a version that a group lacks', () => {
     ])('where %s', async (_, later, command) => {
       const { commands } = await printed([web(launchData(), ...later), following('$Latest', { Instances })]);
       expect(commands).toEqual([command]);
+    });
+
+    test('where those of another template have the same version number', async () => {
+      const { commands } = await printed([
+        web(launchData({ ImageId: 'resolve:ssm:/image' })),
+        template('old', [{ at: OLD }]),
+        following(1, { Instances: [...instances(1, ['old', 1]), ...instances(99, ['web', 1])] }),
+      ]);
+      expect(commands).toEqual([listing(templateId('old'))]);
     });
   });
 });
