@@ -6,7 +6,6 @@ import { hasFailedRefresh } from '../history/refreshes';
 import { hasParameterImage } from '../launch/move';
 import type { Cause, Target } from '../model/finding';
 import type { ComputeEnvironment, Group, Instance } from '../model/inventory';
-import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { instanceLags, type Lag, realDifferences, runningVersions } from '../usage/lag';
 import { groupBy, type Some } from '../util/collections';
@@ -28,7 +27,7 @@ function findObjection(lag: Lag, group: Group, context: Context): string | undef
     ...lags.map(({ has, wants }) => ({ template: wants.template, from: has.version, to: wants.version })),
     ...running.map(({ version }) => ({ template, from: version, to })),
   ];
-  for (const move of new Map(moves.map((one) => [one.from, one])).values()) {
+  for (const move of uniqBy(moves, ({ from }) => from)) {
     const objection = objectionTo(move, context);
     if (objection) return objection;
   }
@@ -42,10 +41,10 @@ function findObjection(lag: Lag, group: Group, context: Context): string | undef
 
 /** Someone may be relying on those instances, so no command that is printed replaces them. */
 function explainSkipped(skipped: { instance: Instance }[]): Advice {
-  const [onStandby, isProtected] = partition(skipped, ({ instance }) => instance.state === 'Standby');
+  const [onStandby, withProtection] = partition(skipped, ({ instance }) => instance.state === 'Standby');
   return [
-    isProtected.length > 0 &&
-      `An instance refresh does not replace the ${count(isProtected.length, 'instance')} with scale-in protection. When their work can be interrupted, set \`ScaleInProtectedInstances\` to \`Refresh\` in its preferences (\`scale_in_protected_instances\` in Terraform), or remove the protection.`,
+    withProtection.length > 0 &&
+      `An instance refresh does not replace the ${count(withProtection.length, 'instance')} with scale-in protection. When their work can be interrupted, set \`ScaleInProtectedInstances\` to \`Refresh\` in its preferences (\`scale_in_protected_instances\` in Terraform), or remove the protection.`,
     onStandby.length > 0 &&
       `An instance refresh does not replace the ${count(onStandby.length, 'instance')} on standby. Put them back in service, or set \`StandbyInstances\` to \`Terminate\` in its preferences.`,
   ];
@@ -67,7 +66,6 @@ function listInstances(versions: Some<Lag['has']>, group: Group, target: Target)
 /** `SkipMatching` goes by version number, and is refused with an image from Parameter Store. */
 function replaceStale({ template, version: wanted }: Lag['wants'], group: Group, context: Context): Advice {
   const { target } = context.inventory;
-  const differs = (version: Version) => realDifferences(version, wanted).length > 0;
   // Overrides can launch other versions beside this one, and a refresh leaves their instances alone too.
   const isLaunched = (has: Lag['has']) =>
     group.references.some(
@@ -79,26 +77,24 @@ function replaceStale({ template, version: wanted }: Lag['wants'], group: Group,
   const replaced = runningVersions(group, context).filter((has) => has.version !== wanted && !isLaunched(has));
   const skipped = replaced.filter(({ instance }) => instance.isProtected || instance.state === 'Standby');
   if (skipped.length > 0 && skipped.length === replaced.length) return explainSkipped(skipped);
-  if (!hasParameterImage(wanted) && replaced.every(({ version }) => differs(version))) {
+  const [stale, upToDate] = partition(
+    uniqBy(replaced, ({ version }) => version),
+    ({ version }) => realDifferences(version, wanted).length > 0,
+  );
+  if (!hasParameterImage(wanted) && upToDate.length === 0) {
     // By default a refresh waits an hour for such instances, and then fails.
     const leaveThem = skipped.length > 0 && { ScaleInProtectedInstances: 'Ignore', StandbyInstances: 'Ignore' };
+    const preferences = JSON.stringify({ SkipMatching: true, ...leaveThem });
     return [
-      skipped.length > 0 && explainSkipped(skipped),
+      explainSkipped(skipped),
       `Replace only the ${skipped.length > 0 ? 'other ' : ''}instances that differ:`,
-      onGroup(
-        target,
-        group,
-        'start-instance-refresh',
-        '--preferences',
-        JSON.stringify({ SkipMatching: true, ...leaveThem }),
-      ),
+      onGroup(target, group, 'start-instance-refresh', '--preferences', preferences),
     ];
   }
-  const stale = uniqBy(replaced, ({ version }) => version).filter(({ version }) => differs(version));
   if (stale.length === 0) return undefined;
   const byTemplate = groupBy(stale.slice(0, MOST_VERSIONS_LISTED), (has) => has.template);
   return [
-    skipped.length > 0 && explainSkipped(skipped),
+    explainSkipped(skipped),
     'An instance refresh would also replace instances that are up to date. List those that differ, and terminate them one at a time:',
     [...byTemplate.values()].map((versions) => listInstances(versions, group, target)),
   ];
@@ -118,7 +114,7 @@ export function catchUp(lag: Lag, group: Group, { tool }: Cause, context: Contex
   if (lag.instances)
     return [
       'A new version reaches only the instances that are launched after it.',
-      // Where refreshes do run, it is not for want of one that the instances are old.
+      // If a refresh has succeeded since the edit, the tool does start them, and needs no advice on that.
       !group.refreshes.some(({ status, at = 0 }) => status === 'Successful' && at > version.at) && forTool,
       replaceStale(lag.wants, group, context),
     ];

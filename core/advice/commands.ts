@@ -14,7 +14,7 @@ export interface Access {
   roleArn?: string;
 }
 
-type Word = string | number;
+export type Word = string | number;
 
 /** Each word is quoted for the shell as needed, and the region is added where it is known. */
 export const command = (target: Target, ...words: Word[]): Command => ({

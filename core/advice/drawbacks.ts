@@ -1,9 +1,10 @@
 /** Why a fix must not make a version the default, or roll to it. */
 
+import { difference, differenceBy } from 'es-toolkit';
 import { droppedSettings, recentDrop } from '../history/dropped-settings';
 import { findRollback } from '../history/rollbacks';
 import { machineHash } from '../launch/compare';
-import { RISKY_SETTINGS } from '../launch/risky-settings';
+import { riskySettingsOf } from '../launch/risky-settings';
 import type { Template } from '../model/inventory';
 import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
@@ -11,7 +12,7 @@ import { unmetNeeds } from '../usage/doomed-launches';
 import { risksOnlyIn } from '../usage/lag';
 import { list } from '../util/text';
 
-export interface Move {
+interface Move {
   template: Template;
   from: Version;
   to: Version;
@@ -19,16 +20,16 @@ export interface Move {
 
 /** Settings that `from` made safe, and `to` leaves to the account. */
 const newlyInherited = ({ from, to }: Move): string[] =>
-  RISKY_SETTINGS.filter(
-    ({ rule, severity, fields }) =>
-      severity === 'info' &&
-      fields(to.launch.data).length > 0 &&
-      !RISKY_SETTINGS.some((other) => other.rule === rule && other.fields(from.launch.data).length > 0),
-  ).map(({ says }) => says);
+  differenceBy(riskySettingsOf(to), riskySettingsOf(from), ({ rule }) => rule)
+    .filter(({ severity }) => severity === 'info')
+    .map(({ says }) => says);
+
+/** The images, key pairs and security groups that the version names, and that ltaudit did not find. */
+export const missingNames = (version: Version, context: Context): string[] =>
+  unmetNeeds(version, context).map(({ id, name = '' }) => id ?? name);
 
 function launchFailures({ template, from, to }: Move, context: Context): string[] {
-  const missing = (version: Version) => unmetNeeds(version, context).map(({ id, name = '' }) => id ?? name);
-  const gone = missing(to).filter((need) => !missing(from).includes(need));
+  const gone = difference(missingNames(to, context), missingNames(from, context));
   const uses = context.usesOf(template);
   const picksOwnImage = uses.length > 0 && uses.every(({ resource }) => /^(nodegroup|compute-)/.test(resource.type));
   return [

@@ -8,7 +8,7 @@ import { list } from '../util/text';
 import { toolFix } from './by-tool';
 import { offerUpgrade } from './pause';
 import type { Advice } from './steps';
-import { prune } from './writes';
+import { prune, VERSIONS_KEPT } from './writes';
 
 export const FIND_THE_BLOCKER =
   'Either the new instances do not pass their health checks, or old ones are protected from scale-in or in standby.';
@@ -64,8 +64,8 @@ export function repairCall(
     return ['The region holds as many templates as it may.', toolFix(cause.tool, 'template-leak') ?? found.repair];
   if (found?.kind === 'version-quota' && template)
     return [
-      'The template holds as many versions as it may. This prints the commands that delete all but the newest 100 and those in use:',
-      prune(template, context, '--keep-last', 100),
+      `The template holds as many versions as it may. This prints the commands that delete all but the newest ${VERSIONS_KEPT} and those in use:`,
+      prune(template, context, '--keep-last', VERSIONS_KEPT),
     ];
   if (found?.kind === 'denied')
     return `Allow ${action}, and whatever else the message names, for that caller. If it should not make this call, stop it.${/Encoded authorization/.test(failure.message) ? ' `aws sts decode-authorization-message` shows what was denied, from the whole message in CloudTrail.' : ''}`;

@@ -6,12 +6,12 @@ import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import type { Use } from '../usage/users';
 import { list } from '../util/text';
-import { type Command, command, onGroup } from './commands';
+import { type Command, command, onGroup, type Word } from './commands';
 import type { Advice } from './steps';
 
 const MOST_COMMANDS = 3;
 
-export const onTemplate = ({ id }: Template, context: Context, action: string, ...flags: (string | number)[]) =>
+export const onTemplate = ({ id }: Template, context: Context, action: string, ...flags: Word[]) =>
   command(context.inventory.target, 'aws', 'ec2', action, '--launch-template-id', id, ...flags);
 
 export const setDefault = (template: Template, number: number, context: Context): Command =>
@@ -28,15 +28,8 @@ export function pinVersion(use: Use, { id }: Template, number: number, context: 
   if (type !== 'nodegroup') return undefined;
   const [cluster = '', nodegroup = ''] = name.split('/');
   const flags = ['--cluster-name', cluster, '--nodegroup-name', nodegroup];
-  return command(
-    target,
-    'aws',
-    'eks',
-    'update-nodegroup-version',
-    ...flags,
-    '--launch-template',
-    `id=${id},version=${number}`,
-  );
+  const template = `id=${id},version=${number}`;
+  return command(target, 'aws', 'eks', 'update-nodegroup-version', ...flags, '--launch-template', template);
 }
 
 /** Whether moving an alias is enough. A node group or compute environment reads the alias only when it is updated. */

@@ -1,10 +1,10 @@
 /** The one corrected version that all the findings on a template share, and how to bring it into use. */
 
-import { omit } from 'es-toolkit';
+import { omit, uniq } from 'es-toolkit';
 import { type Drop, recentDrop } from '../history/dropped-settings';
 import { isRancherTemplate } from '../history/template-history';
 import { canonical } from '../launch/canonical';
-import { RISKY_SETTINGS, type RiskySetting } from '../launch/risky-settings';
+import { type RiskySetting, riskySettingsOf, type SecurityMembers } from '../launch/risky-settings';
 import { atLeast } from '../model/finding';
 import type { Template } from '../model/inventory';
 import { templateResource } from '../model/resources';
@@ -17,25 +17,21 @@ import { objectionTo, regressions } from './drawbacks';
 import { bringIntoUse, follows, namesOf, onTemplate } from './moves';
 import type { Advice } from './steps';
 
-type SecurityRule = RiskySetting['rule'];
-
-/** The members of launch data that a correction writes. */
-interface Members {
-  MetadataOptions?: LaunchData;
-  NetworkInterfaces?: { AssociatePublicIpAddress?: boolean; Description?: string; Ipv6Addresses?: LaunchData[] }[];
-  BlockDeviceMappings?: { Ebs?: { SnapshotId?: string } }[];
-}
-
 export const HOP_LIMIT = 'Containers that use the instance role need a hop limit of 2.';
 
 /** A finding's texts are cut at 2,000 characters, and a command must never be. */
 const LONGEST_DATA = 1500;
 
-/**
- * Each gives the whole member that holds the setting, since AWS does not say whether a part would be merged. `State`
- * and `IsPrimaryIpv6` exist only in responses, and a request that holds them is refused.
- */
-const CORRECTIONS: Record<SecurityRule, { does: string; caution?: string; members(data: Members): Members }> = {
+interface Correction {
+  /** Ends the sentence "Write one new version that …". */
+  does: string;
+  caution?: string;
+  /** The whole member that holds the setting, since AWS does not say whether a part would be merged. */
+  members(data: SecurityMembers): SecurityMembers;
+}
+
+/** `State` and `IsPrimaryIpv6` exist only in responses, and a request that holds them is refused. */
+const CORRECTIONS: Record<RiskySetting['rule'], Correction> = {
   'imdsv1-allowed': {
     does: 'requires IMDSv2',
     caution: HOP_LIMIT,
@@ -79,10 +75,8 @@ interface Faulty {
   drop?: Drop;
 }
 
-const reportedSettings = ({ launch }: Version, template: Template, context: Context): RiskySetting[] =>
-  RISKY_SETTINGS.filter(
-    ({ rule, fields }) => fields(launch.data).length > 0 && context.reports(rule, templateResource(template)),
-  );
+const reportedSettings = (version: Version, template: Template, context: Context): RiskySetting[] =>
+  riskySettingsOf(version).filter(({ rule }) => context.reports(rule, templateResource(template)));
 
 function describeFaults(version: Version, template: Template, context: Context): Faulty {
   const drop = recentDrop(version, template, context);
@@ -100,9 +94,8 @@ const isSerious = ({ severity }: RiskySetting): boolean => severity !== 'info';
 export function endedBy(setting: RiskySetting, version: Version, template: Template, context: Context) {
   const latest = context.resolve(template, '$Latest');
   if (!latest || latest.number <= version.number || isRancherTemplate(template)) return undefined;
-  const remains = ({ rule, severity, fields }: RiskySetting) =>
-    rule === setting.rule && atLeast(severity, setting.severity) && fields(latest.launch.data).length > 0;
-  return RISKY_SETTINGS.some(remains) ? undefined : latest;
+  const remains = ({ rule, severity }: RiskySetting) => rule === setting.rule && atLeast(severity, setting.severity);
+  return riskySettingsOf(latest).some(remains) ? undefined : latest;
 }
 
 /** What an edit that dropped settings meant to set. Unknown when it holds user data or tag values, which are not kept. */
@@ -115,7 +108,12 @@ function intendedMembers({ launch, userData }: Version): LaunchData | undefined 
 }
 
 /** Why no command can write these members on top of `source`, if none can. */
-function reasonForNoCommand({ template, version }: Faulty, source: Version, members: Members, context: Context) {
+function reasonForNoCommand(
+  { template, version }: Faulty,
+  source: Version,
+  members: SecurityMembers,
+  context: Context,
+) {
   if (holdsSecret(source) && context.reports('user-data-secret', templateResource(template)))
     return `Give it new \`UserData\` as well, or it inherits the credential in version ${source.number}.`;
   const json = JSON.stringify(members);
@@ -134,11 +132,11 @@ function reasonForNoCommand({ template, version }: Faulty, source: Version, memb
 function writeVersion(faulty: Faulty, context: Context): Advice {
   const { template, version, drop } = faulty;
   const source = drop?.before ?? version;
-  const data: Members = source.launch.data;
-  const corrections = [...new Set(reportedSettings(source, template, context).map(({ rule }) => CORRECTIONS[rule]))];
+  const data: SecurityMembers = source.launch.data;
+  const corrections = uniq(reportedSettings(source, template, context).map(({ rule }) => CORRECTIONS[rule]));
   const intended = drop ? intendedMembers(version) : {};
   const snapshots = (data.BlockDeviceMappings ?? []).flatMap(({ Ebs }) => Ebs?.SnapshotId || []);
-  const members: Members = Object.assign(
+  const members: SecurityMembers = Object.assign(
     snapshots.length > 0 ? { BlockDeviceMappings: data.BlockDeviceMappings } : {},
     intended,
     ...corrections.map((correction) => correction.members(data)),
@@ -195,10 +193,9 @@ export function correctVersion(version: Version, template: Template, editing: Ed
     all.findLast(({ drop, settings }) => drop || settings.some(isSerious)) ??
     all.findLast(({ settings }) => settings.length > 0);
   if (first?.version === version) return correct(first, editing, context);
-  const later = first && editing.isByHand;
+  if (!first || !editing.isByHand) return editing.edit;
   return [
     editing.edit,
-    later &&
-      `Version ${first.version.number} is in use too. Correct that one first, and the next scan prints the commands for version ${version.number}.`,
+    `Version ${first.version.number} is in use too. Correct that one first, and the next scan prints the commands for version ${version.number}.`,
   ];
 }

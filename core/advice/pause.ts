@@ -18,12 +18,11 @@ const CROSSPLANE_KINDS: Partial<Record<Resource['type'], string>> = {
 
 /** The managed resource that Crossplane's tags name, as arguments for kubectl. */
 function managedResource(resource: Resource, context: Context): string[] | undefined {
-  const {
-    'crossplane-kind': kind = '',
-    'crossplane-name': name = '',
-    'crossplane-namespace': namespace,
-  } = context.tags(resource);
-  const isOwnKind = kind.startsWith(CROSSPLANE_KINDS[resource.type] ?? ' ');
+  const tags = context.tags(resource);
+  const { 'crossplane-kind': kind = '', 'crossplane-name': name = '', 'crossplane-namespace': namespace } = tags;
+  const prefix = CROSSPLANE_KINDS[resource.type];
+  const isOwnKind = prefix !== undefined && kind.startsWith(prefix);
+  // Namespaced kinds have `.m.` in their API group.
   const lacksNamespace = kind.includes('.m.') && !namespace;
   if (!isOwnKind || lacksNamespace || ![kind, name, namespace ?? 'none'].every((word) => KUBERNETES_NAME.test(word)))
     return undefined;

@@ -4,11 +4,11 @@ import { isController } from '../attribution/tools';
 import type { Suspect } from '../history/suspects';
 import { type Cause, type Resource, resourceKey } from '../model/finding';
 import type { Context } from '../usage/context';
-import { unmetNeeds } from '../usage/doomed-launches';
 import { risksOnlyIn } from '../usage/lag';
 import { list } from '../util/text';
 import { toolFix } from './by-tool';
 import type { Command } from './commands';
+import { missingNames } from './drawbacks';
 import { follows, pinVersion, setDefault } from './moves';
 import type { Advice } from './steps';
 
@@ -26,7 +26,7 @@ export function wayBack(resource: Resource, suspect: Suspect, { tool }: Cause, c
   const { version, previous, wasOnlyAsked } = suspect;
   const target = `version ${previous.version.number} of ${previous.template.name}`;
   const risks = risksOnlyIn(previous.version, version);
-  const gone = unmetNeeds(previous.version, context).map(({ id, name = '' }) => id ?? name);
+  const gone = missingNames(previous.version, context);
   const atOnce = !wasOnlyAsked && !isController(tool) && gone.length === 0 && goBackAtOnce(resource, suspect, context);
   const inTool = toolFix(tool, 'way-back')?.replaceAll('NUMBER', String(previous.version.number));
   return [

@@ -12,11 +12,11 @@ import { templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { list } from '../util/text';
 import { toolFix } from './by-tool';
-import { command } from './commands';
+import { command, type Word } from './commands';
 import { offerUpgrade, pauseAdvice } from './pause';
 import { type Advice, type Fix, verifyAdvice } from './steps';
 
-const VERSIONS_KEPT = 100;
+export const VERSIONS_KEPT = 100;
 
 const COMPARE_FIRST = 'Have the writer compare its launch data with the latest version before it writes a new one.';
 export const FETCH_AT_BOOT =
@@ -57,7 +57,7 @@ export function repairChurn(fields: string[], { tool }: Cause): string {
   return forUserData ?? toolFix(tool, 'churn') ?? FETCH_AT_BOOT;
 }
 
-export const prune = ({ id }: Template, context: Context, ...flags: (string | number)[]) =>
+export const prune = ({ id }: Template, context: Context, ...flags: Word[]) =>
   command(context.inventory.target, 'ltaudit', 'prune', id, ...flags);
 
 export const pruneNoops = (template: Template, context: Context): Advice => [

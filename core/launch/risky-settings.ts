@@ -1,10 +1,14 @@
-import type { LaunchData } from '../model/version';
+import type { Content, LaunchData } from '../model/version';
 
-/** The members of launch data that the security rules read. */
-interface Secured {
-  MetadataOptions?: { HttpEndpoint?: string; HttpTokens?: string };
-  NetworkInterfaces?: { AssociatePublicIpAddress?: boolean; DeviceIndex?: number }[];
-  BlockDeviceMappings?: { DeviceName?: string; NoDevice?: string; Ebs?: { Encrypted?: boolean } }[];
+/** The members of launch data that the security rules read, and that their fixes write. */
+export interface SecurityMembers {
+  MetadataOptions?: { HttpEndpoint?: string; HttpTokens?: string; State?: string };
+  NetworkInterfaces?: { AssociatePublicIpAddress?: boolean; DeviceIndex?: number; Ipv6Addresses?: LaunchData[] }[];
+  BlockDeviceMappings?: {
+    DeviceName?: string;
+    NoDevice?: string;
+    Ebs?: { Encrypted?: boolean; SnapshotId?: string };
+  }[];
 }
 
 export interface RiskySetting {
@@ -19,19 +23,19 @@ export interface RiskySetting {
 
 const tokensAre =
   (wanted: string) =>
-  ({ MetadataOptions: options }: Secured) =>
+  ({ MetadataOptions: options }: SecurityMembers) =>
     options?.HttpEndpoint !== 'disabled' && (options?.HttpTokens ?? '') === wanted
       ? ['MetadataOptions.HttpTokens']
       : [];
 
-const publicAddresses = ({ NetworkInterfaces }: Secured) =>
+const publicAddresses = ({ NetworkInterfaces }: SecurityMembers) =>
   (NetworkInterfaces ?? [])
     .filter(({ AssociatePublicIpAddress }) => AssociatePublicIpAddress === true)
     .map(({ DeviceIndex = 0 }) => `NetworkInterfaces[${DeviceIndex}].AssociatePublicIpAddress`);
 
 const encryptedIs =
   (wanted: false | undefined) =>
-  ({ BlockDeviceMappings }: Secured) =>
+  ({ BlockDeviceMappings }: SecurityMembers) =>
     (BlockDeviceMappings ?? [])
       .filter(({ Ebs, NoDevice }) => Ebs && typeof NoDevice !== 'string' && (Ebs.Encrypted ?? undefined) === wanted)
       .map(({ DeviceName }) => `BlockDeviceMappings[${DeviceName}].Ebs.Encrypted`);
@@ -59,3 +63,6 @@ export const RISKY_SETTINGS: readonly RiskySetting[] = [
     says: "leaves a volume's encryption to the account and the snapshot",
   },
 ];
+
+export const riskySettingsOf = ({ launch }: Content): RiskySetting[] =>
+  RISKY_SETTINGS.filter(({ fields }) => fields(launch.data).length > 0);
