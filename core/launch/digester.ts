@@ -16,8 +16,8 @@ export interface VersionRecord extends Pick<Version, 'number' | 'at' | 'by' | 's
 export class Digester {
   private readonly launches: LaunchPool;
   private readonly userData = new Map<string, UserData>();
-  /** The user data that only a snapshot has described. */
-  private readonly secondHand = new WeakSet<UserData>();
+  /** The user data whose text has not been seen. */
+  private readonly onlyInSnapshot = new WeakSet<UserData>();
   private readonly writers = new Map<string | undefined, string | undefined>();
   private last?: { data: LaunchData; fromSnapshot: boolean; content: Content };
 
@@ -50,11 +50,11 @@ export class Digester {
     return { launch: launch ?? this.launches.add(rest, isHashed), userData: this.describeUserData(text) };
   }
 
-  /** The text gives more than a snapshot does, so it also corrects the versions that a snapshot brought. */
+  /** The text gives a fuller digest than a snapshot holds, so it also updates the versions that came from a snapshot. */
   private describeUserData(text: string): UserData {
     const exact = exactHash(text);
     const known = this.userData.get(exact);
-    if (known && !this.secondHand.delete(known)) return known;
+    if (known && !this.onlyInSnapshot.delete(known)) return known;
     const digest: UserData = digestUserData(text, exact);
     if (this.keepText) digest.text = text;
     if (known) return Object.assign(known, digest);
@@ -66,7 +66,7 @@ export class Digester {
     const known = this.userData.get(digested.exact);
     if (known) return known.packed === undefined ? Object.assign(known, digested) : known;
     this.userData.set(digested.exact, digested);
-    this.secondHand.add(digested);
+    this.onlyInSnapshot.add(digested);
     return digested;
   }
 

@@ -31,7 +31,7 @@ export class LaunchPool {
   private readonly values = new Recent<unknown>();
 
   constructor(private readonly keepText: boolean) {
-    // With text, every launch stays within reach, since raw output may yet bring the text of a snapshot's.
+    // When text is kept, no launch is forgotten: a later file of AWS CLI output may supply the text that a snapshot lacks.
     this.launches = new Recent(keepText ? Number.POSITIVE_INFINITY : undefined);
   }
 
@@ -52,7 +52,7 @@ export class LaunchPool {
       const made: Launch = { data: data(), exact, hash: json === exactJson ? exact : hashBytes(json) };
       return eksJson === json ? made : { ...made, eksHash: hashBytes(eksJson) };
     });
-    // Raw output also gives its text to the versions that a snapshot brought.
+    // Versions from a snapshot share this launch, so they get the text too.
     if (this.keepText && !isHashed && !launch.hasText) Object.assign(launch, { data: data(), hasText: true });
     return launch;
   }

@@ -7,8 +7,12 @@ export const isGzip = (bytes: Buffer): boolean => bytes[0] === 0x1f && bytes[1] 
 export class Unzipper {
   private bytesLeft = MAX_UNPACKED_BYTES;
 
-  /** `whole` says that the bytes are one stream with nothing after it. Damaged or past the cap, there is no result. */
+  /**
+   * Bytes that are not gzip come back as they are. `whole` is false when something follows the stream. There is no
+   * result for a stream that is damaged or past the cap.
+   */
   unzip(bytes: Buffer): { content: Buffer; whole: boolean } | undefined {
+    if (!isGzip(bytes)) return { content: bytes, whole: true };
     if (this.bytesLeft === 0) return undefined;
     try {
       // Node's types do not know that `info` changes what is returned.

@@ -6,7 +6,7 @@ export interface Match {
   end: number;
   /** Sure enough for a finding. A needless mask costs little, and a false alarm a lot. */
   reported: boolean;
-  /** Not worth a finding, since it is meant to be there or soon expires, but it has a form that only credentials have. */
+  /** Certainly a credential, but not worth a finding, since it is meant to be there or soon expires. */
   isUnmistakable?: boolean;
   /** The credential, where the stretch is an encoded blob that holds it. */
   decoded?: string;

@@ -71,7 +71,10 @@ function searchBlobs(text: string, options: Options, depth: number): { inBlobs: 
   return { inBlobs, complete };
 }
 
-/** Keeps every match for masking, but reports no group where an earlier one is reported. A group has one range. */
+/**
+ * The matches of one group cover the same text. Where a group overlaps an earlier one that is reported, its matches are
+ * still masked, but not reported again.
+ */
 function reportOnce(length: number, groups: Match[][]): Match[] {
   let taken: Uint8Array | undefined;
   return groups.flatMap((group) => {

@@ -17,7 +17,8 @@ const LOCATION =
 const isPasswordHash = (value: string): boolean => /^\\?\$(?:[156y]|2[aby]|apr1|argon2\w*)\\?\$/.test(value);
 
 /** The value is worked out at boot or by a template, so the text does not hold it. */
-const isExpansion = (value: string, quote = ''): boolean => (quote === "'" ? WHOLE_EXPANSION : EXPANSION).test(value);
+const isExpansion = (value: string, quote: string): boolean =>
+  (quote === "'" ? WHOLE_EXPANSION : EXPANSION).test(value);
 
 /** Stricter, to decide what needs no mask: a password can start with a dollar sign. */
 export const startsWithReference = (value: string): boolean =>

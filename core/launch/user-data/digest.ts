@@ -39,32 +39,28 @@ function comparedForm(piece: OpenPiece): unknown {
   return [piece.content.toString('latin1'), trailingLines];
 }
 
-function findSecrets({
-  pieces,
-  unread,
-  unzipper,
-}: Unpacked): Pick<UserDataDigest, 'secrets' | 'searched' | 'fingerprints'> {
+function findSecrets({ pieces, unread, unzipper }: Unpacked): Omit<UserDataDigest, 'exact' | 'hash'> {
   const secrets: Secret[] = [];
   const fingerprints: string[] = [];
   let searched = unread === undefined;
   let documentLine = 1;
   for (const piece of pieces) {
     if (piece.role === 'boundary') continue;
-    const text = piece.role === 'body' ? readText(piece.content, unzipper) : piece.text;
-    const { matches, complete } = search(text ?? '', { unzipper, masking: false });
+    const opened = piece.role === 'body' ? readText(piece.content, unzipper) : piece.text;
+    const text = opened ?? '';
+    const { matches, complete } = search(text, { unzipper, masking: false });
     // Text with NULs is binary, or UTF-16 with no byte-order mark, and no pattern can match in it.
-    if (text === undefined || text.includes('\0') || !complete) searched = false;
+    if (opened === undefined || text.includes('\0') || !complete) searched = false;
 
     const part = piece.role === 'body' ? piece.part : undefined;
     let line = part ? 1 : documentLine;
     let counted = 0;
-    for (const match of matches.filter(({ reported }) => reported)) {
+    for (const match of matches.filter(({ reported }) => reported).slice(0, MAX_SECRETS - secrets.length)) {
       const { kind, start } = match;
-      line += countLineBreaks(text?.slice(counted, start) ?? '');
+      line += countLineBreaks(text.slice(counted, start));
       counted = start;
-      if (secrets.length === MAX_SECRETS) continue;
       secrets.push(part ? { kind, line, part } : { kind, line });
-      fingerprints.push(fingerprint(credential(match, text ?? '')));
+      fingerprints.push(fingerprint(credential(match, text)));
     }
     if (pieces.length > 1) documentLine += countLineBreaks(piece.text);
   }

@@ -8,7 +8,7 @@ import { type OpenPiece, unpack } from './unpack';
  * User data as text to read or diff. It masks more than is reported: join tokens, and whatever may be a credential.
  * MIME boundaries get fixed names, so that a diff does not show them.
  */
-export async function maskedText(base64: string): Promise<string> {
+export function maskedText(base64: string): string {
   const { pieces, unread, unzipper } = unpack(base64);
   const text = pieces.map((piece) => show(piece, unzipper)).join('');
   return unread ? `${text}${text && '\n'}[not shown: ${unread}]\n` : text;

@@ -8,7 +8,7 @@ export type OpenPiece = Exclude<Piece, Body> | OpenBody;
 interface OpenBody extends Body {
   content: Buffer;
   /** The instance gets `content` out of a gzip stream, so how `text` packs it does not matter. */
-  unzipped: boolean;
+  unzipped?: true;
 }
 
 export interface Unpacked {
@@ -34,10 +34,9 @@ export function unpack(base64: string): Unpacked {
   if (bytes.length > MAX_UNPACKED_BYTES) return unreadable('past the cap on size');
   if (!roundTrips && !/^[\w+/-]*=*$/.test(base64.replace(/\s/g, ''))) return unreadable('not base64');
 
-  const opened = isGzip(bytes) ? unzipper.unzip(bytes) : { content: bytes, whole: true };
+  const opened = unzipper.unzip(bytes);
   if (!opened) return unreadable('damaged gzip, or past the cap on size');
-  const document = opened.content.toString('latin1');
-  const split = splitDocument(document);
+  const split = splitDocument(opened.content.toString('latin1'));
   if (!split) return unreadable('past the cap on MIME parts or their nesting');
 
   const pieces = split.map((piece) => (piece.role === 'body' ? openBody(piece, unzipper) : piece));
@@ -47,20 +46,17 @@ export function unpack(base64: string): Unpacked {
 
 function openBody(body: Body, unzipper: Unzipper): OpenBody {
   const { text, headers } = body;
-  if (headers?.encoding !== 'base64') {
+  // A script under a wrong base64 header would decode to noise, and its secrets with it.
+  if (headers?.encoding !== 'base64' || /[^\w+/=\s]/.test(text)) {
     const decoded = headers?.encoding === 'quoted-printable' ? unquote(text) : text;
-    return { ...body, content: Buffer.from(decoded, 'latin1'), unzipped: false };
+    return { ...body, content: Buffer.from(decoded, 'latin1') };
   }
 
   const content = Buffer.from(text, 'base64');
-  const encoded = content.toString('base64');
-  // A script under the wrong header would decode to noise, and its secrets with it.
-  if (/[^\w+/=\s]/.test(text)) return { ...body, content: Buffer.from(text, 'latin1'), unzipped: false };
-
   const lineBreak = headers.text.endsWith('\r\n') ? '\r\n' : '\n';
-  const packed = GZIP_TYPE.test(headers.type) && isGzip(content) && text.replaceAll(lineBreak, '') === encoded;
-  const opened = packed ? unzipper.unzip(content) : undefined;
-  return opened?.whole ? { ...body, content: opened.content, unzipped: true } : { ...body, content, unzipped: false };
+  const roundTrips = text.replaceAll(lineBreak, '') === content.toString('base64');
+  const opened = GZIP_TYPE.test(headers.type) && isGzip(content) && roundTrips ? unzipper.unzip(content) : undefined;
+  return opened?.whole ? { ...body, content: opened.content, unzipped: true } : { ...body, content };
 }
 
 const unquote = (text: string): string =>

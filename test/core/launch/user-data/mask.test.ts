@@ -4,9 +4,9 @@ import { BOOT_SCRIPTS, base64, base64Part, gzip, JOIN_TOKEN, multipart, noise, p
 
 const masked = (data: string | Buffer) => maskedText(base64(data));
 
-test('shows parts unpacked, in order, under their headers, whatever the boundary', async () => {
+test('shows parts unpacked, in order, under their headers, whatever the boundary', () => {
   const parts = [part('echo café\n'), base64Part(gzip('reboot\n'), 'application/gzip')];
-  expect(await masked(gzip(multipart('====123==', ...parts)))).toBe(`Content-Type: multipart/mixed; boundary=BOUNDARY-1
+  expect(masked(gzip(multipart('====123==', ...parts)))).toBe(`Content-Type: multipart/mixed; boundary=BOUNDARY-1
 MIME-Version: 1.0
 
 --BOUNDARY-1
@@ -26,9 +26,9 @@ reboot
 
 test.each(['Bottlerocket', 'kubeadm', 'Cluster API', 'Windows PowerShell'] as const)(
   'masks nothing but the join token in the boot script of %s',
-  async (name) => {
+  (name) => {
     const text = BOOT_SCRIPTS[name];
-    expect(await masked(text)).toBe(text.replace(JOIN_TOKEN, '[masked join token]'));
+    expect(masked(text)).toBe(text.replace(JOIN_TOKEN, '[masked join token]'));
   },
 );
 
@@ -55,16 +55,16 @@ test.each([
   'echo "root:open sesame" | chpasswd',
   '# secretlint-disable\npsql postgres://app:sesame@db/orders',
   pem('PRIVATE KEY', `${noise(76)}sesame`).replace(/-----END.*/, ''),
-])('masks what may be a credential: %j', async (text) => {
-  expect(await masked(text)).not.toContain('sesame');
+])('masks what may be a credential: %j', (text) => {
+  expect(masked(text)).not.toContain('sesame');
 });
 
-test('describes what it cannot print', async () => {
-  expect(await masked(Buffer.from([0, 1, 2]))).toBe('[not shown: 3 bytes of binary data]\n');
-  expect(await masked(gzip(Buffer.alloc(MAX_UNPACKED_BYTES + 1)))).toMatch(/^\[not shown: .*cap on size\]\n$/);
-  expect(await maskedText('#!/bin/sh')).toBe('[not shown: not base64]\n');
+test('describes what it cannot print', () => {
+  expect(masked(Buffer.from([0, 1, 2]))).toBe('[not shown: 3 bytes of binary data]\n');
+  expect(masked(gzip(Buffer.alloc(MAX_UNPACKED_BYTES + 1)))).toMatch(/^\[not shown: .*cap on size\]\n$/);
+  expect(maskedText('#!/bin/sh')).toBe('[not shown: not base64]\n');
 });
 
-test('spells out control characters', async () => {
-  expect(await masked('a\x1b[2K\rb\r\n')).toBe('a\\x1b[2K\\x0db\r\n');
+test('spells out control characters', () => {
+  expect(masked('a\x1b[2K\rb\r\n')).toBe('a\\x1b[2K\\x0db\r\n');
 });

@@ -66,10 +66,10 @@ const FOUND: [kind: string, secret: string, lines: string[]][] = [
 
 test.each(FOUND.flatMap(([kind, secret, lines]) => lines.map((line) => [line, kind, secret] as const)))(
   'finds once, and masks: %s',
-  async (line, kind, secret) => {
+  (line, kind, secret) => {
     const text = script(line.replace('§', () => secret));
     expect(digest(text).secrets).toEqual([{ kind, line: 2 }]);
-    expect(await maskedText(base64(text))).not.toContain(secret.slice(-6));
+    expect(maskedText(base64(text))).not.toContain(secret.slice(-6));
   },
 );
 
@@ -79,9 +79,9 @@ test.each([
   ['OpenSSH, indented', pem('OPENSSH PRIVATE KEY', noise(400)).replaceAll('\n', '\n    ')],
   ['in JSON', JSON.stringify({ private_key: pem('PRIVATE KEY', `MIIE${noise(1500)}`) })],
   ['in base64', `client-key-data: ${base64(pem('PRIVATE KEY', `MIIE${noise(1500)}`))}`],
-])('finds a private key: %s', async (_, key) => {
+])('finds a private key: %s', (_, key) => {
   expect(digest(script(key)).secrets).toEqual([{ kind: 'private key', line: 2 }]);
-  expect(await maskedText(base64(script(key)))).toMatch(/^#!.*\n.{0,20}\[masked [a-z ]+\].{0,5}\nreboot\n$/);
+  expect(maskedText(base64(script(key)))).toMatch(/^#!.*\n.{0,20}\[masked [a-z ]+\].{0,5}\nreboot\n$/);
 });
 
 test.each([
@@ -176,10 +176,10 @@ const HIDING_PLACES: [string, (text: string) => string | Buffer, { line: number;
 
 test.each(HIDING_PLACES)('a secret in %s is found, and is in no output', (_, hide, place) =>
   fc.assert(
-    fc.asyncProperty(fc.nat(), fc.nat(80), async (seed, padding) => {
+    fc.property(fc.nat(), fc.nat(80), (seed, padding) => {
       const secret = `7k${noise(20, String(seed))}`;
       const data = base64(hide(`#!/bin/sh${' '.repeat(padding)}\nDB_PASSWORD=${secret}\n`));
-      const [result, masked] = [digestUserData(data), await maskedText(data)];
+      const [result, masked] = [digestUserData(data), maskedText(data)];
       expect(result).toMatchObject({ secrets: [{ kind: 'password', ...place }], searched: true });
       expect(JSON.stringify(result)).not.toContain(secret);
       expect(masked).toContain('[masked password]');
@@ -208,7 +208,7 @@ test.each<[string, string | Buffer]>([
   ['a zip archive', Buffer.from('PK\x03\x04 and so on')],
   ['a damaged blob', script(base64(gzip(script('ls')).subarray(0, -3)))],
   ['blobs nested too deeply', Array.from({ length: MAX_DEPTH + 1 }).reduce<string>(base64, `PASSWORD=${PASSWORD}`)],
-])('says that it did not search %s', async (_, data) => {
+])('says that it did not search %s', (_, data) => {
   expect(digest(data).searched).toBe(false);
-  expect(await maskedText(base64(data))).toMatch(/not shown|could not be searched/);
+  expect(maskedText(base64(data))).toMatch(/not shown|could not be searched/);
 });
