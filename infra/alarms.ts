@@ -11,20 +11,17 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
-import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { Construct } from 'constructs';
 import { AUDIT_MINUTES } from './audit-function';
-import type { Deployment } from './deployment';
+import type { Deployment, Wiring } from './deployment';
 
 const MAX_WARM_UP_MINUTES = 2880;
 /** Where AWS documents warm-up periods for alarms. */
 const WARM_UP_PARTITIONS = ['aws', 'aws-cn'];
 
-interface Watched {
+interface Watched extends Wiring {
   audit: IFunction;
-  service: string;
-  topic: ITopic;
   deadLetters?: IQueue;
 }
 

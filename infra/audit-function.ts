@@ -1,12 +1,10 @@
 import { Aws, Duration, Stack, Validations } from 'aws-cdk-lib';
-import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import { Policy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
-import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
 import { readActions } from '../adapters/config/shipped';
 import { withAuditCode } from './bundles';
-import type { Deployment } from './deployment';
+import type { Deployment, Wiring } from './deployment';
 import { useKeyThrough } from './key';
 import { addNodeFunction } from './node-function';
 import { queryTable } from './table';
@@ -15,13 +13,6 @@ import { topicKey } from './topic';
 export const AUDIT_MINUTES = 14;
 /** A scan that cannot start soon is dropped, since the next one does the same work. */
 export const MAX_EVENT_AGE = Duration.minutes(2);
-
-export interface Wiring {
-  table: ITable;
-  topic: ITopic;
-  /** This copy's unique name, which is the dimension of its metric. */
-  service: string;
-}
 
 export function addAuditFunction(scope: Construct, deployment: Deployment, wiring: Wiring): LambdaFunction {
   const stack = Stack.of(scope);

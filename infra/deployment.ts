@@ -1,4 +1,5 @@
-import { Annotations, Stack, Token } from 'aws-cdk-lib';
+import { Annotations, type ArnComponents, Fn, Stack, Token } from 'aws-cdk-lib';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import type { IEventBus } from 'aws-cdk-lib/aws-events';
 import { type IManagedPolicy, ManagedPolicy } from 'aws-cdk-lib/aws-iam';
 import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
@@ -12,7 +13,6 @@ import { partitionName } from '../core/model/links';
 import type { Settings } from '../core/model/settings';
 import { suspectMutes } from '../core/tracking/mutes';
 import { UserError } from '../core/util/errors';
-import { toArn } from './arn';
 import type { LaunchTemplateAuditProps } from './props';
 
 /** The props and the config as one, checked, with names and ARNs turned into resources. */
@@ -27,6 +27,14 @@ export interface Deployment {
   eventBus?: { nameOrArn: string; arn: string };
   tags: Readonly<Record<string, string>>;
   boundary?: IManagedPolicy;
+}
+
+/** What the audit function writes to. */
+export interface Wiring {
+  table: ITable;
+  topic: ITopic;
+  /** This copy's unique name, which is the dimension of its metric. */
+  service: string;
 }
 
 const isKnown = (text: string): boolean => !Token.isUnresolved(text);
@@ -55,6 +63,17 @@ function checkedSettings(scope: Construct, props: LaunchTemplateAuditProps): Set
   );
 }
 
+/** An ARN as it is, or the ARN of the stack's own resource of that name. Neither may have a colon in its last part. */
+function toArn(scope: Construct, nameOrArn: string, kind: ArnComponents): string {
+  const ownArn = Stack.of(scope).formatArn({ ...kind, resourceName: nameOrArn });
+  if (isKnown(nameOrArn)) return nameOrArn.startsWith('arn:') ? nameOrArn : ownArn;
+
+  // Which of the two a token holds is known only during the deploy. With the rest of the own ARN appended, fields 1 to
+  // 5 come from the token when it is an ARN, and from the own ARN when it is a name.
+  const fields = Fn.split(':', `${nameOrArn}${ownArn.slice('arn'.length)}`);
+  return ['arn', ...[1, 2, 3, 4, 5].map((index) => Fn.select(index, fields))].join(':');
+}
+
 const describeBus = (scope: Construct, bus: IEventBus | string) =>
   typeof bus === 'string'
     ? { nameOrArn: bus, arn: toArn(scope, bus, { service: 'events', resource: 'event-bus' }) }
@@ -66,20 +85,19 @@ function importBoundary(scope: Construct, nameOrArn: string): IManagedPolicy {
 }
 
 export function planDeployment(scope: Construct, props: LaunchTemplateAuditProps): Deployment {
-  const { topic, encryptionKey, slackSecret, logRetention, email, regions } = props;
   const settings = checkedSettings(scope, props);
   const bus = props.eventBus ?? settings.eventBus;
   const boundary = props.permissionsBoundary ?? settings.permissionsBoundary;
   const { topicArn, kmsKeyArn } = settings;
-  const secret = slackSecret ?? settings.slackSecret;
+  const secret = props.slackSecret ?? settings.slackSecret;
   const deployment: Deployment = {
     settings,
-    regions: uniq(regions ?? settings.regions ?? [Stack.of(scope).region]),
-    email: uniq(email ?? settings.email ?? []),
-    logRetention: logRetention ?? RetentionDays.ONE_MONTH,
+    regions: uniq(props.regions ?? settings.regions ?? [Stack.of(scope).region]),
+    email: uniq(props.email ?? settings.email ?? []),
+    logRetention: props.logRetention ?? RetentionDays.ONE_MONTH,
     slackSecret: typeof secret === 'string' ? Secret.fromSecretNameV2(scope, 'SlackSecret', secret) : secret,
-    topic: topic ?? (topicArn ? Topic.fromTopicArn(scope, 'ExistingTopic', topicArn) : undefined),
-    key: encryptionKey ?? (kmsKeyArn ? Key.fromKeyArn(scope, 'ExistingKey', kmsKeyArn) : undefined),
+    topic: props.topic ?? (topicArn ? Topic.fromTopicArn(scope, 'ExistingTopic', topicArn) : undefined),
+    key: props.encryptionKey ?? (kmsKeyArn ? Key.fromKeyArn(scope, 'ExistingKey', kmsKeyArn) : undefined),
     eventBus: bus ? describeBus(scope, bus) : undefined,
     tags: props.tags ?? settings.tags ?? {},
     boundary: typeof boundary === 'string' ? importBoundary(scope, boundary) : boundary,

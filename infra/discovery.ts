@@ -4,8 +4,7 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { CfnParameter } from 'aws-cdk-lib/aws-ssm';
 import type { Construct } from 'constructs';
 import { DEPLOYMENT_PARAMETER } from '../adapters/store/names';
-import type { Wiring } from './audit-function';
-import type { Deployment } from './deployment';
+import type { Deployment, Wiring } from './deployment';
 
 const FIXED_NAME = 'ltaudit:fixedParameterName';
 

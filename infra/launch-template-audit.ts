@@ -40,11 +40,12 @@ export class LaunchTemplateAudit extends Construct {
     this.readerPolicy = addReaderPolicy(this, this.table);
     this.mutePolicy = addMutePolicy(this, this.table);
     this.topic = addTopic(this, deployment);
-    this.function = addAuditFunction(this, deployment, { table: this.table, topic: this.topic, service });
+    const wiring = { table: this.table, topic: this.topic, service };
+    this.function = addAuditFunction(this, deployment, wiring);
     addSchedules(this, deployment, this.function);
     const deadLetters = addSlack(this, deployment, this.topic);
-    addAlarms(this, deployment, { audit: this.function, topic: this.topic, service, deadLetters });
-    addDiscovery(this, deployment, { table: this.table, topic: this.topic, service });
+    addAlarms(this, deployment, { ...wiring, audit: this.function, deadLetters });
+    addDiscovery(this, deployment, wiring);
 
     // The CLI and the runbook look for output keys that contain these ids.
     new CfnOutput(this, 'LtauditTableName', { value: this.table.tableName });

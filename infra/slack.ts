@@ -34,7 +34,7 @@ export function addSlack(scope: Construct, deployment: Deployment, topic: ITopic
     initialPolicy: [
       new PolicyStatement({
         actions: ['secretsmanager:GetSecretValue'],
-        // A secret's ARN ends in six random characters, which its name does not tell.
+        // A secret's ARN ends in six random characters, which cannot be known from its name.
         resources: [secret.secretFullArn ?? `${secret.secretArn}-??????`],
       }),
       ...useKeyThrough(scope, 'secretsmanager', secret.encryptionKey ?? key),

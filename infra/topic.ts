@@ -24,7 +24,7 @@ export function addTopic(scope: Construct, deployment: Deployment): ITopic {
   return topic;
 }
 
-/** An imported topic does not tell its key, so it is taken to be under the one given. */
+/** The CDK does not know the key of an imported topic, so it is assumed to be the one in the settings. */
 export const topicKey = ({ topic, key }: Deployment): IKey | undefined => topic?.masterKey ?? key;
 
 /** Demanding TLS replaces the topic's default policy, which is what lets alarms publish. */

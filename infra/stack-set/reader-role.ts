@@ -1,4 +1,4 @@
-import { CfnOutput, type CfnResource, Stack, Validations } from 'aws-cdk-lib';
+import { CfnOutput, type CfnResource, type Stack, Validations } from 'aws-cdk-lib';
 import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
 import { AccountPrincipal, PolicyDocument, Role } from 'aws-cdk-lib/aws-iam';
 import { findDeployments } from '../discovery';
@@ -8,7 +8,7 @@ import type { Parameters } from './parameters';
 /** One role reads the account's findings in every region, so it cannot take any one stack's reader policy. */
 export function addReaderRole(stack: Stack, parameters: Parameters, table: ITable): Role {
   // CloudFormation names a table STACK-LOGICALID-RANDOM, and only this template has that logical id.
-  const resourceName = `*-${Stack.of(table).getLogicalId(table.node.defaultChild as CfnResource)}-*`;
+  const resourceName = `*-${stack.getLogicalId(table.node.defaultChild as CfnResource)}-*`;
   const tables = stack.formatArn({ service: 'dynamodb', region: '*', resource: 'table', resourceName });
   const role = new Role(stack, 'ReaderRole', {
     roleName: parameters.ReaderRoleName,
