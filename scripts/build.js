@@ -3,9 +3,7 @@ const { execSync } = require('node:child_process');
 const { rmSync, writeFileSync } = require('node:fs');
 const { build } = require('esbuild');
 const { buildReportPage } = require('./build-report-page');
-const { bundledPackages } = require('./bundled-packages');
-const { notices } = require('./notices');
-const { sbom } = require('./sbom');
+const { bundledPackages, notices, sbom } = require('./bundled-packages');
 
 const FOR_NODE = {
   bundle: true,

@@ -9,18 +9,16 @@ const schema = z.toJSONSchema(settingsSchema, { io: 'input' });
 type Schema = z.core.JSONSchema.JSONSchema;
 
 const asSchema = (value: unknown): Schema => value as Schema;
-const isNested = ({ type, properties }: Schema): boolean => type === 'object' && properties !== undefined;
+
+function keyRow([key, value]: [string, unknown]): string[] {
+  const { type, properties, default: fallback, description = '' } = asSchema(value);
+  const hasOwnTable = type === 'object' && properties !== undefined;
+  const shown = fallback === undefined || hasOwnTable ? '' : `\`${JSON.stringify(fallback)}\``;
+  return [`\`${key}\``, shown, description.replaceAll('*', '\\*')];
+}
 
 const keyTable = ({ properties = {} }: Schema): string =>
-  table([
-    ['Key', 'Default', 'Meaning'],
-    ...Object.entries(properties).map(([key, value]) => {
-      const property = asSchema(value);
-      const fallback =
-        property.default === undefined || isNested(property) ? '' : `\`${JSON.stringify(property.default)}\``;
-      return [`\`${key}\``, fallback, property.description?.replaceAll('*', '\\*') ?? ''];
-    }),
-  ]);
+  table(['Key', 'Default', 'Meaning'], Object.entries(properties).map(keyRow));
 
 const section = (key: string): Schema => asSchema(schema.properties?.[key]);
 

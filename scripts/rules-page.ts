@@ -26,15 +26,11 @@ const TERMS = `## Terms
 A launch template holds numbered **versions**, and a version never changes. Everything in a version except its description is its
 **launch data**. ltaudit compares two versions by their launch data, with one of three results:
 
-${table([
-  ['Result', 'What differs'],
-  ['`identical`', 'Nothing'],
-  [
-    '`equivalent`',
-    'Only things that cannot affect the instance: the order of a list whose order has no meaning, an empty or default value that one version leaves out, how the user data was gzipped, its MIME boundary, or a status field',
-  ],
-  ['`changed`', 'Anything else, including a field that ltaudit does not know'],
-])}
+| Result | What differs |
+|---|---|
+| \`identical\` | Nothing |
+| \`equivalent\` | Only things that cannot affect the instance: the order of a list whose order has no meaning, an empty or default value that one version leaves out, how the user data was gzipped, its MIME boundary, or a status field |
+| \`changed\` | Anything else, including a field that ltaudit does not know |
 
 When in doubt, the result is \`changed\`. Writing out a value that would otherwise come from the account, the image or the subnet
 is a change, because the inherited value could be different. User data is compared byte for byte, so a comment or a line ending
@@ -56,6 +52,8 @@ because EKS refuses those settings.
   template of your own.
 - A template or group that **an AWS service operates** gets no findings, because you cannot edit it.`;
 
+const ruleRow = ({ id, summary }: RuleText): string[] => [`[${id}](#${id})`, summary];
+
 export const rulesPage = (examples: Examples): string =>
   `${[
     NOTICE,
@@ -64,7 +62,7 @@ export const rulesPage = (examples: Examples): string =>
 \`ltaudit rules ID\` explains a rule in the terminal, and [Terms](#terms) defines the words that are used here. Most numbers on this
 page are defaults that you can change in the [settings](settings.md). Each example is what the CLI prints for a made-up account.
 Your own finding gives [the fix for your tool](fixes.md).`,
-    table([['Rule', 'In short'], ...RULE_TEXTS.map(({ id, summary }) => [`[${id}](#${id})`, summary])]),
+    table(['Rule', 'In short'], RULE_TEXTS.map(ruleRow)),
     TERMS,
     ...RULE_TEXTS.map((rule) => section(rule, examples[rule.id])),
   ].join('\n\n')}\n`;

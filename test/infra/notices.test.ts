@@ -1,9 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { bundledPackages } from '../../scripts/bundled-packages';
-import { notices } from '../../scripts/notices';
-import { sbom } from '../../scripts/sbom';
+import { bundledPackages, notices, sbom } from '../../scripts/bundled-packages';
 
 const root = mkdtempSync(join(tmpdir(), 'ltaudit-notices-'));
 afterAll(() => rmSync(root, { recursive: true }));
