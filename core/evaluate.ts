@@ -87,7 +87,7 @@ function toSightings(observations: Named[], context: Context): Sighting[] {
     const timeline = isAboveInfo ? buildTimeline(resource, seen, context) : undefined;
     return seen.map((observation): Sighting => {
       const { dependsOn, agesOutAt, parts } = observation;
-      const finding = toFinding(observation, owner, context.inventory.target);
+      const finding = toFinding(observation, owner, context.target);
       const muteReason = reasonForMuting(finding, context.tags(resource));
       return {
         finding: muteReason ? { ...finding, muted: true, muteReason } : finding,

@@ -1,6 +1,6 @@
 /** Where no user agent names the tool, the marks that it leaves do: its role, and the tags and names of what it makes. */
 
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import { type Cause, type Resource, resourceKey, type Tool } from '../model/finding';
 import type { Tags, Template } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
@@ -113,8 +113,7 @@ interface Origin {
 }
 
 function findOrigin(resource: Resource, context: Context): Origin {
-  const named = resource.type === 'launch-template' ? [resource] : (context.usersUnder(resource)[0]?.references ?? []);
-  const templates = named.flatMap((reference) => context.template(reference) ?? []);
+  const templates = context.templatesOf(resource);
   const own = [{ name: resource.name, tags: context.tags(resource) }, ...templates.map(withInstanceTags)];
   const users = templates.flatMap((template) => context.usesOf(template)).map(({ id, tags }) => ({ name: id, tags }));
   return {
@@ -127,7 +126,8 @@ function findOrigin(resource: Resource, context: Context): Origin {
 }
 
 /** A template's history asks once for each of its thousands of edits. */
-const knownOrigins = () => new Map<string, Origin>();
+const originFinder = (context: Context) =>
+  memoize((resource: Resource) => findOrigin(resource, context), { getCacheKey: resourceKey });
 
 /**
  * The cause, with the tool filled in from its marks when no user agent shows it. A tag or a name shows who made the
@@ -135,9 +135,7 @@ const knownOrigins = () => new Map<string, Origin>();
  */
 export function withMarks(cause: Cause, resource: Resource, context: Context): Cause {
   if (cause.tool !== 'unknown' && cause.tool !== 'cloudformation') return cause;
-  const origins = context.shared(knownOrigins);
-  const origin = origins.get(resourceKey(resource)) ?? findOrigin(resource, context);
-  origins.set(resourceKey(resource), origin);
+  const origin = context.shared(originFinder)(resource);
   if (cause.tool === 'cloudformation')
     return { ...cause, tool: origin.marks.find(({ tool }) => THROUGH_STACKS.includes(tool))?.tool ?? cause.tool };
 

@@ -20,7 +20,7 @@ function relatedTags(resource: Resource, context: Context): Tags[] {
     return template ? context.usesOf(template).flatMap((use) => [context.tags(use.resource), use.tags]) : [];
   }
   const users = context.usersUnder(resource);
-  const templates = users.flatMap(({ references }) => references.flatMap((named) => context.template(named) ?? []));
+  const templates = users.flatMap(({ references }) => context.templates(references));
   return [...templates, ...users].map(({ tags }) => tags);
 }
 

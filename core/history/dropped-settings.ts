@@ -5,7 +5,7 @@ import type { Template } from '../model/inventory';
 import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { byText } from '../util/collections';
-import { windowMs } from './loops';
+import { windowStart } from './loops';
 import { isRancherTemplate, versionHistory } from './template-history';
 
 export interface Drop {
@@ -35,7 +35,7 @@ export function droppedSettings(before: Version, version: Version): string[] | u
 
 /** The edit that wrote this version, if it was made recently and dropped most settings. */
 export function recentDrop(version: Version, template: Template, context: Context): Drop | undefined {
-  if (version.at < context.now - windowMs(context) || isRancherTemplate(template)) return undefined;
+  if (version.at < windowStart(context) || isRancherTemplate(template)) return undefined;
   const step = versionHistory(template, context).edits.findLast((edit) => edit.version === version);
   const fields = step && droppedSettings(step.before, version);
   return fields && { before: step.before, version, fields };

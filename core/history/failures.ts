@@ -1,7 +1,6 @@
 import { uniqBy } from 'es-toolkit';
 import { isOfClass, isThrottle } from '../errors/diagnose';
-import type { Resource } from '../model/finding';
-import { resourceKey } from '../model/finding';
+import { type Resource, resourceKey } from '../model/finding';
 import type { Failure, Group, Nodegroup, TrailEvent, Update } from '../model/inventory';
 import { groupResource, isServiceRole, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';

@@ -2,13 +2,12 @@
 
 import { uniq } from 'es-toolkit';
 import { gainFromMove } from '../launch/move';
-import { byTime, type Group, type Reference, type Template, type TrailEvent } from '../model/inventory';
-import type { Version } from '../model/version';
-import type { Context } from '../usage/context';
+import { byTime, type Group, type Reference, type TrailEvent } from '../model/inventory';
+import type { Context, TemplateVersion, VersionFinder } from '../usage/context';
 import { isSome, pairs } from '../util/collections';
 import { hashValue } from '../util/hash';
 import { DAY, HOUR } from '../util/time';
-import { findLoop, isFast, recent, windowMs } from './loops';
+import { findLoop, isFast, recent, windowStart } from './loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
 import { atCreation, isRolling, type Roll, versionAt } from './rolls';
 import { versionHistory } from './template-history';
@@ -16,11 +15,6 @@ import { versionHistory } from './template-history';
 const REFRESHES_KEPT = 42 * DAY;
 /** Two scans this close together show what a group was in between. */
 const BETWEEN_SCANS = 2 * HOUR;
-
-interface Launched {
-  template: Template;
-  version: Version;
-}
 
 /** What a call, a refresh or a scan shows of a group's mixed policy and subnets. */
 interface Shape {
@@ -32,6 +26,12 @@ interface Shape {
 
 const sameVersions = (a: Reference[], b: Reference[]): boolean =>
   hashValue(uniq(a.map(({ version }) => version))) === hashValue(uniq(b.map(({ version }) => version)));
+
+/** Undefined unless there are references, and the version of each is found. */
+function allVersions(references: Reference[] | undefined, context: Context, find: VersionFinder) {
+  const found = context.versions(references ?? [], find);
+  return found.length > 0 && found.length === references?.length ? found : undefined;
+}
 
 /** One group's refreshes, with what CloudTrail and earlier scans show of the group at their times. */
 class RefreshHistory {
@@ -51,7 +51,7 @@ class RefreshHistory {
   }
 
   /** The versions that a refresh moved the group to. Undefined unless all are known. */
-  target(refresh: DatedRefresh): Launched[] | undefined {
+  target(refresh: DatedRefresh): TemplateVersion[] | undefined {
     return this.resolved(
       refresh.desired?.references ?? this.referencesAt(refresh.at),
       refresh.at,
@@ -60,7 +60,7 @@ class RefreshHistory {
   }
 
   /** The versions that its instances ran before it. */
-  origin(refresh: DatedRefresh, earlier: DatedRefresh | undefined, target: Launched[]) {
+  origin(refresh: DatedRefresh, earlier: DatedRefresh | undefined, target: TemplateVersion[]) {
     const seen = this.group.setups?.findLast(({ firstSeenAt }) => firstSeenAt < refresh.at);
     if (seen?.runs.length && seen.lastSeenAt > (earlier?.at ?? 0))
       return { ran: this.resolved(seen.runs, refresh.at, false), inferred: false };
@@ -116,18 +116,14 @@ class RefreshHistory {
     return !hasMovedSince && references.every(({ version }) => version === '$Latest') ? references : undefined;
   }
 
-  private resolved(references: Reference[] | undefined, at: number, isNewest: boolean): Launched[] | undefined {
-    const found = references?.flatMap((reference) => {
-      const template = this.context.template(reference);
-      const { version: name } = reference;
-      const version = template && versionAt(template, name, at, isNewest ? name : undefined, this.context);
-      return template && version ? [{ template, version }] : [];
-    });
-    return found?.length && found.length === references?.length ? found : undefined;
+  private resolved(references: Reference[] | undefined, at: number, isNewest: boolean): TemplateVersion[] | undefined {
+    return allVersions(references, this.context, (template, name) =>
+      versionAt(template, name, at, isNewest ? name : undefined, this.context),
+    );
   }
 
   /** What the group was created with: as CloudTrail logged it, else the newest version of that time. */
-  private firstVersions(target: Launched[]): Launched[] | undefined {
+  private firstVersions(target: TemplateVersion[]): TemplateVersion[] | undefined {
     const { group, context } = this;
     const creation = this.calls.findLast(({ action }) => action === 'CreateAutoScalingGroup');
     const first = creation?.sets?.references?.length
@@ -138,7 +134,7 @@ class RefreshHistory {
         });
     if (context.now - (group.createdAt ?? 0) <= REFRESHES_KEPT) return first;
     // Refreshes that AWS has forgotten may have moved the group to any version in between.
-    const hasChangeBetween = ({ template, version: from }: Launched) => {
+    const hasChangeBetween = ({ template, version: from }: TemplateVersion) => {
       const to = target.find((other) => other.template === template)?.version.number ?? 0;
       return versionHistory(template, context).changes.some(
         ({ version }) => version.number > from.number && version.number < to,
@@ -149,7 +145,7 @@ class RefreshHistory {
 }
 
 /** Each version that ran, with the one that took its place. Undefined when a template came or went. */
-function pairUp(ran: Launched[] | undefined, target: Launched[]): Roll['moves'][number][] | undefined {
+function pairUp(ran: TemplateVersion[] | undefined, target: TemplateVersion[]): Roll['moves'][number][] | undefined {
   if (!ran || !target.every(({ template }) => ran.some((other) => other.template === template))) return undefined;
   const moves = ran.flatMap(({ template, version: from }, index) => {
     const candidates = target.filter((other) => other.template === template);
@@ -177,7 +173,7 @@ export function* groupRolls(group: Group, context: Context): Generator<Roll> {
 
 export interface ClassifiedRefresh extends DatedRefresh {
   /** The versions that it moved the group to, where all are known. */
-  target?: Launched[];
+  target?: TemplateVersion[];
   /**
    * `repeat`: it set out to replace every instance, though nothing had really changed since the refresh before.
    * `unknown`: it failed, or what it or the refresh before it launched was not read.
@@ -190,14 +186,8 @@ export function classifyRefreshes(group: Group, context: Context, since = 0): Cl
   // Terraform's provider cancels a running refresh to start the next, so in a fast loop none ends.
   const history = new RefreshHistory(group, context, (refresh) => !hasFailedRefresh(refresh));
   // Where nothing shows what the group named, it is enough that its templates did not change.
-  const newestAt = ({ at }: DatedRefresh) => {
-    const found = group.references.flatMap((reference) => {
-      const template = context.template(reference);
-      const version = template && versionHistory(template, context).newestAt(at);
-      return template && version ? [{ template, version }] : [];
-    });
-    return found.length > 0 && found.length === group.references.length ? found : undefined;
-  };
+  const newestAt = ({ at }: DatedRefresh) =>
+    allVersions(group.references, context, (template) => versionHistory(template, context).newestAt(at));
   function verdictOf(refresh: DatedRefresh, earlier: DatedRefresh | undefined): ClassifiedRefresh['verdict'] {
     if (!earlier) return 'unknown';
     const [from, to] = [history.target(earlier), history.target(refresh)];
@@ -220,7 +210,7 @@ export function classifyRefreshes(group: Group, context: Context, since = 0): Cl
 
 /** The fast loop that a group's refreshes with this verdict make, if any. Failed ones are a loop of their own kind. */
 export function refreshLoop(group: Group, verdict: ClassifiedRefresh['verdict'], context: Context) {
-  const refreshes = classifyRefreshes(group, context, context.now - windowMs(context));
+  const refreshes = classifyRefreshes(group, context, windowStart(context));
   const alike = refreshes.filter((refresh) => refresh.verdict === verdict && !hasFailedRefresh(refresh));
   const loop = findLoop('refreshes', alike, context, refreshes);
   return loop && isFast(loop.perDay, context) ? loop : undefined;

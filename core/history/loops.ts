@@ -41,8 +41,10 @@ export type LoopOf<T> = Loop & { items: Some<T> };
 
 export const windowMs = ({ thresholds }: Present): number => thresholds.windowDays * DAY;
 
+export const windowStart = (present: Present): number => present.now - windowMs(present);
+
 export const recent = <T extends Dated>(items: readonly T[], present: Present): T[] =>
-  items.filter(({ at }) => at >= present.now - windowMs(present));
+  items.filter(({ at }) => at >= windowStart(present));
 
 export const gapsBetween = (items: readonly Dated[]): number[] =>
   pairs(items).map(([earlier, later]) => later.at - earlier.at);

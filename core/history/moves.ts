@@ -3,21 +3,16 @@
 import { maxBy } from 'es-toolkit';
 import { machineHash } from '../launch/compare';
 import type { Resource } from '../model/finding';
-import type { Nodegroup, Reference, Template, Update } from '../model/inventory';
+import type { Nodegroup, Reference, Update } from '../model/inventory';
 import type { Version } from '../model/version';
-import type { Context } from '../usage/context';
+import type { Context, TemplateVersion } from '../usage/context';
 import { updatedTemplate } from '../usage/groups';
 import { runningVersions } from '../usage/lag';
 import { datedRefreshes } from './refreshes';
 import { isRolling, versionAt } from './rolls';
 
-export interface TriedVersion {
-  template: Template;
-  version: Version;
-}
-
-export interface VersionMove extends TriedVersion {
-  previous: TriedVersion;
+export interface VersionMove extends TemplateVersion {
+  previous: TemplateVersion;
   /** When the resource moved or asked to. Where nothing shows that, the earliest time at which it can have. */
   at: number;
   /** The resource still names the previous version, because the request was refused or rolled back. */
@@ -27,21 +22,19 @@ export interface VersionMove extends TriedVersion {
 /** The version that a request names. One that names no template means the resource's own. */
 export type Asked = Pick<Reference, 'id' | 'name' | 'version'> & { at: number };
 
-function resolveAll(references: readonly Reference[], context: Context): TriedVersion[] {
-  return references.flatMap((reference) => {
-    const template = context.template(reference);
-    const version = template && context.resolveSurely(template, reference.version);
-    return template && version ? [{ template, version }] : [];
-  });
-}
-
 /** What the resource names now. Of several templates, the one that was edited last is the likeliest to matter. */
-function currentVersion(resource: Resource, context: Context): TriedVersion | undefined {
-  const named = resolveAll(context.usersUnder(resource)[0]?.references ?? [], context);
+function currentVersion(resource: Resource, context: Context): TemplateVersion | undefined {
+  const named = context.versions(context.referencesOf(resource), (template, name) =>
+    context.resolveSurely(template, name),
+  );
   return maxBy(named, ({ version }) => version.at);
 }
 
-export function triedVersion(resource: Resource, asked: Asked | undefined, context: Context): TriedVersion | undefined {
+export function triedVersion(
+  resource: Resource,
+  asked: Asked | undefined,
+  context: Context,
+): TemplateVersion | undefined {
   const current = currentVersion(resource, context);
   if (!asked) return current;
   const template = (asked.id ?? asked.name) ? context.template(asked) : current?.template;
@@ -49,10 +42,10 @@ export function triedVersion(resource: Resource, asked: Asked | undefined, conte
   return template && version && { template, version };
 }
 
-const isSameMachine = (a: TriedVersion, b: TriedVersion): boolean =>
+const isSameMachine = (a: TemplateVersion, b: TemplateVersion): boolean =>
   machineHash(a.version, false) === machineHash(b.version, false);
 
-type Named = TriedVersion & { at: number };
+type Named = TemplateVersion & { at: number };
 
 /** What calls, refreshes, updates and earlier scans show the resource to have named, oldest first. */
 function namedOverTime(resource: Resource, context: Context): Named[] {
@@ -92,7 +85,7 @@ export function askedByUpdate(update: Update, nodegroup: Nodegroup, context: Con
 }
 
 /** The first of the no-ops that end in this version, and the stored version before that. */
-function lastEdit({ template, version }: TriedVersion): { edit: Version; before?: Version } {
+function lastEdit({ template, version }: TemplateVersion): { edit: Version; before?: Version } {
   const older = template.versions.filter(({ number }) => number <= version.number);
   const index = older.findLastIndex((other) => machineHash(other, false) !== machineHash(version, false));
   return { edit: older[index + 1] ?? version, before: older[index] };
@@ -101,7 +94,7 @@ function lastEdit({ template, version }: TriedVersion): { edit: Version; before?
 /** How the resource came to this version. Undefined when it has had no other, as far as was read. */
 export function findMove(
   resource: Resource,
-  tried: TriedVersion,
+  tried: TemplateVersion,
   asked: Asked | undefined,
   context: Context,
 ): VersionMove | undefined {
@@ -112,10 +105,10 @@ export function findMove(
 
   const { edit, before } = lastEdit(tried);
   const group = resource.type === 'auto-scaling-group' ? context.group(resource.id) : undefined;
-  const references = context.usersUnder(resource)[0]?.references ?? [];
+  const references = context.referencesOf(resource);
   // Overrides launch other templates beside this one, and those are not what it replaced.
-  const isBeside = ({ template }: TriedVersion) =>
-    template !== tried.template && references.some((named) => context.template(named) === template);
+  const isBeside = ({ template }: TemplateVersion) =>
+    template !== tried.template && context.templates(references).includes(template);
   const named = namedOverTime(resource, context).filter((other) => !isBeside(other));
   const lastOther = named.findLastIndex((other) => !isSameMachine(other, tried));
   const running = (group ? runningVersions(group, context) : []).filter(

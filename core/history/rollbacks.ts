@@ -1,5 +1,6 @@
 /** Versions that were tried, and that someone then went back from. */
 
+import { memoize } from 'es-toolkit';
 import { machineHash } from '../launch/compare';
 import { type Group, isUnderway, type Nodegroup, type Reference, type Template } from '../model/inventory';
 import type { Version } from '../model/version';
@@ -55,12 +56,10 @@ function* rollbacks(template: Template, context: Context): Generator<Rollback> {
   }
 }
 
-const knownRollbacks = () => new Map<Template, Rollback[]>();
+const rollbackFinder = (context: Context) => memoize((template: Template) => [...rollbacks(template, context)]);
 
 /** A step back from this version, or from another that launches the same machine. */
 export function findRollback(version: Version, template: Template, context: Context): Rollback | undefined {
-  const known = context.shared(knownRollbacks);
-  const all = known.get(template) ?? [...rollbacks(template, context)];
-  known.set(template, all);
+  const all = context.shared(rollbackFinder)(template);
   return all.findLast((rollback) => machineHash(rollback.version, false) === machineHash(version, false));
 }

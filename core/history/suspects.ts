@@ -1,18 +1,17 @@
 /** What changed just before a failure. */
 
-import type { Diagnosis, FailureKind } from '../errors/diagnose';
-import { diagnose } from '../errors/diagnose';
+import { type Diagnosis, diagnose, type FailureKind } from '../errors/diagnose';
 import type { ErrorClass } from '../errors/known-error';
 import { compareContent, differences, machineHash } from '../launch/compare';
 import type { Resource } from '../model/finding';
 import type { Instance, Nodegroup, TrailEvent, Update } from '../model/inventory';
-import type { Context } from '../usage/context';
+import type { Context, TemplateVersion } from '../usage/context';
 import { activitiesOf } from '../usage/groups';
 import { MINUTE } from '../util/time';
 import { headcount } from './failed-launches';
 import { type Lifetime, lifetimes, PROVEN_AFTER } from './lifetimes';
 import { windowMs } from './loops';
-import { type Asked, askedByUpdate, findMove, type TriedVersion, type VersionMove } from './moves';
+import { type Asked, askedByUpdate, findMove, type VersionMove } from './moves';
 import type { DatedRefresh } from './refreshes';
 
 export interface Trouble {
@@ -113,7 +112,7 @@ function hasWorked(resource: Resource, move: VersionMove, began: number, context
 export function findSuspect(
   resource: Resource,
   trouble: Trouble,
-  tried: TriedVersion,
+  tried: TemplateVersion,
   context: Context,
 ): Suspect | undefined {
   const { began = context.now, asked, diagnosis } = trouble;

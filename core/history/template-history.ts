@@ -1,5 +1,6 @@
 /** Some templates hold a version for each group. Such neighbours are not successive edits, and are not judged as edits. */
 
+import { memoize } from 'es-toolkit';
 import { resourceKey } from '../model/finding';
 import type { Template } from '../model/inventory';
 import type { Version } from '../model/version';
@@ -41,12 +42,8 @@ function buildHistory(template: Template, context: Context): History {
   );
 }
 
-const builtHistories = () => new Map<Template, History>();
+const historyBuilder = (context: Context) => memoize((template: Template) => buildHistory(template, context));
 
 /** A template's versions, each classified against the one before it. It is worked out once for each context. */
-export function versionHistory(template: Template, context: Context): History {
-  const histories = context.shared(builtHistories);
-  const history = histories.get(template) ?? buildHistory(template, context);
-  histories.set(template, history);
-  return history;
-}
+export const versionHistory = (template: Template, context: Context): History =>
+  context.shared(historyBuilder)(template);

@@ -1,7 +1,7 @@
 /** The loops of a template: no-ops, changes back and forth, and changes that never end. */
 
 import type { Template } from '../model/inventory';
-import { lacksSome, sampleIn } from '../model/read';
+import { lacksSome } from '../model/read';
 import type { Version } from '../model/version';
 import type { Context } from '../usage/context';
 import { isSome, last } from '../util/collections';
@@ -15,7 +15,7 @@ import {
   type Pace,
   recent,
   usualGap,
-  windowMs,
+  windowStart,
 } from './loops';
 import { risesFast, unbrokenRise } from './pruning';
 import { isRancherTemplate, versionHistory } from './template-history';
@@ -55,8 +55,8 @@ function prunedLoop(template: Template, context: Context): NoopLoop | undefined 
   // On an old template the numbers understate a young loop, which CloudTrail still shows.
   const logged = findLoop('events', context.succeeded(template.id, 'CreateLaunchTemplateVersion'), context);
   const loop = [rise, logged].find((pace) => pace && isFast(pace.perDay, context) && lastedLongEnough(pace, context));
-  const loggedSince = sampleIn(context.read('events', 'CreateLaunchTemplateVersion'))?.exactSince ?? 0;
-  const isUndercounted = loop === logged && loggedSince > context.now - windowMs(context);
+  const isUndercounted =
+    loop === logged && context.eventsReadSince('CreateLaunchTemplateVersion') > windowStart(context);
   return (
     loop && {
       ...loopOfVersions(loop, template),

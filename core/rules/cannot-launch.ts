@@ -7,11 +7,9 @@ import { diagnose, diagnosis, type FailureKind, isOfClass } from '../errors/diag
 import { describeFailures, type FailedLaunches, failedLaunches } from '../history/failed-launches';
 import { askedByUpdate, triedVersion } from '../history/moves';
 import { datedRefreshes } from '../history/refreshes';
-import type { Trouble } from '../history/suspects';
-import { troubleOfRefresh } from '../history/suspects';
+import { type Trouble, troubleOfRefresh } from '../history/suspects';
 import { type Cause, resourceKey } from '../model/finding';
-import type { Group } from '../model/inventory';
-import { type Failure, isUnderway } from '../model/inventory';
+import { type Failure, type Group, isUnderway } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { danglingUses } from '../usage/dangling';
 import { type DoomedLaunch, doomedLaunches, type Unmet } from '../usage/doomed-launches';
@@ -67,8 +65,7 @@ function isWorthReporting(failed: FailedLaunches, { now, thresholds }: Context):
 }
 
 function cleanUp({ resource, seenIn }: FailedLaunches, context: Context): Advice {
-  const resume = (group: Group) =>
-    onGroup(context.inventory.target, group, 'resume-processes', '--scaling-processes', 'Launch');
+  const resume = (group: Group) => onGroup(context.target, group, 'resume-processes', '--scaling-processes', 'Launch');
   if (seenIn === 'suspension') return ['Let it launch again:', ...groupsUnder(resource, context).map(resume)];
   if (resource.type === 'compute-environment') return 'Batch checks the environment again only when it is updated.';
   return (
@@ -121,7 +118,7 @@ function* observeFailure(failed: FailedLaunches, context: Context): Generator<Se
     fix: {
       repair: [awsSays(failure.message), repairLaunch(found, resource, context) ?? READ_THE_MESSAGE],
       cleanUp: cleanUp(failed, context),
-      verify: verifyAdvice(context.inventory.target, resource),
+      verify: verifyAdvice(context.target, resource),
     },
     since: attempts?.[0].at,
     outlook: isEnvironment ? 'It runs no jobs.' : 'It cannot grow, and an instance that it loses is not replaced.',
@@ -141,7 +138,6 @@ const describeNeed = ({ source, id, name, state }: Unmet): string =>
 
 function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
   const { user, template, version, unmet: first } = launches[0];
-  const { target } = context.inventory;
   // With no image there is nothing to look up; anything else that is gone shows once that is fixed.
   const unmet = first.length > 0 ? launches.flatMap((launch) => launch.unmet) : [];
   const missing = uniq(unmet.map(describeNeed));
@@ -171,7 +167,7 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
         unmet.length === 0 &&
           'Write a version with an `ImageId`, or point the group back at one that has it. Only EKS and Batch pick an image themselves.',
       ],
-      verify: scanAgain(target),
+      verify: scanAgain(context.target),
     },
     since: unmet.length > 0 ? undefined : version.at,
     outlook: 'Nothing fails until it next scales out or replaces an instance.',

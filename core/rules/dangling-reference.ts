@@ -6,8 +6,7 @@ import { resourceKey } from '../model/finding';
 import type { Reference } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { danglingUses, type Missing } from '../usage/dangling';
-import type { Use } from '../usage/users';
-import { USER_SOURCES } from '../usage/users';
+import { USER_SOURCES, type Use } from '../usage/users';
 import { groupBy } from '../util/collections';
 import { list } from '../util/text';
 import { fixFor, type Rule } from './rule';
@@ -36,7 +35,7 @@ const deletions = ({ reference, missing }: Dangling, context: Context) =>
 function whatIsLeft({ reference, resource }: Dangling, context: Context): Advice {
   const template = context.template(reference);
   if (template)
-    return ['To see the versions that are left:', command(context.inventory.target, 'ltaudit', 'history', template.id)];
+    return ['To see the versions that are left:', command(context.target, 'ltaudit', 'history', template.id)];
   if (resource.type === 'nodegroup') return 'A node group cannot change its template, so replace the node group.';
   return resource.type === 'fleet' && 'A fleet that cannot be modified has to be replaced.';
 }
@@ -79,7 +78,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
             isGroup ? fixFor(cause, 'dangling-reference', REPOINT) : REPOINT,
             whatIsLeft(uses[0], context),
           ].flat(),
-          verify: scanAgain(context.inventory.target),
+          verify: scanAgain(context.target),
         },
         outlook: failsAtLaunch
           ? 'The next scale-out or replacement that needs it fails.'

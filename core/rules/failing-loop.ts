@@ -11,7 +11,6 @@ import { type FailingLoop, failingLoops } from '../history/failures';
 import type { Loop } from '../history/loops';
 import { type Trouble, troubleOfCall, troubleOfRefresh, troubleOfUpdate } from '../history/suspects';
 import { type Cause, resourceKey } from '../model/finding';
-import { sampleIn } from '../model/read';
 import { regionResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
@@ -74,7 +73,7 @@ function merged(loops: Incident[], context: Context): Incident[] {
       last: Math.max(...all.map(({ last }) => last)),
       estimated: all.find(({ estimated }) => estimated)?.estimated,
     };
-    return [{ ...same[0], resource: regionResource(context.inventory.target), loop, parts: same }];
+    return [{ ...same[0], resource: regionResource(context.target), loop, parts: same }];
   });
 }
 
@@ -110,11 +109,10 @@ function planFix(incident: Incident, cause: Cause, context: Context): Fix {
   const isFleet = action === 'CreateFleet';
   // Pausing whatever launches fleets would stop every node from starting.
   const canPause = !isFleet && !isAwsFault(incident);
-  const { target } = context.inventory;
   return {
     stop: canPause && toolFix(cause.tool, 'pause') && pauseAdvice(cause, resource, context),
     repair: [awsSays(failure.message), repair],
-    verify: verifyAdvice(target, resource),
+    verify: verifyAdvice(context.target, resource),
   };
 }
 
@@ -129,7 +127,7 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
   const names = parts && namesOf(parts);
   const isAws = isAwsFault(incident);
   const cause = isAws ? UNKNOWN : withMarks(incident.cause, resource, context);
-  const readSince = source === 'events' ? sampleIn(context.read('events', action))?.exactSince : undefined;
+  const readSince = source === 'events' && context.eventsReadSince(action);
   const times = `${loop.estimated ? 'about ' : readSince ? 'at least ' : ''}${count(loop.count, 'time')}`;
   // A refresh has a status in place of a code, and "failed with Failed" says nothing.
   const code = failure.code === 'Failed' ? '' : ` with ${failure.code}`;

@@ -78,7 +78,7 @@ export const instanceChurn: Rule<ChurnEvidence> = {
           cause: UNKNOWN,
           fix: {
             repair: repair(newest, lifetime, resource.type === 'nodegroup' ? undefined : group),
-            verify: verifyAdvice(context.inventory.target, resource),
+            verify: verifyAdvice(context.target, resource),
           },
           loop,
           since: began,

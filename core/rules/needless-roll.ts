@@ -69,7 +69,7 @@ const cancel = (resource: Resource, context: Context): Advice =>
     ? 'A node group update cannot be cancelled. Let it finish, and do not start another.'
     : [
         'Cancel the instance refresh. The instances that it has replaced stay as they are:',
-        onGroup(context.inventory.target, resource, 'cancel-instance-refresh'),
+        onGroup(context.target, resource, 'cancel-instance-refresh'),
       ];
 
 function* observe(
@@ -119,7 +119,7 @@ function* observe(
       repair: [explain(last(needless), context), fixFor(cause, problem, GENERAL_FIXES[problem])],
       verify: [
         'To see the two versions side by side:',
-        command(context.inventory.target, 'ltaudit', 'diff', template.id, from.number, to.number),
+        command(context.target, 'ltaudit', 'diff', template.id, from.number, to.number),
       ],
     },
     since: needless[0].at,
@@ -132,14 +132,14 @@ function* observe(
 function* observeLoop(group: Group, context: Context): Generator<Observation<RollEvidence>> {
   const loop = refreshLoop(group, 'repeat', context);
   if (!loop) return;
-  const { target } = context.inventory;
   const resource = groupResource(group);
   const cause = withMarks(
     causeOfCalls(loop.items, context.succeeded(group.name, 'StartInstanceRefresh')),
     resource,
     context,
   );
-  const suspension = (action: string) => onGroup(target, group, action, '--scaling-processes', 'InstanceRefresh');
+  const suspension = (action: string) =>
+    onGroup(context.target, group, action, '--scaling-processes', 'InstanceRefresh');
   yield {
     resource,
     severity: 'high',
@@ -152,7 +152,7 @@ function* observeLoop(group: Group, context: Context): Generator<Observation<Rol
       stop: ['Keep refreshes from replacing instances:', suspension('suspend-processes')],
       repair: [fixFor(cause, 'refresh-loop', GENERAL_FIXES['refresh-loop']), offerUpgrade(cause)],
       cleanUp: ['Allow refreshes again:', suspension('resume-processes')],
-      verify: verifyAdvice(target, resource),
+      verify: verifyAdvice(context.target, resource),
     },
     loop,
     since: loop.first,

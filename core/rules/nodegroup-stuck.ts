@@ -43,11 +43,21 @@ function belongsToAnotherRule({ code }: Failure, nodegroup: Nodegroup, context: 
 }
 
 function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation<StuckEvidence>> {
-  const { target } = context.inventory;
   const [cluster = '', name = ''] = nodegroup.name.split('/');
   const verify = ({ id }: Update) => [
     'Check the status of the update:',
-    command(target, 'aws', 'eks', 'describe-update', '--name', cluster, '--nodegroup-name', name, '--update-id', id),
+    command(
+      context.target,
+      'aws',
+      'eks',
+      'describe-update',
+      '--name',
+      cluster,
+      '--nodegroup-name',
+      name,
+      '--update-id',
+      id,
+    ),
   ];
   const common = { resource: nodegroupResource(nodegroup), severity: 'medium' } as const;
   const about = (update: Update): Pick<Observation, 'cause' | 'since' | 'dependsOn'> => ({
@@ -100,7 +110,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
             repairLaunch(diagnose({ code, message }), common.resource, context) ??
               "Correct what AWS's message names, then update again.",
           ],
-          verify: scanAgain(target),
+          verify: scanAgain(context.target),
         },
         outlook: 'The nodes keep their old settings until an update succeeds.',
         agesOutAt: newest.at + windowMs(context),
@@ -125,7 +135,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
         fix: {
           repair:
             "Set the Auto Scaling group back to the version that EKS expects. Change the node group through EKS, never through EKS's own group or template.",
-          verify: scanAgain(target),
+          verify: scanAgain(context.target),
         },
         outlook: 'Updates fail until the versions agree.',
         dependsOn: ['nodegroups'],
@@ -148,7 +158,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
         cause: UNKNOWN,
         fix: {
           repair: [awsSays(message), diagnosis?.repair ?? "Correct what AWS's message names."],
-          verify: scanAgain(target),
+          verify: scanAgain(context.target),
         },
         outlook: 'Updates and launches may fail for as long as EKS reports this.',
         dependsOn: ['nodegroups'],

@@ -47,7 +47,7 @@ function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation
       fix: {
         stop: pauseAdvice(explanation.cause, explanation.resource, context),
         repair: [repair, offerUpgrade(explanation.cause)],
-        verify: verifyAdvice(context.inventory.target, explanation.resource),
+        verify: verifyAdvice(context.target, explanation.resource),
       },
       outlook:
         'Its update history keeps growing until EKS throttles requests to load it (HTTP 429), and real updates have to wait behind the repeats.',

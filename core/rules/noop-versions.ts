@@ -30,7 +30,7 @@ function advise(noops: Step[], cause: Cause, template: Template, context: Contex
   return {
     repair: ['These versions need no repair unless more are written.', repairNoops(noops, cause, template, context)],
     cleanUp: pruneNoops(template, context),
-    verify: scanAgain(context.inventory.target),
+    verify: scanAgain(context.target),
   };
 }
 

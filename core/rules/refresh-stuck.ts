@@ -24,7 +24,6 @@ type RefreshEvidence = FailureEvidence & {
 };
 
 function* observe(group: Group, context: Context): Generator<Observation<RefreshEvidence>> {
-  const { target } = context.inventory;
   const resource = groupResource(group);
   const about = (refresh: DatedRefresh) => ({
     resource,
@@ -43,7 +42,7 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
     awsSays(reason),
     repairRefresh(reason),
     'Then start another refresh. The activities show what happened to each instance:',
-    onGroup(target, group, 'describe-scaling-activities', '--max-items', 20),
+    onGroup(context.target, group, 'describe-scaling-activities', '--max-items', 20),
   ];
 
   const refreshes = datedRefreshes(group, context);
@@ -60,9 +59,9 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
         title: `An instance refresh is still ${hanging.status} after ${duration(context.now - hanging.at)}.`,
         evidence: { ...common.evidence, hoursInProgress: Math.floor((context.now - hanging.at) / HOUR) },
         fix: {
-          stop: ['Cancel it:', onGroup(target, group, 'cancel-instance-refresh')],
+          stop: ['Cancel it:', onGroup(context.target, group, 'cancel-instance-refresh')],
           repair: repair(hanging),
-          verify: scanAgain(target),
+          verify: scanAgain(context.target),
         },
         outlook: 'No other refresh can start until this one ends.',
       },
@@ -82,7 +81,7 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
     {
       ...about(newest),
       title: `Its newest instance refresh, started ${formatTime(newest.at)}, ${ending}.`,
-      fix: { repair: repair(newest), verify: scanAgain(target) },
+      fix: { repair: repair(newest), verify: scanAgain(context.target) },
       outlook: 'Some or all instances keep their old settings until a refresh succeeds.',
       agesOutAt,
     },

@@ -102,7 +102,7 @@ function* observe(calls: Some<TrailEvent>, context: Context): Generator<Observat
           repairCall({ action, failure, resource }, cause, context),
           isAbandoned && "ACK does not retry after this error until the resource's spec is edited.",
         ],
-        verify: scanAgain(context.inventory.target),
+        verify: scanAgain(context.target),
       },
       since: first,
       outlook: `The resource keeps its old settings${isAbandoned ? ', and nothing will try again' : ' until the edit is corrected and sent again'}.`,

@@ -5,8 +5,7 @@ import { causeOfEvents } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { findLoop } from '../history/loops';
 import { type Resource, resourceKey } from '../model/finding';
-import type { Template, TrailEvent } from '../model/inventory';
-import { sampleIn } from '../model/read';
+import type { TrailEvent } from '../model/inventory';
 import { isServiceRole } from '../model/resources';
 import type { Context } from '../usage/context';
 import { countWhile } from '../util/bisect';
@@ -20,25 +19,21 @@ type RepeatedEvidence = { action: string; atLeast?: true };
 const COMPARE_FIRST =
   'Have the caller compare its request with the current settings, and send it only when they differ.';
 
-/** When these templates got a new version, which gives the same request a new meaning. Oldest first. */
-const versionTimes = (templates: Template[], context: Context): number[] =>
-  templates
+/** When the resource's templates got a new version, which gives the same request a new meaning. Oldest first. */
+const versionTimes = (resource: Resource, context: Context): number[] =>
+  context
+    .templatesOf(resource)
     .flatMap(({ id, versions }) => [...versions, ...context.succeeded(id, 'CreateLaunchTemplateVersion')])
     .map(({ at }) => at)
     .sort((a, b) => a - b);
 
-function* observe(
-  resource: Resource,
-  action: string,
-  templates: Template[],
-  context: Context,
-): Generator<Observation<RepeatedEvidence>> {
+function* observe(resource: Resource, action: string, context: Context): Generator<Observation<RepeatedEvidence>> {
   const { now, thresholds } = context;
   const calls = context
     .succeeded(resource.id, action)
     .filter(({ setsOnlySizes, principal }) => !setsOnlySizes && !isServiceRole(principal));
   if (calls.length <= thresholds.fastPerDay) return;
-  const written = versionTimes(templates, context);
+  const written = versionTimes(resource, context);
   const versionsBy = ({ at }: TrailEvent) => countWhile(written, (time) => time <= at);
   const repeats = pairs(calls)
     .filter(([before, call]) => call.requestHash && call.requestHash === before.requestHash)
@@ -51,7 +46,7 @@ function* observe(
   if (!loop) return;
 
   const cause = withMarks(causeOfEvents(repeats), resource, context);
-  const isUndercounted = (sampleIn(context.read('events', action))?.exactSince ?? 0) > now - DAY;
+  const isUndercounted = context.eventsReadSince(action) > now - DAY;
   yield {
     resource,
     severity: 'medium',
@@ -61,7 +56,7 @@ function* observe(
     fix: {
       stop: pauseAdvice(cause, resource, context),
       repair: [fixFor(cause, 'repeated-write', COMPARE_FIRST), offerUpgrade(cause)],
-      verify: verifyAdvice(context.inventory.target, resource),
+      verify: verifyAdvice(context.target, resource),
     },
     loop,
     since: loop.first,
@@ -87,15 +82,10 @@ export const repeatedWrite: Rule<RepeatedEvidence> = {
 
   *check(context) {
     const calls = context.inventory.events.filter(({ requestHash }) => requestHash);
-    for (const resource of uniqBy(
-      calls.map((call) => context.subjectOf(call)),
-      resourceKey,
-    )) {
-      const isTemplate = resource.type === 'launch-template';
-      if (!isTemplate && resource.type !== 'auto-scaling-group') continue;
-      const named = isTemplate ? [resource] : (context.group(resource.id)?.references ?? []);
-      const templates = named.flatMap((reference) => context.template(reference) ?? []);
-      yield* observe(resource, isTemplate ? 'ModifyLaunchTemplate' : 'UpdateAutoScalingGroup', templates, context);
+    const subjects = calls.map((call) => context.subjectOf(call));
+    for (const resource of uniqBy(subjects, resourceKey)) {
+      if (resource.type === 'launch-template') yield* observe(resource, 'ModifyLaunchTemplate', context);
+      if (resource.type === 'auto-scaling-group') yield* observe(resource, 'UpdateAutoScalingGroup', context);
     }
   },
 };

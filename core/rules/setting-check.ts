@@ -91,7 +91,7 @@ function observe(
     fix: {
       repair: repair(setting.rule, version, template, cause, general, context),
       cleanUp: users.length > 0 && 'Running instances keep the old setting until they are replaced.',
-      verify: scanAgain(context.inventory.target),
+      verify: scanAgain(context.target),
     },
     since: origin.at,
     dependsOn: ['templates', 'versions', ...USER_SOURCES],

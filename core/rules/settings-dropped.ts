@@ -35,7 +35,7 @@ function advise(drop: Drop, { tool }: Cause, template: Template, context: Contex
     stop: goBack(drop, template, context),
     repair: correctVersion(drop.version, template, { edit, isByHand: !isManagingTool(tool) }, context),
     cleanUp: `Once the corrected version is in use, replace the instances that were launched from version ${drop.version.number}.`,
-    verify: scanAgain(context.inventory.target),
+    verify: scanAgain(context.target),
   };
 }
 

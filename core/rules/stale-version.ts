@@ -67,7 +67,7 @@ function observe(lags: Some<Lag>, user: Group | ComputeEnvironment, context: Con
     cause,
     fix: {
       repair: isGroup ? catchUp(lag, user, cause, context) : updateEnvironment(lag, user, context),
-      verify: scanAgain(context.inventory.target),
+      verify: scanAgain(context.target),
     },
     since,
     outlook: staleInstances ? 'They keep it until something replaces them.' : 'New instances lack the change too.',

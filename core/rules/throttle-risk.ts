@@ -39,7 +39,7 @@ const OTHER_WAYS =
 
 /** Where only the newest of the last day's events were read for one of these actions: from when on all were. */
 function cutOffAt(actions: string[], context: Context): number | undefined {
-  const since = Math.max(...actions.map((action) => sampleIn(context.read('events', action))?.exactSince ?? 0));
+  const since = Math.max(...actions.map((action) => context.eventsReadSince(action)));
   return since > context.now - DAY ? since : undefined;
 }
 
@@ -101,7 +101,7 @@ function* writeBurst(context: Context): Generator<Observation<ThrottleEvidence>>
   const isCutOff = writes.some(({ version }) => !version) && cutOffAt(['CreateLaunchTemplateVersion'], context);
   const templates = byTemplate.map(([{ template }]) => template.name);
   yield {
-    resource: regionResource(context.inventory.target),
+    resource: regionResource(context.target),
     severity: 'medium',
     title: `At ${formatTime(start)}, ${isCutOff ? 'at least ' : ''}${count(writes.length, 'version write')} in ${duration(end - start)} used ${Math.floor(tokens)} of the ${bucket} tokens in EC2's rate limit.`,
     evidence: {
@@ -153,7 +153,7 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
       fix: {
         repair:
           'Find the busiest caller of that service in CloudTrail, and slow it down: the whole account shares the limit.',
-        verify: scanAgain(context.inventory.target),
+        verify: scanAgain(context.target),
       },
       outlook: 'EKS may fail to scale or update the group.',
       dependsOn: ['nodegroups'],

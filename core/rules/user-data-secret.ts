@@ -46,7 +46,7 @@ function firstAppearances(holders: Version[]): Map<string, Version> {
 function advise(template: Template, { tool }: Cause, context: Context): Fix {
   const stop = 'Rotate the credential: deleting the versions does not revoke it.';
   const fetchIt = 'Have the instance fetch it at boot, from Secrets Manager or Parameter Store.';
-  const verify = scanAgain(context.inventory.target);
+  const verify = scanAgain(context.target);
   const owner = context.keptFor(template);
   if (owner) return { stop, repair: [bringOwnTemplate(owner), fetchIt], verify };
   const latest = template.versions.at(-1);

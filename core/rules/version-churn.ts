@@ -44,7 +44,7 @@ export const versionChurn: Rule<ChurnEvidence> = {
         fix: {
           repair: repairChurn(history.usualFields(edits), cause),
           cleanUp: unlessPruned(pruneOldest(template, context), template, context),
-          verify: verifyAdvice(context.inventory.target, resource),
+          verify: verifyAdvice(context.target, resource),
         },
         dependsOn: ['templates', 'versions'],
       };

@@ -4,7 +4,7 @@ import { pauseAdvice } from '../advice/pause';
 import { verifyAdvice } from '../advice/steps';
 import { pruneOldest, unlessPruned } from '../advice/writes';
 import { causeOfVersions, describeCause, UNKNOWN } from '../attribution/culprit';
-import { loopSeverity, windowMs } from '../history/loops';
+import { loopSeverity, windowMs, windowStart } from '../history/loops';
 import { isRancherTemplate, versionHistory } from '../history/template-history';
 import { flappingLoop } from '../history/version-loops';
 import { machineHash } from '../launch/compare';
@@ -74,7 +74,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
         repair(fields, cause, writers),
       ],
       cleanUp: unlessPruned(pruneOldest(template, context), template, context),
-      verify: verifyAdvice(context.inventory.target, resource),
+      verify: verifyAdvice(context.target, resource),
     },
     loop,
     since: loop.first,
@@ -85,7 +85,7 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
 
 function observeUndoing(template: Template, context: Context): Observation<FlappingEvidence> | undefined {
   const history = versionHistory(template, context);
-  const undoing = isRancherTemplate(template) ? undefined : history.newestUndoing(context.now - windowMs(context));
+  const undoing = isRancherTemplate(template) ? undefined : history.newestUndoing(windowStart(context));
   if (!undoing) return undefined;
   const [{ version }, { version: undone }] = [undoing.step, undoing.undone];
   const fields = history.fields([undoing.undone]);

@@ -39,7 +39,7 @@ function blameOwner(owner: Resource, template: Template, context: Context): { ca
       stop: updater.principal && pauseAdvice(updater, owner, context),
       repair: `${whoseCopy(owner)}, which gains a version with each update. Find what keeps updating it, and have that update it only for a real change.`,
       cleanUp: `The copy must not be edited: replace ${owner.name}, or ask AWS Support to clear the copy.`,
-      verify: scanAgain(context.inventory.target),
+      verify: scanAgain(context.target),
     },
   };
 }
@@ -48,7 +48,7 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
   const owner = context.keptFor(template);
   if (owner) return blameOwner(owner, template, context);
   const cause = causeOfVersions(template.versions, template, context);
-  const verify = scanAgain(context.inventory.target);
+  const verify = scanAgain(context.target);
   if (!context.ownTemplates.includes(template))
     return { cause, fix: { repair: 'An AWS service made this copy, so ask AWS Support to clear it.', verify } };
 
@@ -67,7 +67,7 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
       : flappingLoop(template, context)
         ? 'Writers are undoing each other. Give the field that they fight over one owner.'
         : repairChurn(history.usualFields(edits), cause);
-  const watch = verifyAdvice(context.inventory.target, templateResource(template));
+  const watch = verifyAdvice(context.target, templateResource(template));
   return {
     cause,
     fix: { stop: pauseAdvice(cause, templateResource(template), context), repair, cleanUp, verify: watch },
@@ -133,7 +133,7 @@ export const versionQuota: Rule<VersionQuotaEvidence> = {
           title: `EKS reports that the launch template of ${nodegroup.name} has reached its version quota.`,
           evidence: { daysToQuota: 0, nodegroup: nodegroup.name, errorCode: issue.code, errorMessage: issue.message },
           cause: UNKNOWN,
-          fix: { repair: this.fix, verify: scanAgain(context.inventory.target) },
+          fix: { repair: this.fix, verify: scanAgain(context.target) },
           outlook: `From now on, ${OUTLOOK}`,
           dependsOn: ['nodegroups'],
         };

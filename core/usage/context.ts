@@ -1,9 +1,8 @@
 import { uniq } from 'es-toolkit';
-import type { Resource } from '../model/finding';
-import { findingId, type RuleId, resourceKey } from '../model/finding';
-import type { Group, Inventory, Nodegroup, Tags, Template, TrailEvent } from '../model/inventory';
+import { findingId, type Resource, type RuleId, resourceKey, type Target } from '../model/finding';
+import type { Group, Inventory, Nodegroup, Reference, Tags, Template, TrailEvent } from '../model/inventory';
 import { muter } from '../model/mutes';
-import { hasFailed, type Read } from '../model/read';
+import { hasFailed, type Read, sampleIn } from '../model/read';
 import * as resources from '../model/resources';
 import type { Settings } from '../model/settings';
 import type { Source } from '../model/sources';
@@ -13,11 +12,22 @@ import { versionNumbered } from './stored-versions';
 import { MANAGERS } from './user-kinds';
 import { type Use, type User, usersIn } from './users';
 
+/** A stored version, with the template that holds it. */
+export interface TemplateVersion {
+  template: Template;
+  version: Version;
+}
+
+export type VersionFinder = (template: Template, version: string) => Version | undefined;
+
+type TemplateName = { id?: string; name?: string };
+
 const mutesInForce = ({ settings, now }: Context) => muter(settings.mute, now);
 
 /** An inventory with the links between its parts, as every rule sees it. */
 export class Context {
   readonly now: number;
+  readonly target: Target;
   readonly thresholds: Settings['thresholds'];
   readonly quotas: Settings['quotas'];
   /** The templates and Auto Scaling groups that the account's owners made, as opposed to those that a service manages. */
@@ -45,6 +55,7 @@ export class Context {
   ) {
     const { now, templates, nodegroups, groups, events } = inventory;
     this.now = now;
+    this.target = inventory.target;
     this.thresholds = settings.thresholds;
     this.quotas = settings.quotas;
     this.templatesById = new Map(templates.map((template) => [template.id, template]));
@@ -75,8 +86,13 @@ export class Context {
   }
 
   /** An id wins over a name, since a deleted template's name can be reused. */
-  template({ id, name = '' }: { id?: string; name?: string }): Template | undefined {
+  template({ id, name = '' }: TemplateName): Template | undefined {
     return id ? this.templatesById.get(id) : this.templatesByName.get(name);
+  }
+
+  /** Those of these templates that exist. */
+  templates(names: readonly TemplateName[]): Template[] {
+    return names.flatMap((named) => this.template(named) ?? []);
   }
 
   nodegroup(name: string | undefined): Nodegroup | undefined {
@@ -111,9 +127,27 @@ export class Context {
     return isGuess ? undefined : this.resolve(template, version);
   }
 
+  /** The versions that these references name, as far as they are stored. `find` says what an alias stands for. */
+  versions(references: readonly Reference[], find: VersionFinder = this.resolve.bind(this)): TemplateVersion[] {
+    return references.flatMap((reference) => {
+      const template = this.template(reference);
+      const version = template && find(template, reference.version);
+      return template && version ? [{ template, version }] : [];
+    });
+  }
+
   /** The users whose findings are on this resource: its own record first, then the groups that are managed for it. */
   usersUnder(resource: Resource): User[] {
     return this.usersByResource.get(resourceKey(resource)) ?? [];
+  }
+
+  referencesOf(resource: Resource): Reference[] {
+    return this.usersUnder(resource)[0]?.references ?? [];
+  }
+
+  /** The template that the resource is, or those that it names. */
+  templatesOf(resource: Resource): Template[] {
+    return this.templates(resource.type === 'launch-template' ? [resource] : this.referencesOf(resource));
   }
 
   isBeingDeleted(resource: Resource): boolean {
@@ -147,7 +181,7 @@ export class Context {
   /** The resource that an event's call names, or else the region. */
   subjectOf({ subject }: Pick<TrailEvent, 'subject'>): Resource {
     const name = subject?.name ?? subject?.id;
-    if (!subject || !name) return resources.regionResource(this.inventory.target);
+    if (!subject || !name) return resources.regionResource(this.target);
     if (subject.type === 'nodegroup') return this.userNamed('nodegroup', name);
     if (subject.type === 'auto-scaling-group') return this.groupOrOwner(name);
     const template = this.template(subject);
@@ -175,6 +209,11 @@ export class Context {
     return (key !== undefined && read.byKey && Object.hasOwn(read.byKey, key) && read.byKey[key]) || read;
   }
 
+  /** Where only the newest of CloudTrail's events of this action were read: from when on all were. Otherwise 0. */
+  eventsReadSince(action: string): number {
+    return sampleIn(this.read('events', action))?.exactSince ?? 0;
+  }
+
   /** Whether a rule is enabled. */
   runs(rule: RuleId): boolean {
     return !this.settings.disabledRules.includes(rule);
@@ -182,8 +221,7 @@ export class Context {
 
   /** Whether a finding of this rule on this resource would be shown: the rule runs, and no mute matches. */
   reports(rule: RuleId, resource: Resource): boolean {
-    const { target } = this.inventory;
-    const finding = { id: findingId(target, rule, resource), rule, resource, ...target };
+    const finding = { id: findingId(this.target, rule, resource), rule, resource, ...this.target };
     return this.runs(rule) && !this.shared(mutesInForce)(finding, this.tags(resource));
   }
 

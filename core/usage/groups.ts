@@ -1,8 +1,7 @@
 /** What a group launches with, and what it has. */
 
 import { uniqBy } from 'es-toolkit';
-import type { Resource } from '../model/finding';
-import { resourceKey } from '../model/finding';
+import { type Resource, resourceKey } from '../model/finding';
 import type { Activity, Group, Nodegroup, Update } from '../model/inventory';
 import { groupBy } from '../util/collections';
 import type { Context } from './context';

@@ -2,9 +2,8 @@
 
 import { uniq } from 'es-toolkit';
 import { RISKY_SETTINGS } from '../launch/risky-settings';
-import type { Template } from '../model/inventory';
 import type { Version } from '../model/version';
-import type { Context } from './context';
+import type { Context, TemplateVersion } from './context';
 import { versionsInUse } from './in-use';
 import type { User } from './users';
 
@@ -18,10 +17,8 @@ export interface Need {
 }
 
 /** One version that a user would launch. */
-export interface PlannedLaunch {
+export interface PlannedLaunch extends TemplateVersion {
   user: User;
-  template: Template;
-  version: Version;
   hasImage: boolean;
   needs: Need[];
 }
