@@ -1,5 +1,5 @@
-import { attempt, memoize, once } from 'es-toolkit';
-import { writeFix } from './advice/steps';
+import { attempt, maxBy, memoize, once } from 'es-toolkit';
+import { scanAgain, verifyAdvice, writeFix } from './advice/steps';
 import { findOwner } from './attribution/owner';
 import { loopEvidence } from './history/loops';
 import type { Evaluation, Sighting } from './model/evaluation';
@@ -14,8 +14,8 @@ import { RULES } from './rules';
 import type { Observation, Rule } from './rules/rule';
 import { muteNotes } from './tracking/mute-notes';
 import { Context } from './usage/context';
+import { byResource } from './usage/groups';
 import { inputNotes, unreadInput } from './usage/unread';
-import { groupBy, type Some } from './util/collections';
 import { errorMessage } from './util/errors';
 import { clip } from './util/text';
 import { HOUR, iso } from './util/time';
@@ -32,18 +32,11 @@ function reasonToSkip(rule: Rule, context: Context): string | undefined {
 
 type Named = Observation & { rule: RuleId };
 
-const byResource = <T extends Observation>(observations: Iterable<T>): Some<T>[] => [
-  ...groupBy(observations, ({ resource }) => resourceKey(resource)).values(),
-];
-
 /** One observation a resource: the most severe, and of those the first. */
 const observe = (rule: Rule, context: Context): Named[] =>
   byResource(rule.check(context))
     .filter(([{ resource }]) => !context.isOperatedByService(resource))
-    .map((seen) => ({
-      rule: rule.id,
-      ...seen.reduce((worst, other) => (rank(other.severity) > rank(worst.severity) ? other : worst)),
-    }));
+    .map((seen) => ({ rule: rule.id, ...maxBy(seen, ({ severity }) => rank(severity)) }));
 
 /** `fix` holds all the steps, and cutting it could leave part of a command. */
 const longestText = (key: string): number => (key === 'fix' ? 8000 : 2000);
@@ -59,11 +52,9 @@ const bounded = (finding: Finding): Finding =>
 function toFinding(observation: Named, owner: string | undefined, target: Target): Finding {
   const { rule, severity, resource, title, loop, cause, outlook, since } = observation;
   const evidence = { ...(loop && loopEvidence(loop)), ...observation.evidence };
-  const fix = writeFix(typeof observation.fix === 'string' ? { repair: observation.fix } : observation.fix);
-  const id = findingId(target, rule, resource);
-  const began = since === undefined ? undefined : iso(since);
+  const verify = loop ? verifyAdvice(target, resource) : scanAgain(target);
   return bounded({
-    id,
+    id: findingId(target, rule, resource),
     rule,
     severity,
     ...target,
@@ -71,10 +62,10 @@ function toFinding(observation: Named, owner: string | undefined, target: Target
     title,
     evidence,
     cause,
-    ...fix,
+    ...writeFix({ verify, ...observation.fix }),
     owner,
     outlook,
-    since: began,
+    since: since === undefined ? undefined : iso(since),
   });
 }
 
@@ -89,13 +80,8 @@ function toSightings(observations: Named[], context: Context): Sighting[] {
       const { dependsOn, agesOutAt, parts } = observation;
       const finding = toFinding(observation, owner, context.target);
       const muteReason = reasonForMuting(finding, context.tags(resource));
-      return {
-        finding: muteReason ? { ...finding, muted: true, muteReason } : finding,
-        timeline,
-        dependsOn,
-        agesOutAt,
-        parts,
-      };
+      const shown: Finding = muteReason ? { ...finding, muted: true, muteReason } : finding;
+      return { finding: shown, timeline, dependsOn, agesOutAt, parts };
     });
   });
 }
@@ -122,8 +108,7 @@ function delayCheck({ inventory, settings, now }: Context, rules: readonly Rule[
 
 /** Runs the rules. It reads no clock and calls nothing, so the same inventory always gives the same findings. */
 export function judge(context: Context, rules = RULES): Evaluation {
-  const { inventory } = context;
-  const { target, now } = inventory;
+  const { inventory, target, now } = context;
   const gaps: Gap[] = [...inventory.gaps];
   const skipped: Report['skipped'] = [];
   const observations = rules.flatMap((rule) => {

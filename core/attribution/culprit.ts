@@ -1,13 +1,15 @@
 import { uniq } from 'es-toolkit';
 import type { Dated } from '../history/loops';
-import type { Cause } from '../model/finding';
-import type { Template, TrailEvent } from '../model/inventory';
+import { askedByUpdate } from '../history/moves';
+import { updateAction } from '../history/updates';
+import type { Cause, Resource } from '../model/finding';
+import type { Nodegroup, Template, TrailEvent, Update } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
 import { templateResource } from '../model/resources';
 import type { Version } from '../model/version';
-import type { Context } from '../usage/context';
+import type { Context, TemplateVersion } from '../usage/context';
 import { countWhile } from '../util/bisect';
-import { commonest } from '../util/collections';
+import { commonest, last, type Some } from '../util/collections';
 import { MINUTE } from '../util/time';
 import { withMarks } from './marks';
 import { TOOL_NAMES, toolFromAgent } from './tools';
@@ -30,6 +32,10 @@ export function causeOfEvents(events: readonly TrailEvent[]): Cause {
   const causes = events.slice(-WRITES_WEIGHED).map(toCause).reverse();
   return commonest(causes, ({ tool, principal }) => `${tool} ${principal}`)[0]?.[0] ?? UNKNOWN;
 }
+
+/** The same for calls on one resource, whose marks can tell the tool where the calls do not. */
+export const callerOn = (resource: Resource, events: readonly TrailEvent[], context: Context): Cause =>
+  withMarks(causeOfEvents(events), resource, context);
 
 /** For each of these updates, refreshes or versions, the call nearest to when it appeared. Both come oldest first. */
 function callsBehind(results: readonly Dated[], calls: readonly TrailEvent[]): TrailEvent[] {
@@ -74,16 +80,23 @@ export function causeOfVersions(
 }
 
 /** Updates and refreshes name no caller. Without CloudTrail, the writer of the version that they asked for is the lead. */
-export function orWriterOf(
-  cause: Cause,
-  version: Version | undefined,
-  template: Template | undefined,
-  context: Context,
-): Cause {
-  if (cause.principal || cause.tool !== 'unknown' || !version || !template) return cause;
-  const writer = causeOfVersions([version], template, context);
+export function orWriterOf(cause: Cause, asked: TemplateVersion | undefined, context: Context): Cause {
+  if (cause.principal || cause.tool !== 'unknown' || !asked) return cause;
+  const writer = causeOfVersions([asked.version], asked.template, context);
   return writer.principal ? { ...writer, inferred: true } : cause;
 }
+
+/** Who started these updates, which come oldest first. */
+export function causeOfUpdates(updates: Some<Update>, nodegroup: Nodegroup, context: Context): Cause {
+  const update = last(updates);
+  const asked = askedByUpdate(update, nodegroup, context);
+  const [version] = context.versions(asked ? [asked] : []);
+  return orWriterOf(causeOfCalls(updates, context.succeeded(nodegroup.name, updateAction(update))), version, context);
+}
+
+/** Who started these refreshes of an Auto Scaling group, which come oldest first. */
+export const causeOfRefreshes = (refreshes: readonly Dated[], group: Resource, context: Context): Cause =>
+  withMarks(causeOfCalls(refreshes, context.succeeded(group.id, 'StartInstanceRefresh')), group, context);
 
 /** "Crossplane, as role/crossplane". */
 export function describeCause({ tool, principal, inferred }: Cause): string | undefined {

@@ -1,9 +1,10 @@
 import { uniqBy } from 'es-toolkit';
 import { isOfClass, isThrottle } from '../errors/diagnose';
-import { type Resource, resourceKey } from '../model/finding';
+import type { Resource } from '../model/finding';
 import type { Failure, Group, Nodegroup, TrailEvent, Update } from '../model/inventory';
 import { groupResource, isServiceRole, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
+import { isOn } from '../usage/groups';
 import { groupBy, last } from '../util/collections';
 import { type Dated, findLoop, type LoopOf } from './loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
@@ -111,8 +112,7 @@ function* fromRefreshes(group: Group, context: Context): Generator<FailingLoop> 
 
 /** Whether `failing-loop` runs and reports on this resource, so that a rule about its last failure need not. */
 export const isFailingInLoop = (resource: Resource, context: Context): boolean =>
-  context.runs('failing-loop') &&
-  context.shared(failingLoops).some((failing) => resourceKey(failing.resource) === resourceKey(resource));
+  context.runs('failing-loop') && context.shared(failingLoops).some(isOn(resource));
 
 /** Every write that keeps failing with no success since. A resource can have several. */
 export const failingLoops = (context: Context): FailingLoop[] => [

@@ -3,6 +3,7 @@ import { median } from 'es-toolkit';
 import type { Thresholds } from '../model/settings';
 import type { Source } from '../model/sources';
 import { isSome, last, pairs, type Some } from '../util/collections';
+import { cadence, duration } from '../util/text';
 import { DAY, iso, MINUTE, SECOND } from '../util/time';
 
 /** The time at which things are judged, and the thresholds to judge them by. */
@@ -80,6 +81,10 @@ export function findLoop<T extends Dated>(
 export const isFast = (perDay: number, { thresholds }: Present): boolean => perDay >= thresholds.fastPerDay;
 
 export const loopSeverity = ({ perDay }: Pace, present: Present) => (isFast(perDay, present) ? 'high' : 'medium');
+
+/** "in 6 hours (one a minute)". */
+export const describePace = ({ first, last, perDay }: Pace): string =>
+  `in ${duration(last - first)} (${cadence(perDay)})`;
 
 export const tenths = (value: number): number => Math.round(value * 10) / 10;
 

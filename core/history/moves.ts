@@ -5,7 +5,7 @@ import { machineHash } from '../launch/compare';
 import type { Resource } from '../model/finding';
 import type { Nodegroup, Reference, Update } from '../model/inventory';
 import type { Version } from '../model/version';
-import type { Context, TemplateVersion } from '../usage/context';
+import type { Context, TemplateVersion, VersionName } from '../usage/context';
 import { updatedTemplate } from '../usage/groups';
 import { runningVersions } from '../usage/lag';
 import { datedRefreshes } from './refreshes';
@@ -20,7 +20,7 @@ export interface VersionMove extends TemplateVersion {
 }
 
 /** The version that a request names. One that names no template means the resource's own. */
-export type Asked = Pick<Reference, 'id' | 'name' | 'version'> & { at: number };
+export type Asked = VersionName & { at: number };
 
 /** What the resource names now. Of several templates, the one that was edited last is the likeliest to matter. */
 function currentVersion(resource: Resource, context: Context): TemplateVersion | undefined {

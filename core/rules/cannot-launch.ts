@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { onGroup } from '../advice/commands';
 import { awsSays, repairLaunch } from '../advice/failures';
-import { type Advice, scanAgain, verifyAdvice } from '../advice/steps';
+import { type Advice, verifyAdvice } from '../advice/steps';
 import { causeOfVersions, orWriterOf, UNKNOWN } from '../attribution/culprit';
 import { diagnose, diagnosis, type FailureKind, isOfClass } from '../errors/diagnose';
 import { describeFailures, type FailedLaunches, failedLaunches } from '../history/failed-launches';
@@ -13,38 +13,32 @@ import { type Failure, type Group, isUnderway } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { danglingUses } from '../usage/dangling';
 import { type DoomedLaunch, doomedLaunches, type Unmet } from '../usage/doomed-launches';
-import { groupsUnder } from '../usage/groups';
+import { groupsUnder, isOn } from '../usage/groups';
 import { groupBy, last, type Some } from '../util/collections';
 import { list } from '../util/text';
 import { DAY, iso, MINUTE } from '../util/time';
-import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
-import type { Observation, Rule } from './rule';
+import { errorEvidence, type FailureEvidence, type FailureObservation, withSuspect } from './failure';
+import type { Rule } from './rule';
 
-type CannotLaunchEvidence = FailureEvidence &
-  (
-    | {
-        seenIn: FailedLaunches['seenIn'];
-        problem?: FailureKind;
-        errorCode?: string;
-        errorMessage?: string;
-        failedLaunches?: number;
-        lastAt?: string;
-        desired?: number;
-        inService?: number;
-      }
-    | { foreseen: true; missing: string[] }
-  );
+type SeenEvidence = Pick<FailedLaunches, 'seenIn' | 'desired' | 'inService'> & {
+  problem?: FailureKind;
+  failedLaunches?: number;
+  lastAt?: string;
+};
+type ForeseenEvidence = { foreseen: true; missing: string[] };
+type CannotLaunchEvidence = FailureEvidence & (SeenEvidence | ForeseenEvidence);
 
-type Seen = Observation<CannotLaunchEvidence>;
+type Seen = FailureObservation<CannotLaunchEvidence>;
 
 const READ_THE_MESSAGE = "Correct what AWS's message names, in the template or the group.";
 
 /** Whoever mutes a dangling reference has accepted a risk, not an outage. So only one that is reported explains failures. */
-function isExplainedByDangling({ resource }: FailedLaunches, kind: FailureKind | undefined, context: Context): boolean {
+function isExplainedByDangling({ resource, failure }: FailedLaunches, context: Context): boolean {
   if (!context.reports('dangling-reference', resource) || context.read('templates').extent !== 'whole') return false;
+  const kind = diagnose(failure)?.kind;
   return context
     .shared(danglingUses)
-    .filter((use) => resourceKey(use.resource) === resourceKey(resource))
+    .filter(isOn(resource))
     .some(({ resolves }) => kind === 'template' || (!kind && resolves === 'at each launch'));
 }
 
@@ -80,7 +74,7 @@ function describeTrouble({ resource }: FailedLaunches, context: Context): Troubl
   const update = nodegroup?.updates.at(-1);
   const group = context.group(resource.id);
   const refresh = group && datedRefreshes(group, context).findLast(isUnderway);
-  const own = context.shared(failedLaunches).filter((other) => resourceKey(other.resource) === resourceKey(resource));
+  const own = context.shared(failedLaunches).filter(isOn(resource));
   const began = own.find(({ attempts }) => attempts)?.attempts?.[0].at;
   if (nodegroup && update && isUnderway(update)) return { began, asked: askedByUpdate(update, nodegroup, context) };
   return { began, asked: refresh && troubleOfRefresh(refresh).asked };
@@ -91,24 +85,22 @@ function firstWriter({ resource, attempts }: FailedLaunches, context: Context): 
   const began = attempts?.[0].at ?? context.now;
   const tried = triedVersion(resource, undefined, context);
   const age = began - (tried?.version.at ?? 0);
-  return age >= 0 && age <= DAY ? orWriterOf(UNKNOWN, tried?.version, tried?.template, context) : UNKNOWN;
+  return age >= 0 && age <= DAY ? orWriterOf(UNKNOWN, tried, context) : UNKNOWN;
 }
 
-function* observeFailure(failed: FailedLaunches, context: Context): Generator<Seen> {
+function observeFailure(failed: FailedLaunches, context: Context): Seen {
   const { resource, seenIn, failure, attempts, desired, inService, dependsOn } = failed;
   const found = diagnose(failure);
-  if (isExplainedByDangling(failed, found?.kind, context)) return;
   const isEnvironment = resource.type === 'compute-environment';
   const isShort = desired !== undefined && inService !== undefined && inService < desired;
-  const seen = {
+  return {
     resource,
-    severity: isShortage(failure) ? ('medium' as const) : desired === 0 ? ('high' as const) : ('critical' as const),
+    severity: isShortage(failure) ? 'medium' : desired === 0 ? 'high' : 'critical',
     title: `${describeFailures(failed)}${found ? `: ${found.says}` : ''}.${isShort ? ` It has ${inService} of ${desired} in service.` : ''}`,
     evidence: {
       seenIn,
       problem: found?.kind,
-      errorCode: failure.code,
-      errorMessage: failure.message,
+      ...errorEvidence(failure),
       failedLaunches: attempts?.length,
       lastAt: attempts && iso(last(attempts).at),
       desired,
@@ -123,8 +115,8 @@ function* observeFailure(failed: FailedLaunches, context: Context): Generator<Se
     since: attempts?.[0].at,
     outlook: isEnvironment ? 'It runs no jobs.' : 'It cannot grow, and an instance that it loses is not replaced.',
     dependsOn,
+    trouble: { ...describeTrouble(failed, context), diagnosis: found },
   };
-  yield withSuspect(seen, { ...describeTrouble(failed, context), diagnosis: found }, context);
 }
 
 const NEEDS = {
@@ -143,7 +135,7 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
   const missing = uniq(unmet.map(describeNeed));
   const mayBeShared = unmet.length > 0 && unmet.every((need) => need.mayBeShared);
   const would = `It would launch version ${version.number} of ${template.name}`;
-  const seen: FailureObservation<CannotLaunchEvidence> = {
+  return {
     resource: user.resource,
     severity: mayBeShared ? 'low' : 'high',
     title:
@@ -167,16 +159,17 @@ function observeDoomed(launches: Some<DoomedLaunch>, context: Context): Seen {
         unmet.length === 0 &&
           'Write a version with an `ImageId`, or point the group back at one that has it. Only EKS and Batch pick an image themselves.',
       ],
-      verify: scanAgain(context.target),
     },
     since: unmet.length > 0 ? undefined : version.at,
     outlook: 'Nothing fails until it next scales out or replaces an instance.',
     // What is gone was read some time ago, and may be back.
     rereads: [{ source: user.source, id: user.id }, ...unmet.map(({ source, id, name }) => ({ source, id, name }))],
     dependsOn: ['templates', 'versions', user.source, ...uniq(unmet.map(({ source }) => source))],
+    trouble: {
+      asked: { id: template.id, version: String(version.number), at: context.now },
+      diagnosis: diagnosis(NEEDS[first[0]?.source ?? 'images'].kind),
+    },
   };
-  const asked = { id: template.id, version: String(version.number), at: context.now };
-  return withSuspect(seen, { asked, diagnosis: diagnosis(NEEDS[first[0]?.source ?? 'images'].kind) }, context);
 }
 
 export const cannotLaunch: Rule<CannotLaunchEvidence> = {
@@ -197,8 +190,9 @@ export const cannotLaunch: Rule<CannotLaunchEvidence> = {
 
   *check(context) {
     for (const failed of context.shared(failedLaunches))
-      if (isWorthReporting(failed, context)) yield* observeFailure(failed, context);
+      if (isWorthReporting(failed, context) && !isExplainedByDangling(failed, context))
+        yield withSuspect(observeFailure(failed, context), context);
     const byUser = groupBy(doomedLaunches(context), ({ user }) => resourceKey(user.resource));
-    for (const launches of byUser.values()) yield observeDoomed(launches, context);
+    for (const launches of byUser.values()) yield withSuspect(observeDoomed(launches, context), context);
   },
 };

@@ -1,13 +1,12 @@
 import { uniq } from 'es-toolkit';
 import { command } from '../advice/commands';
-import { type Advice, scanAgain } from '../advice/steps';
+import type { Advice } from '../advice/steps';
 import { causeOfEvents } from '../attribution/culprit';
-import { resourceKey } from '../model/finding';
 import type { Reference } from '../model/inventory';
 import type { Context } from '../usage/context';
-import { danglingUses, type Missing } from '../usage/dangling';
-import { USER_SOURCES, type Use } from '../usage/users';
-import { groupBy } from '../util/collections';
+import { type Dangling, danglingUses } from '../usage/dangling';
+import { byResource } from '../usage/groups';
+import { USER_SOURCES } from '../usage/users';
 import { list } from '../util/text';
 import { fixFor, type Rule } from './rule';
 
@@ -15,9 +14,8 @@ type DanglingEvidence = {
   templateId?: string;
   version?: number;
   count: number;
-  references: (Reference & { missing: Missing })[];
+  references: (Reference & { missing: Dangling['missing'] })[];
 };
-type Dangling = Use & { missing: Missing };
 
 const REPOINT = 'Point it at a template and version that exist. A deleted one cannot be brought back.';
 
@@ -55,13 +53,14 @@ export const danglingReference: Rule<DanglingEvidence> = {
   needsWhole: 'templates',
 
   *check(context) {
-    for (const uses of groupBy(context.shared(danglingUses), ({ resource }) => resourceKey(resource)).values()) {
+    for (const uses of byResource(context.shared(danglingUses))) {
       const [{ resource, reference }] = uses;
       const named = uniq(uses.map((use) => describe(use, context)));
       const cause = causeOfEvents(uses.flatMap((use) => deletions(use, context)));
       const users = context.usersUnder(resource);
       const failsAtLaunch = uses.some(({ resolves }) => resolves === 'at each launch');
       const isGroup = resource.type === 'nodegroup' || resource.type === 'auto-scaling-group';
+      const repoint = isGroup ? fixFor(cause, 'dangling-reference', REPOINT) : REPOINT;
       yield {
         resource,
         severity: failsAtLaunch ? 'critical' : 'medium',
@@ -73,13 +72,7 @@ export const danglingReference: Rule<DanglingEvidence> = {
           references: uses.map(({ reference, missing }) => ({ ...reference, missing })),
         },
         cause,
-        fix: {
-          repair: [
-            isGroup ? fixFor(cause, 'dangling-reference', REPOINT) : REPOINT,
-            whatIsLeft(uses[0], context),
-          ].flat(),
-          verify: scanAgain(context.target),
-        },
+        fix: { repair: [repoint, whatIsLeft(uses[0], context)] },
         outlook: failsAtLaunch
           ? 'The next scale-out or replacement that needs it fails.'
           : 'It launches from a copy for now, and its next update fails.',

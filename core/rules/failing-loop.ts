@@ -2,23 +2,23 @@ import { sumBy, uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { awsSays, CORRECT_THE_REQUEST, repairCall, repairLaunch, repairRefresh } from '../advice/failures';
 import { pauseAdvice } from '../advice/pause';
-import { type Fix, verifyAdvice } from '../advice/steps';
-import { causeOfCalls, causeOfEvents, UNKNOWN } from '../attribution/culprit';
+import type { Fix } from '../advice/steps';
+import { causeOfCalls, causeOfEvents, causeOfUpdates, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
-import { causeOfUpdates } from '../attribution/updates';
 import { diagnose } from '../errors/diagnose';
 import { type FailingLoop, failingLoops } from '../history/failures';
-import type { Loop } from '../history/loops';
+import { describePace, type Loop } from '../history/loops';
 import { type Trouble, troubleOfCall, troubleOfRefresh, troubleOfUpdate } from '../history/suspects';
-import { type Cause, resourceKey } from '../model/finding';
+import type { Cause } from '../model/finding';
 import { regionResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
+import { byResource } from '../usage/groups';
 import { groupBy, type Some } from '../util/collections';
-import { cadence, clip, count, duration } from '../util/text';
+import { cadence, clip, count } from '../util/text';
 import { iso } from '../util/time';
-import { type FailureEvidence, withSuspect } from './failure';
-import { fixFor, type Observation, type ObservedLoop, type Rule } from './rule';
+import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
+import { fixFor, type ObservedLoop, type Rule } from './rule';
 
 type FailingEvidence = FailureEvidence & {
   action: string;
@@ -106,13 +106,11 @@ function planFix(incident: Incident, cause: Cause, context: Context): Fix {
       : source === 'updates' || isAwsFault(incident)
         ? (repairLaunch(found, resource, context) ?? fixFor(cause, 'failing-write', CORRECT_THE_REQUEST))
         : repairCall(incident, cause, context);
-  const isFleet = action === 'CreateFleet';
   // Pausing whatever launches fleets would stop every node from starting.
-  const canPause = !isFleet && !isAwsFault(incident);
+  const canPause = action !== 'CreateFleet' && !isAwsFault(incident);
   return {
     stop: canPause && toolFix(cause.tool, 'pause') && pauseAdvice(cause, resource, context),
     repair: [awsSays(failure.message), repair],
-    verify: verifyAdvice(context.target, resource),
   };
 }
 
@@ -122,7 +120,7 @@ const describePart = ({ resource, action, loop, failure }: Incident): ObservedLo
   title: `${action} failed ${count(loop.count, 'time')} (${cadence(loop.perDay)}): ${clip(failure.message || failure.code, 300)}`,
 });
 
-function observe([incident, ...others]: Some<Incident>, context: Context): Observation<FailingEvidence> {
+function observe([incident, ...others]: Some<Incident>, context: Context): FailureObservation<FailingEvidence> {
   const { resource, action, source, loop, failure, parts } = incident;
   const names = parts && namesOf(parts);
   const isAws = isAwsFault(incident);
@@ -133,10 +131,16 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
   const code = failure.code === 'Failed' ? '' : ` with ${failure.code}`;
   const where = names ? `, on ${count(names.length, 'name')}` : '';
   const more = others.length > 0 ? ` The evidence lists ${count(others.length, 'more failing loop')}.` : '';
-  const seen = {
+  const otherLoops = others.map((other) => ({
+    action: other.action,
+    errorCode: other.failure.code,
+    count: other.loop.count,
+    principal: other.cause.principal,
+  }));
+  return {
     resource,
-    severity: isMild(incident) ? ('medium' as const) : ('high' as const),
-    title: `${action} failed ${times} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)})${code}${where}.${more}`,
+    severity: isMild(incident) ? 'medium' : 'high',
+    title: `${action} failed ${times} ${describePace(loop)}${code}${where}.${more}`,
     evidence: {
       action,
       errorCode: failure.code,
@@ -144,14 +148,7 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
       coveredSince: readSince ? iso(readSince) : undefined,
       names,
       caller: isAws ? incident.cause.principal : undefined,
-      otherLoops: more
-        ? others.map((other) => ({
-            action: other.action,
-            errorCode: other.failure.code,
-            count: other.loop.count,
-            principal: other.cause.principal,
-          }))
-        : undefined,
+      otherLoops: others.length > 0 ? otherLoops : undefined,
     },
     cause,
     fix: planFix(incident, cause, context),
@@ -160,8 +157,8 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Obser
     since: loop.first,
     outlook: `${action === 'CreateFleet' ? 'This caller will not get any instance' : 'The change will not be applied'} for as long as ${isAws ? 'the fault lasts' : 'the request stays the same'}.`,
     dependsOn: DEPENDS_ON[source] ?? [source],
+    trouble: incident.trouble,
   };
-  return withSuspect(seen, incident.trouble, context);
 }
 
 export const failingLoop: Rule<FailingEvidence> = {
@@ -185,7 +182,6 @@ export const failingLoop: Rule<FailingEvidence> = {
       .shared(failingLoops)
       .map((failing) => ({ ...failing, cause: callerOf(failing, context), trouble: troubleOf(failing, context) }));
     const incidents = merged(loops.sort(worstFirst), context).sort(worstFirst);
-    for (const onOne of groupBy(incidents, ({ resource }) => resourceKey(resource)).values())
-      yield observe(onOne, context);
+    for (const onOne of byResource(incidents)) yield withSuspect(observe(onOne, context), context);
   },
 };

@@ -1,19 +1,26 @@
 /** What every finding about a failure adds: the version concerned and, where an edit is the suspect, the way back. */
 
 import { isManagingTool } from '../advice/by-tool';
-import type { Fix } from '../advice/steps';
 import { wayBack } from '../advice/way-back';
 import { causeOfVersions, describeCause, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { triedVersion } from '../history/moves';
 import { findSuspect, type Trouble } from '../history/suspects';
 import type { Evidence } from '../model/finding';
+import type { Failure } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { formatTime, list } from '../util/text';
 import { iso } from '../util/time';
 import type { Observation } from './rule';
 
-export type FailureEvidence = {
+export type ErrorEvidence = { errorCode?: string; errorMessage?: string };
+
+export const errorEvidence = ({ code, message }: Partial<Failure> = {}): ErrorEvidence => ({
+  errorCode: code,
+  errorMessage: message,
+});
+
+export type FailureEvidence = ErrorEvidence & {
   template?: string;
   templateId?: string;
   version?: number;
@@ -27,11 +34,10 @@ export type FailureEvidence = {
   caller?: string;
 };
 
-export type FailureObservation<E extends Evidence> = Omit<Observation<E>, 'fix'> & { fix: Fix };
+export type FailureObservation<E extends Evidence> = Observation<E> & { trouble: Trouble };
 
 export function withSuspect<E extends Evidence>(
-  seen: FailureObservation<E>,
-  trouble: Trouble,
+  { trouble, ...seen }: FailureObservation<E>,
   context: Context,
 ): Observation<E & FailureEvidence> {
   const { resource, cause: caller } = seen;

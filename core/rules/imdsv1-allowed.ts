@@ -1,8 +1,7 @@
 import { HOP_LIMIT } from '../advice/new-version';
-import type { Rule } from './rule';
-import { checkSettings, type SettingEvidence } from './setting-check';
+import { settingRule } from './setting-check';
 
-export const imdsv1Allowed: Rule<SettingEvidence> = {
+export const imdsv1Allowed = settingRule({
   id: 'imdsv1-allowed',
   on: 'template',
   severities:
@@ -15,9 +14,4 @@ export const imdsv1Allowed: Rule<SettingEvidence> = {
     "aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --versions VERSION --query 'LaunchTemplateVersions[].LaunchTemplateData.MetadataOptions'",
   ],
   fix: `Make a version with \`MetadataOptions.HttpTokens\` set to \`required\`, and move the groups to it. ${HOP_LIMIT}`,
-  needs: [['versions']],
-
-  check(context) {
-    return checkSettings('imdsv1-allowed', this.fix, context);
-  },
-};
+});

@@ -1,14 +1,16 @@
 import { median } from 'es-toolkit';
-import { type Advice, verifyAdvice } from '../advice/steps';
+import type { Advice } from '../advice/steps';
 import { UNKNOWN } from '../attribution/culprit';
-import { type EarlyEnd, findChurn } from '../history/churn';
+import { type Churn, type EarlyEnd, findChurn } from '../history/churn';
 import { kindOfEnd } from '../history/lifetimes';
+import type { Resource } from '../model/finding';
 import type { Group } from '../model/inventory';
+import type { Context } from '../usage/context';
 import { scalingResources } from '../usage/groups';
 import { last } from '../util/collections';
 import { count, duration } from '../util/text';
 import { MINUTE, SECOND } from '../util/time';
-import { type FailureEvidence, withSuspect } from './failure';
+import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
 import type { Rule } from './rule';
 
 type ChurnEvidence = FailureEvidence & {
@@ -42,6 +44,35 @@ function repair(end: EarlyEnd, lifetime: number, group: Group | undefined): Advi
   ];
 }
 
+function observe(
+  resource: Resource,
+  { loop, launched, began }: Churn,
+  context: Context,
+): FailureObservation<ChurnEvidence> {
+  const newest = last(loop.items);
+  const group = context.group(newest.group);
+  const lifetime = median(loop.items.map(({ at, launchedAt }) => at - launchedAt));
+  return {
+    resource,
+    severity: 'high',
+    title: `${loop.count} of its ${launched} newest instances were terminated about ${duration(lifetime)} after their launch, in response to ${newest.endReason}.`,
+    evidence: {
+      launched,
+      lifetimeSeconds: Math.round(lifetime / SECOND),
+      endReason: newest.endReason,
+      healthCheckType: group?.healthCheckType,
+      gracePeriodSeconds: group?.gracePeriodSeconds,
+    },
+    cause: UNKNOWN,
+    fix: { repair: repair(newest, lifetime, resource.type === 'nodegroup' ? undefined : group) },
+    loop,
+    since: began,
+    outlook: 'Each replacement fails in the same way.',
+    dependsOn: ['groups', 'activities'],
+    trouble: { began },
+  };
+}
+
 export const instanceChurn: Rule<ChurnEvidence> = {
   id: 'instance-churn',
   on: 'Auto Scaling group, node group',
@@ -58,36 +89,7 @@ export const instanceChurn: Rule<ChurnEvidence> = {
   *check(context) {
     for (const resource of scalingResources(context)) {
       const churn = findChurn(resource, context);
-      if (!churn) continue;
-      const { loop, launched, began } = churn;
-      const newest = last(loop.items);
-      const group = context.group(newest.group);
-      const lifetime = median(loop.items.map(({ at, launchedAt }) => at - launchedAt));
-      yield withSuspect(
-        {
-          resource,
-          severity: 'high',
-          title: `${loop.count} of its ${launched} newest instances were terminated about ${duration(lifetime)} after their launch, in response to ${newest.endReason}.`,
-          evidence: {
-            launched,
-            lifetimeSeconds: Math.round(lifetime / SECOND),
-            endReason: newest.endReason,
-            healthCheckType: group?.healthCheckType,
-            gracePeriodSeconds: group?.gracePeriodSeconds,
-          },
-          cause: UNKNOWN,
-          fix: {
-            repair: repair(newest, lifetime, resource.type === 'nodegroup' ? undefined : group),
-            verify: verifyAdvice(context.target, resource),
-          },
-          loop,
-          since: began,
-          outlook: 'Each replacement fails in the same way.',
-          dependsOn: ['groups', 'activities'],
-        },
-        { began },
-        context,
-      );
+      if (churn) yield withSuspect(observe(resource, churn, context), context);
     }
   },
 };

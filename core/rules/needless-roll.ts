@@ -1,12 +1,12 @@
 import { uniq } from 'es-toolkit';
 import { command, onGroup } from '../advice/commands';
 import { offerUpgrade } from '../advice/pause';
-import { type Advice, verifyAdvice } from '../advice/steps';
+import type { Advice } from '../advice/steps';
 import { repairNoops } from '../advice/writes';
-import { causeOfCalls, causeOfVersions, orWriterOf } from '../attribution/culprit';
+import { causeOfCalls, causeOfRefreshes, causeOfVersions, orWriterOf } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { groupRolls, refreshLoop } from '../history/group-rolls';
-import { recent, windowMs } from '../history/loops';
+import { describePace, recent, windowMs } from '../history/loops';
 import { nodegroupRolls, type Roll } from '../history/rolls';
 import { versionHistory } from '../history/template-history';
 import type { Verdict } from '../launch/compare';
@@ -17,9 +17,9 @@ import { groupResource, nodegroupResource } from '../model/resources';
 import type { Source } from '../model/sources';
 import type { Context } from '../usage/context';
 import { isSome, last } from '../util/collections';
-import { cadence, count, duration, formatTime, list } from '../util/text';
+import { count, formatTime, list } from '../util/text';
 import { iso } from '../util/time';
-import { fixFor, type Observation, type Rule } from './rule';
+import { fixFor, type Observations, type Rule } from './rule';
 
 type RollEvidence =
   | { templates: string[] }
@@ -72,25 +72,25 @@ const cancel = (resource: Resource, context: Context): Advice =>
         onGroup(context.target, resource, 'cancel-instance-refresh'),
       ];
 
-function* observe(
-  resource: Resource,
-  rolls: Roll[],
-  action: string,
-  context: Context,
-): Generator<Observation<RollEvidence>> {
-  const weighed = recent(rolls, context).flatMap((roll) => weigh(roll, context) ?? []);
+function* observe(resource: Resource, rolls: Iterable<Roll>, context: Context): Observations<RollEvidence> {
+  const isNodegroup = resource.type === 'nodegroup';
+  const weighed = recent([...rolls], context).flatMap((roll) => weigh(roll, context) ?? []);
   const forNothing = weighed.filter(({ tagsOnly }) => !tagsOnly);
   const needless = forNothing.length > 0 ? forNothing : weighed;
   if (!isSome(needless)) return;
   const { at, id, moves, inferred, fields, tagsOnly, isRunning, instancesLeft } = last(needless);
   const [{ template, from, to }] = moves;
-  const caller = causeOfCalls(needless, context.succeeded(resource.id, action));
-  const cause = withMarks(orWriterOf(caller, to, template, context), resource, context);
+  const calls = context.succeeded(resource.id, isNodegroup ? 'UpdateNodegroupVersion' : 'StartInstanceRefresh');
+  const cause = withMarks(
+    orWriterOf(causeOfCalls(needless, calls), { template, version: to }, context),
+    resource,
+    context,
+  );
   const problem = tagsOnly ? 'tag-roll' : 'needless-roll';
   const move = `from version ${from.number}${inferred ? ' (inferred)' : ''} to ${to.number} of ${template.name}`;
   const outcome = tagsOnly ? 'which differs only in tags' : 'which launches the same machine';
   const times = needless.length > 1 ? ` (the newest of ${count(needless.length, 'such roll')})` : '';
-  const what = `its ${resource.type === 'nodegroup' ? 'nodes' : 'instances'}`;
+  const what = `its ${isNodegroup ? 'nodes' : 'instances'}`;
   const left =
     isRunning && instancesLeft !== undefined ? ` It has ${count(instancesLeft, 'instance')} left to replace.` : '';
   yield {
@@ -125,34 +125,27 @@ function* observe(
     since: needless[0].at,
     outlook: 'The next such version replaces every node again.',
     agesOutAt: at + windowMs(context),
-    dependsOn: resource.type === 'nodegroup' ? NODEGROUP_SOURCES : GROUP_SOURCES,
+    dependsOn: isNodegroup ? NODEGROUP_SOURCES : GROUP_SOURCES,
   };
 }
 
-function* observeLoop(group: Group, context: Context): Generator<Observation<RollEvidence>> {
+function* observeLoop(group: Group, context: Context): Observations<RollEvidence> {
   const loop = refreshLoop(group, 'repeat', context);
   if (!loop) return;
   const resource = groupResource(group);
-  const cause = withMarks(
-    causeOfCalls(loop.items, context.succeeded(group.name, 'StartInstanceRefresh')),
-    resource,
-    context,
-  );
+  const cause = causeOfRefreshes(loop.items, resource, context);
   const suspension = (action: string) =>
     onGroup(context.target, group, action, '--scaling-processes', 'InstanceRefresh');
   yield {
     resource,
     severity: 'high',
-    title: `Its instances were refreshed ${count(loop.count, 'time')} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}), with no real change in between.`,
-    evidence: {
-      templates: uniq(group.references.flatMap(({ name, id }) => name ?? id ?? [])),
-    },
+    title: `Its instances were refreshed ${count(loop.count, 'time')} ${describePace(loop)}, with no real change in between.`,
+    evidence: { templates: uniq(group.references.flatMap(({ name, id }) => name ?? id ?? [])) },
     cause,
     fix: {
       stop: ['Keep refreshes from replacing instances:', suspension('suspend-processes')],
       repair: [fixFor(cause, 'refresh-loop', GENERAL_FIXES['refresh-loop']), offerUpgrade(cause)],
       cleanUp: ['Allow refreshes again:', suspension('resume-processes')],
-      verify: verifyAdvice(context.target, resource),
     },
     loop,
     since: loop.first,
@@ -177,17 +170,11 @@ export const needlessRoll: Rule<RollEvidence> = {
   needs: [['versions'], ['updates', 'refreshes']],
 
   *check(context) {
-    for (const nodegroup of context.inventory.nodegroups) {
-      yield* observe(
-        nodegroupResource(nodegroup),
-        [...nodegroupRolls(nodegroup, context)],
-        'UpdateNodegroupVersion',
-        context,
-      );
-    }
+    for (const nodegroup of context.inventory.nodegroups)
+      yield* observe(nodegroupResource(nodegroup), nodegroupRolls(nodegroup, context), context);
     for (const group of context.ownGroups) {
       yield* observeLoop(group, context);
-      yield* observe(groupResource(group), [...groupRolls(group, context)], 'StartInstanceRefresh', context);
+      yield* observe(groupResource(group), groupRolls(group, context), context);
     }
   },
 };

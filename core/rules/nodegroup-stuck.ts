@@ -1,31 +1,27 @@
 import { command } from '../advice/commands';
 import { awsSays, repairLaunch } from '../advice/failures';
-import { scanAgain } from '../advice/steps';
-import { causeOfEvents, UNKNOWN } from '../attribution/culprit';
-import { causeOfUpdates } from '../attribution/updates';
+import { causeOfEvents, causeOfUpdates, UNKNOWN } from '../attribution/culprit';
 import { diagnose } from '../errors/diagnose';
 import { CANNOT_LAUNCH, failedLaunches } from '../history/failed-launches';
 import { isFailingInLoop } from '../history/failures';
 import { recent, windowMs } from '../history/loops';
 import { troubleOfUpdate } from '../history/suspects';
 import { neighbours } from '../history/updates';
-import type { Resource } from '../model/finding';
 import type { Failure, Nodegroup, Update } from '../model/inventory';
 import { hasHealth, nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { danglingUses } from '../usage/dangling';
+import { isOn } from '../usage/groups';
 import { duration, formatTime } from '../util/text';
 import { HOUR, iso } from '../util/time';
-import { type FailureEvidence, withSuspect } from './failure';
-import type { Observation, Rule } from './rule';
+import { errorEvidence, type FailureEvidence, type FailureObservation, withSuspect } from './failure';
+import type { Rule } from './rule';
 
 type StuckEvidence = FailureEvidence & {
   updateId?: string;
   updateType?: string;
   startedAt?: string;
   hoursInProgress?: number;
-  errorCode?: string;
-  errorMessage?: string;
 };
 
 const UNBLOCK =
@@ -35,137 +31,94 @@ const OF_OTHER_RULES =
   /^(Ec2LaunchTemplate(Version)?MaxLimitExceeded|AutoScalingGroupRateLimitExceeded|IamThrottling)$/;
 
 function belongsToAnotherRule({ code }: Failure, nodegroup: Nodegroup, context: Context): boolean {
-  const isOwn = ({ resource }: { resource: Resource }) =>
-    resource.type === 'nodegroup' && resource.id === nodegroup.name;
+  const isOwn = isOn(nodegroupResource(nodegroup));
   if (code === 'SourceEc2LaunchTemplateNotFound') return context.shared(danglingUses).some(isOwn);
   const failedToCreate = nodegroup.status === 'CREATE_FAILED' && context.shared(failedLaunches).some(isOwn);
   return failedToCreate || CANNOT_LAUNCH.has(code) || OF_OTHER_RULES.test(code);
 }
 
-function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation<StuckEvidence>> {
-  const [cluster = '', name = ''] = nodegroup.name.split('/');
-  const verify = ({ id }: Update) => [
-    'Check the status of the update:',
-    command(
-      context.target,
-      'aws',
-      'eks',
-      'describe-update',
-      '--name',
-      cluster,
-      '--nodegroup-name',
-      name,
-      '--update-id',
-      id,
-    ),
-  ];
-  const common = { resource: nodegroupResource(nodegroup), severity: 'medium' } as const;
-  const about = (update: Update): Pick<Observation, 'cause' | 'since' | 'dependsOn'> => ({
-    cause: causeOfUpdates([update], nodegroup, context),
-    since: update.at,
-    dependsOn: ['nodegroups', 'updates'],
-  });
+/** What the finding says of an update, whether it hangs or has failed. */
+const aboutUpdate = (update: Update, nodegroup: Nodegroup, context: Context) => ({
+  resource: nodegroupResource(nodegroup),
+  severity: 'medium' as const,
+  evidence: { updateId: update.id, updateType: update.type, startedAt: iso(update.at) },
+  cause: causeOfUpdates([update], nodegroup, context),
+  since: update.at,
+  dependsOn: ['nodegroups' as const, 'updates' as const],
+  trouble: troubleOfUpdate(update, nodegroup, context),
+});
 
-  const overdue = context.now - context.thresholds.stuckHours * HOUR;
-  const hanging = nodegroup.updates.find(({ status, at }) => status === 'InProgress' && at <= overdue);
+function* observe(nodegroup: Nodegroup, context: Context): Generator<FailureObservation<StuckEvidence>> {
+  const { now, thresholds, target } = context;
+  const resource = nodegroupResource(nodegroup);
+
+  const hanging = nodegroup.updates.find(
+    ({ status, at }) => status === 'InProgress' && now - at >= thresholds.stuckHours * HOUR,
+  );
   if (hanging) {
-    const hours = Math.floor((context.now - hanging.at) / HOUR);
-    yield withSuspect(
-      {
-        ...common,
-        ...about(hanging),
-        title: `A ${hanging.type} has been in progress for ${duration(context.now - hanging.at)}.`,
-        evidence: {
-          updateId: hanging.id,
-          updateType: hanging.type,
-          startedAt: iso(hanging.at),
-          hoursInProgress: hours,
-        },
-        fix: { repair: UNBLOCK, verify: verify(hanging) },
-        outlook: 'No other update can start until this one ends.',
+    const common = aboutUpdate(hanging, nodegroup, context);
+    const [cluster = '', name = ''] = nodegroup.name.split('/');
+    const flags = ['--name', cluster, '--nodegroup-name', name, '--update-id', hanging.id];
+    yield {
+      ...common,
+      title: `A ${hanging.type} has been in progress for ${duration(now - hanging.at)}.`,
+      evidence: { ...common.evidence, hoursInProgress: Math.floor((now - hanging.at) / HOUR) },
+      fix: {
+        repair: UNBLOCK,
+        verify: ['Check the status of the update:', command(target, 'aws', 'eks', 'describe-update', ...flags)],
       },
-      troubleOfUpdate(hanging, nodegroup, context),
-      context,
-    );
+      outlook: 'No other update can start until this one ends.',
+    };
   }
 
   const newest = recent(neighbours(nodegroup), context).at(-1);
-  if (newest?.status === 'Failed' && !isFailingInLoop(common.resource, context)) {
+  if (newest?.status === 'Failed' && !isFailingInLoop(resource, context)) {
+    const common = aboutUpdate(newest, nodegroup, context);
     const { code, message } = newest.failure ?? {};
-    yield withSuspect(
-      {
-        ...common,
-        ...about(newest),
-        title: `Its newest update, a ${newest.type} at ${formatTime(newest.at)}, failed${code ? ` with ${code}` : ''}.`,
-        evidence: {
-          updateId: newest.id,
-          updateType: newest.type,
-          startedAt: iso(newest.at),
-          errorCode: code,
-          errorMessage: message,
-        },
-        fix: {
-          repair: [
-            awsSays(message),
-            repairLaunch(diagnose({ code, message }), common.resource, context) ??
-              "Correct what AWS's message names, then update again.",
-          ],
-          verify: scanAgain(context.target),
-        },
-        outlook: 'The nodes keep their old settings until an update succeeds.',
-        agesOutAt: newest.at + windowMs(context),
-      },
-      troubleOfUpdate(newest, nodegroup, context),
-      context,
-    );
+    const repair = repairLaunch(diagnose({ code, message }), resource, context);
+    yield {
+      ...common,
+      title: `Its newest update, a ${newest.type} at ${formatTime(newest.at)}, failed${code ? ` with ${code}` : ''}.`,
+      evidence: { ...common.evidence, ...errorEvidence(newest.failure) },
+      fix: { repair: [awsSays(message), repair ?? "Correct what AWS's message names, then update again."] },
+      outlook: 'The nodes keep their old settings until an update succeeds.',
+      agesOutAt: newest.at + windowMs(context),
+    };
   }
 
   const mismatch = hasHealth(nodegroup, 'Ec2LaunchTemplateVersionMismatch');
   if (mismatch) {
-    yield withSuspect(
-      {
-        ...common,
-        title: 'Its Auto Scaling group does not use the template version that EKS set.',
-        evidence: { errorCode: mismatch.code, errorMessage: mismatch.message },
-        cause: causeOfEvents(
-          context
-            .succeeded(nodegroup.name, 'UpdateAutoScalingGroup')
-            .filter(({ invokedBy }) => !invokedBy?.startsWith('eks')),
-        ),
-        fix: {
-          repair:
-            "Set the Auto Scaling group back to the version that EKS expects. Change the node group through EKS, never through EKS's own group or template.",
-          verify: scanAgain(context.target),
-        },
-        outlook: 'Updates fail until the versions agree.',
-        dependsOn: ['nodegroups'],
+    const edits = context.succeeded(nodegroup.name, 'UpdateAutoScalingGroup');
+    yield {
+      resource,
+      severity: 'medium',
+      title: 'Its Auto Scaling group does not use the template version that EKS set.',
+      evidence: errorEvidence(mismatch),
+      cause: causeOfEvents(edits.filter(({ invokedBy }) => !invokedBy?.startsWith('eks'))),
+      fix: {
+        repair:
+          "Set the Auto Scaling group back to the version that EKS expects. Change the node group through EKS, never through EKS's own group or template.",
       },
-      { isNotTheTemplate: true },
-      context,
-    );
+      outlook: 'Updates fail until the versions agree.',
+      dependsOn: ['nodegroups'],
+      trouble: { isNotTheTemplate: true },
+    };
   }
 
-  for (const { code, message } of nodegroup.health.filter(
-    (issue) => !belongsToAnotherRule(issue, nodegroup, context),
-  )) {
-    const diagnosis = diagnose({ code, message });
-    yield withSuspect(
-      {
-        ...common,
-        severity: 'low',
-        title: `Its health reports ${code}${diagnosis ? `: ${diagnosis.says}` : ''}.`,
-        evidence: { errorCode: code, errorMessage: message },
-        cause: UNKNOWN,
-        fix: {
-          repair: [awsSays(message), diagnosis?.repair ?? "Correct what AWS's message names."],
-          verify: scanAgain(context.target),
-        },
-        outlook: 'Updates and launches may fail for as long as EKS reports this.',
-        dependsOn: ['nodegroups'],
-      },
-      { diagnosis },
-      context,
-    );
+  for (const issue of nodegroup.health) {
+    if (belongsToAnotherRule(issue, nodegroup, context)) continue;
+    const diagnosis = diagnose(issue);
+    yield {
+      resource,
+      severity: 'low',
+      title: `Its health reports ${issue.code}${diagnosis ? `: ${diagnosis.says}` : ''}.`,
+      evidence: errorEvidence(issue),
+      cause: UNKNOWN,
+      fix: { repair: [awsSays(issue.message), diagnosis?.repair ?? "Correct what AWS's message names."] },
+      outlook: 'Updates and launches may fail for as long as EKS reports this.',
+      dependsOn: ['nodegroups'],
+      trouble: { diagnosis },
+    };
   }
 }
 
@@ -185,6 +138,7 @@ export const nodegroupStuck: Rule<StuckEvidence> = {
   needs: [['nodegroups']],
 
   *check(context) {
-    for (const nodegroup of context.inventory.nodegroups) yield* observe(nodegroup, context);
+    for (const nodegroup of context.inventory.nodegroups)
+      for (const seen of observe(nodegroup, context)) yield withSuspect(seen, context);
   },
 };

@@ -1,17 +1,16 @@
 import { offerUpgrade, pauseAdvice } from '../advice/pause';
 import { diagnoseRepeat } from '../advice/repeats';
-import { verifyAdvice } from '../advice/steps';
+import { causeOfUpdates } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
-import { causeOfUpdates } from '../attribution/updates';
-import { loopSeverity, recent, windowMs } from '../history/loops';
+import { describePace, loopSeverity, recent, windowMs } from '../history/loops';
 import { repeatLoops } from '../history/update-loops';
 import { classifyUpdates } from '../history/updates';
 import type { Nodegroup, Update } from '../model/inventory';
 import { nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { isSome, last, type Some } from '../util/collections';
-import { cadence, count, duration } from '../util/text';
-import type { Observation, Rule } from './rule';
+import { count, duration } from '../util/text';
+import type { Observations, Rule } from './rule';
 
 type RepeatEvidence = {
   count?: number;
@@ -34,20 +33,19 @@ function explain(repeats: Some<Update>, nodegroup: Nodegroup, context: Context) 
   return { what, repair, evidence, resource, cause, since: repeats[0].at };
 }
 
-function* observe(nodegroup: Nodegroup, context: Context): Generator<Observation<RepeatEvidence>> {
+function* observe(nodegroup: Nodegroup, context: Context): Observations<RepeatEvidence> {
   for (const loop of repeatLoops(nodegroup, context)) {
     const { what, repair, evidence, ...explanation } = explain(loop.items, nodegroup, context);
     const updates = `${loop.estimated ? 'About ' : ''}${count(loop.count, 'update')}`;
     yield {
       ...explanation,
       severity: loopSeverity(loop, context),
-      title: `${updates} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}) ${what}.`,
+      title: `${updates} ${describePace(loop)} ${what}.`,
       evidence,
       loop,
       fix: {
         stop: pauseAdvice(explanation.cause, explanation.resource, context),
         repair: [repair, offerUpgrade(explanation.cause)],
-        verify: verifyAdvice(context.target, explanation.resource),
       },
       outlook:
         'Its update history keeps growing until EKS throttles requests to load it (HTTP 429), and real updates have to wait behind the repeats.',

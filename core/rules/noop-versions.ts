@@ -1,4 +1,4 @@
-import { type Fix, scanAgain } from '../advice/steps';
+import type { Fix } from '../advice/steps';
 import { fixNoopLoop, pruneNoops, repairNoops } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
 import { versionHistory } from '../history/template-history';
@@ -30,7 +30,6 @@ function advise(noops: Step[], cause: Cause, template: Template, context: Contex
   return {
     repair: ['These versions need no repair unless more are written.', repairNoops(noops, cause, template, context)],
     cleanUp: pruneNoops(template, context),
-    verify: scanAgain(context.target),
   };
 }
 

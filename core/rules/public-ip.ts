@@ -1,7 +1,6 @@
-import type { Rule } from './rule';
-import { checkSettings, type SettingEvidence } from './setting-check';
+import { settingRule } from './setting-check';
 
-export const publicIp: Rule<SettingEvidence> = {
+export const publicIp = settingRule({
   id: 'public-ip',
   on: 'template',
   severities: 'medium; low when only an unused default version still has the setting',
@@ -13,9 +12,4 @@ export const publicIp: Rule<SettingEvidence> = {
     "aws ec2 describe-launch-template-versions --launch-template-id TEMPLATE_ID --versions VERSION --query 'LaunchTemplateVersions[].LaunchTemplateData.NetworkInterfaces'",
   ],
   fix: 'Make a version with `AssociatePublicIpAddress` set to `false`, and move the groups to it. The instances then need a NAT gateway or VPC endpoints to reach out, and a load balancer or Session Manager to be reached.',
-  needs: [['versions']],
-
-  check(context) {
-    return checkSettings('public-ip', this.fix, context);
-  },
-};
+});

@@ -1,8 +1,6 @@
 import { onGroup } from '../advice/commands';
 import { awsSays, FIND_THE_BLOCKER, repairRefresh } from '../advice/failures';
-import { scanAgain } from '../advice/steps';
-import { causeOfCalls } from '../attribution/culprit';
-import { withMarks } from '../attribution/marks';
+import { causeOfRefreshes } from '../attribution/culprit';
 import { isFailingInLoop } from '../history/failures';
 import { windowMs } from '../history/loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from '../history/refreshes';
@@ -12,18 +10,17 @@ import { groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { duration, formatTime } from '../util/text';
 import { HOUR, iso } from '../util/time';
-import { type FailureEvidence, withSuspect } from './failure';
-import type { Observation, Rule } from './rule';
+import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
+import type { Rule } from './rule';
 
 type RefreshEvidence = FailureEvidence & {
   refreshId: string;
   status: string;
   startedAt: string;
   hoursInProgress?: number;
-  errorMessage?: string;
 };
 
-function* observe(group: Group, context: Context): Generator<Observation<RefreshEvidence>> {
+function* observe(group: Group, context: Context): Generator<FailureObservation<RefreshEvidence>> {
   const resource = groupResource(group);
   const about = (refresh: DatedRefresh) => ({
     resource,
@@ -34,9 +31,10 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
       startedAt: iso(refresh.at),
       errorMessage: refresh.reason,
     },
-    cause: withMarks(causeOfCalls([refresh], context.succeeded(group.name, 'StartInstanceRefresh')), resource, context),
+    cause: causeOfRefreshes([refresh], resource, context),
     since: refresh.at,
     dependsOn: ['groups' as const, 'refreshes' as const],
+    trouble: troubleOfRefresh(refresh),
   });
   const repair = ({ reason }: DatedRefresh) => [
     awsSays(reason),
@@ -53,21 +51,16 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
   );
   if (hanging) {
     const common = about(hanging);
-    yield withSuspect(
-      {
-        ...common,
-        title: `An instance refresh is still ${hanging.status} after ${duration(context.now - hanging.at)}.`,
-        evidence: { ...common.evidence, hoursInProgress: Math.floor((context.now - hanging.at) / HOUR) },
-        fix: {
-          stop: ['Cancel it:', onGroup(context.target, group, 'cancel-instance-refresh')],
-          repair: repair(hanging),
-          verify: scanAgain(context.target),
-        },
-        outlook: 'No other refresh can start until this one ends.',
+    yield {
+      ...common,
+      title: `An instance refresh is still ${hanging.status} after ${duration(context.now - hanging.at)}.`,
+      evidence: { ...common.evidence, hoursInProgress: Math.floor((context.now - hanging.at) / HOUR) },
+      fix: {
+        stop: ['Cancel it:', onGroup(context.target, group, 'cancel-instance-refresh')],
+        repair: repair(hanging),
       },
-      troubleOfRefresh(hanging),
-      context,
-    );
+      outlook: 'No other refresh can start until this one ends.',
+    };
   }
 
   const newest = refreshes.at(-1);
@@ -77,17 +70,13 @@ function* observe(group: Group, context: Context): Generator<Observation<Refresh
   if (agesOutAt < context.now) return;
   const ending =
     { Failed: 'failed', RollbackFailed: 'failed, and so did its rollback' }[newest.status] ?? 'was rolled back';
-  yield withSuspect(
-    {
-      ...about(newest),
-      title: `Its newest instance refresh, started ${formatTime(newest.at)}, ${ending}.`,
-      fix: { repair: repair(newest), verify: scanAgain(context.target) },
-      outlook: 'Some or all instances keep their old settings until a refresh succeeds.',
-      agesOutAt,
-    },
-    troubleOfRefresh(newest),
-    context,
-  );
+  yield {
+    ...about(newest),
+    title: `Its newest instance refresh, started ${formatTime(newest.at)}, ${ending}.`,
+    fix: { repair: repair(newest) },
+    outlook: 'Some or all instances keep their old settings until a refresh succeeds.',
+    agesOutAt,
+  };
 }
 
 export const refreshStuck: Rule<RefreshEvidence> = {
@@ -104,6 +93,7 @@ export const refreshStuck: Rule<RefreshEvidence> = {
 
   *check(context) {
     for (const group of context.ownGroups)
-      if (!context.isBeingDeleted(groupResource(group))) yield* observe(group, context);
+      if (!context.isBeingDeleted(groupResource(group)))
+        for (const seen of observe(group, context)) yield withSuspect(seen, context);
   },
 };

@@ -1,7 +1,6 @@
+import { takeRightWhile } from 'es-toolkit';
 import { awsSays, repairCall } from '../advice/failures';
-import { scanAgain } from '../advice/steps';
-import { causeOfEvents } from '../attribution/culprit';
-import { withMarks } from '../attribution/marks';
+import { callerOn } from '../attribution/culprit';
 import { diagnose, isOfClass } from '../errors/diagnose';
 import type { ErrorClass } from '../errors/known-error';
 import { madeAt } from '../history/failures';
@@ -15,8 +14,8 @@ import type { Context } from '../usage/context';
 import { groupBy, last, type Some } from '../util/collections';
 import { count, formatTime } from '../util/text';
 import { iso, MINUTE } from '../util/time';
-import { type FailureEvidence, withSuspect } from './failure';
-import type { Observation, Rule } from './rule';
+import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
+import type { Rule } from './rule';
 
 type RefusedEvidence = FailureEvidence & {
   action: string;
@@ -64,7 +63,7 @@ function recordOf({ type, id }: Resource, context: Context): { source: Source; c
 }
 
 /** `calls` are all of one action on one resource, oldest first. */
-function* observe(calls: Some<TrailEvent>, context: Context): Generator<Observation<RefusedEvidence>> {
+function* observe(calls: Some<TrailEvent>, context: Context): Generator<FailureObservation<RefusedEvidence>> {
   const call = last(calls);
   const { action, at, failure } = call;
   const resource = context.subjectOf(call);
@@ -74,44 +73,43 @@ function* observe(calls: Some<TrailEvent>, context: Context): Generator<Observat
   const doneAt = Math.max(record.createdAt ?? 0, madeAt(action, resource, context) ?? 0);
   if (age < TIME_TO_RETRY || age > windowMs(context) || doneAt > at) return;
 
-  const sinceSuccess = recent(calls.slice(calls.findLastIndex((other) => !other.failure) + 1), context);
+  const sinceSuccess = recent(
+    takeRightWhile(calls, (other) => other.failure !== undefined),
+    context,
+  );
   const refusals = sinceSuccess.filter((other) => other.failure?.code === failure.code && other.at > doneAt);
   const first = refusals[0]?.at ?? at;
   if (lastedLongEnough({ count: refusals.length, first, last: at }, context)) return;
 
-  const cause = withMarks(causeOfEvents([call]), resource, context);
+  const cause = callerOn(resource, [call], context);
   const isAbandoned = cause.tool === 'ack' && ACK_GIVES_UP.has(failure.code);
   const diagnosis = diagnose(failure, action);
   const times = refusals.length > 1 ? ` ${count(refusals.length, 'time')}, most recently` : '';
-  yield withSuspect(
-    {
-      resource,
-      severity: isAbandoned ? 'medium' : 'low',
-      title: `${action} was refused${times} at ${formatTime(at)} with ${failure.code}${diagnosis ? `: ${diagnosis.says}` : ''}. No such call has worked since.`,
-      evidence: {
-        action,
-        errorCode: failure.code,
-        errorMessage: failure.message,
-        refusedAt: iso(at),
-        count: refusals.length,
-      },
-      cause,
-      fix: {
-        repair: [
-          awsSays(failure.message),
-          repairCall({ action, failure, resource }, cause, context),
-          isAbandoned && "ACK does not retry after this error until the resource's spec is edited.",
-        ],
-        verify: scanAgain(context.target),
-      },
-      since: first,
-      outlook: `The resource keeps its old settings${isAbandoned ? ', and nothing will try again' : ' until the edit is corrected and sent again'}.`,
-      agesOutAt: at + windowMs(context),
-      dependsOn: ['events', record.source],
+  yield {
+    resource,
+    severity: isAbandoned ? 'medium' : 'low',
+    title: `${action} was refused${times} at ${formatTime(at)} with ${failure.code}${diagnosis ? `: ${diagnosis.says}` : ''}. No such call has worked since.`,
+    evidence: {
+      action,
+      errorCode: failure.code,
+      errorMessage: failure.message,
+      refusedAt: iso(at),
+      count: refusals.length,
     },
-    troubleOfCall(call),
-    context,
-  );
+    cause,
+    fix: {
+      repair: [
+        awsSays(failure.message),
+        repairCall({ action, failure, resource }, cause, context),
+        isAbandoned && "ACK does not retry after this error until the resource's spec is edited.",
+      ],
+    },
+    since: first,
+    outlook: `The resource keeps its old settings${isAbandoned ? ', and nothing will try again' : ' until the edit is corrected and sent again'}.`,
+    agesOutAt: at + windowMs(context),
+    dependsOn: ['events', record.source],
+    trouble: troubleOfCall(call),
+  };
 }
 
 export const refusedEdit: Rule<RefusedEvidence> = {
@@ -135,6 +133,6 @@ export const refusedEdit: Rule<RefusedEvidence> = {
     );
     const byWrite = groupBy(edits, (call) => `${call.action} ${resourceKey(context.subjectOf(call))}`);
     const newestFirst = [...byWrite.values()].sort((a, b) => last(b).at - last(a).at);
-    for (const calls of newestFirst) yield* observe(calls, context);
+    for (const calls of newestFirst) for (const seen of observe(calls, context)) yield withSuspect(seen, context);
   },
 };

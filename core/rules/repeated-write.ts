@@ -1,18 +1,16 @@
 import { uniqBy } from 'es-toolkit';
 import { offerUpgrade, pauseAdvice } from '../advice/pause';
-import { verifyAdvice } from '../advice/steps';
-import { causeOfEvents } from '../attribution/culprit';
-import { withMarks } from '../attribution/marks';
-import { findLoop } from '../history/loops';
+import { callerOn } from '../attribution/culprit';
+import { describePace, findLoop } from '../history/loops';
 import { type Resource, resourceKey } from '../model/finding';
 import type { TrailEvent } from '../model/inventory';
 import { isServiceRole } from '../model/resources';
 import type { Context } from '../usage/context';
 import { countWhile } from '../util/bisect';
 import { pairs } from '../util/collections';
-import { cadence, count, duration } from '../util/text';
+import { count } from '../util/text';
 import { DAY } from '../util/time';
-import { fixFor, type Observation, type Rule } from './rule';
+import { fixFor, type Observations, type Rule } from './rule';
 
 type RepeatedEvidence = { action: string; atLeast?: true };
 
@@ -27,7 +25,7 @@ const versionTimes = (resource: Resource, context: Context): number[] =>
     .map(({ at }) => at)
     .sort((a, b) => a - b);
 
-function* observe(resource: Resource, action: string, context: Context): Generator<Observation<RepeatedEvidence>> {
+function* observe(resource: Resource, action: string, context: Context): Observations<RepeatedEvidence> {
   const { now, thresholds } = context;
   const calls = context
     .succeeded(resource.id, action)
@@ -45,18 +43,17 @@ function* observe(resource: Resource, action: string, context: Context): Generat
   });
   if (!loop) return;
 
-  const cause = withMarks(causeOfEvents(repeats), resource, context);
+  const cause = callerOn(resource, repeats, context);
   const isUndercounted = context.eventsReadSince(action) > now - DAY;
   yield {
     resource,
     severity: 'medium',
-    title: `${isUndercounted ? 'At least ' : ''}${count(loop.count, `${action} call`)} in ${duration(loop.last - loop.first)} (${cadence(loop.perDay)}) repeated the request before, and changed nothing.`,
+    title: `${isUndercounted ? 'At least ' : ''}${count(loop.count, `${action} call`)} ${describePace(loop)} repeated the request before, and changed nothing.`,
     evidence: { action, atLeast: isUndercounted || undefined },
     cause,
     fix: {
       stop: pauseAdvice(cause, resource, context),
       repair: [fixFor(cause, 'repeated-write', COMPARE_FIRST), offerUpgrade(cause)],
-      verify: verifyAdvice(context.target, resource),
     },
     loop,
     since: loop.first,

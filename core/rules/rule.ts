@@ -2,6 +2,7 @@ import { toolFix } from '../advice/by-tool';
 import type { Problem } from '../advice/problem';
 import type { Fix } from '../advice/steps';
 import type { Loop } from '../history/loops';
+import type { Sighting } from '../model/evaluation';
 import type { Cause, Evidence, Finding } from '../model/finding';
 import type { Reread } from '../model/read';
 import type { RuleText } from '../model/rule-text';
@@ -10,24 +11,21 @@ import type { Context } from '../usage/context';
 
 /** What a rule saw on one resource. */
 export interface Observation<E extends Evidence = Evidence>
-  extends Pick<Finding, 'resource' | 'severity' | 'title' | 'cause' | 'outlook'> {
-  /** A text alone is the repair. */
-  fix: Fix | string;
+  extends Pick<Finding, 'resource' | 'severity' | 'title' | 'cause' | 'outlook'>,
+    Omit<Sighting, 'finding' | 'timeline'> {
+  /** Unless it has a `verify` step, or sets that to `false`, the last step is to watch the loop or else to scan again. */
+  fix: Fix;
   evidence: E;
   since?: number;
   /** Set for something that keeps happening. It gives the evidence its count and pace, and `verify` something to watch. */
   loop?: Loop;
   /** Where one finding reports several loops: each of them, so that `verify` can judge them one by one. */
   loops?: ObservedLoop[];
-  /** The input that shows it. While part of that is unread, its absence does not mean that it is over. */
-  dependsOn: Source[];
   /** What must be read afresh, in this order, before it alerts: what was remembered may since have changed. */
   rereads?: Reread[];
-  /** For something that happened once: when it leaves the window, which is no news. */
-  agesOutAt?: number;
-  /** Ids of the separate things that it reports, such as credentials. A new one alerts again. */
-  parts?: string[];
 }
+
+export type Observations<E extends Evidence> = Iterable<Observation<E>>;
 
 export type ObservedLoop = Required<Pick<Observation, 'resource' | 'title' | 'loop'>>;
 
@@ -37,7 +35,7 @@ export interface Rule<E extends Evidence = Evidence> extends RuleText {
   /** It reports what is missing from this input, so that must not have been filtered. */
   needsWhole?: Source;
   /** Where it sees several things on one resource, the most severe is reported, and of those the first. */
-  check(context: Context): Iterable<Observation<E>>;
+  check(context: Context): Observations<E>;
 }
 
 /** The culprit's own fix where it has one. */

@@ -2,7 +2,7 @@ import { isManagingTool, toolFix } from '../advice/by-tool';
 import { objectionTo } from '../advice/drawbacks';
 import { follows, setDefault, usersOfVersion } from '../advice/moves';
 import { correctVersion } from '../advice/new-version';
-import { type Advice, type Fix, scanAgain } from '../advice/steps';
+import type { Advice, Fix } from '../advice/steps';
 import { causeOfVersions } from '../attribution/culprit';
 import { type Drop, recentDrop } from '../history/dropped-settings';
 import { windowMs } from '../history/loops';
@@ -13,8 +13,8 @@ import type { Context } from '../usage/context';
 import { type VersionInUse, versionsInUse } from '../usage/in-use';
 import { USER_SOURCES } from '../usage/users';
 import { list } from '../util/text';
-import type { Observation, Rule } from './rule';
-import { whenAndWho } from './setting-check';
+import type { Observations, Rule } from './rule';
+import { describeVersionInUse, whenAndWho } from './setting-check';
 
 type DroppedEvidence = { version: number; previousVersion: number; fields: string[]; usedBy: string[] };
 
@@ -35,21 +35,19 @@ function advise(drop: Drop, { tool }: Cause, template: Template, context: Contex
     stop: goBack(drop, template, context),
     repair: correctVersion(drop.version, template, { edit, isByHand: !isManagingTool(tool) }, context),
     cleanUp: `Once the corrected version is in use, replace the instances that were launched from version ${drop.version.number}.`,
-    verify: scanAgain(context.target),
   };
 }
 
-function observe(inUse: VersionInUse, template: Template, context: Context): Observation<DroppedEvidence> | undefined {
+function* observe(inUse: VersionInUse, template: Template, context: Context): Observations<DroppedEvidence> {
   const { version, users } = inUse;
   const drop = recentDrop(version, template, context);
-  if (!drop) return undefined;
+  if (!drop) return;
   const { before, fields } = drop;
   const cause = causeOfVersions([version], template, context);
-  const use = users.length > 0 ? `used by ${list(users, 3)}` : 'the default';
-  return {
+  yield {
     resource: templateResource(template),
     severity: 'medium',
-    title: `Version ${version.number}, ${use}, lacks ${fields.length} settings of version ${before.number} (${list(fields)}); it was ${whenAndWho(version, cause)}.`,
+    title: `${describeVersionInUse(inUse)}, lacks ${fields.length} settings of version ${before.number} (${list(fields)}); it was ${whenAndWho(version, cause)}.`,
     evidence: { version: version.number, previousVersion: before.number, fields, usedBy: users.slice(0, 20) },
     cause,
     fix: advise(drop, cause, template, context),
@@ -74,11 +72,7 @@ export const settingsDropped: Rule<DroppedEvidence> = {
   needs: [['versions']],
 
   *check(context) {
-    for (const template of context.ownTemplates) {
-      for (const inUse of versionsInUse(template, context).toReversed()) {
-        const observation = observe(inUse, template, context);
-        if (observation) yield observation;
-      }
-    }
+    for (const template of context.ownTemplates)
+      for (const inUse of versionsInUse(template, context).toReversed()) yield* observe(inUse, template, context);
   },
 };

@@ -1,6 +1,5 @@
 import { uniq } from 'es-toolkit';
 import { catchUp, updateEnvironment } from '../advice/catch-up';
-import { scanAgain } from '../advice/steps';
 import { causeOfEvents, causeOfVersions } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import type { Cause, Resource } from '../model/finding';
@@ -65,10 +64,7 @@ function observe(lags: Some<Lag>, user: Group | ComputeEnvironment, context: Con
       risks,
     },
     cause,
-    fix: {
-      repair: isGroup ? catchUp(lag, user, cause, context) : updateEnvironment(lag, user, context),
-      verify: scanAgain(context.target),
-    },
+    fix: { repair: isGroup ? catchUp(lag, user, cause, context) : updateEnvironment(lag, user, context) },
     since,
     outlook: staleInstances ? 'They keep it until something replaces them.' : 'New instances lack the change too.',
     dependsOn: ['templates', 'versions', 'groups', isGroup ? 'refreshes' : 'computeEnvironments'],

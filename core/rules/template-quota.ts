@@ -1,5 +1,4 @@
 import { command } from '../advice/commands';
-import { scanAgain } from '../advice/steps';
 import { causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { findTrend } from '../history/trend';
@@ -91,7 +90,6 @@ export const templateQuota: Rule<TemplateQuotaEvidence> = {
           'List them, and delete those that nothing uses:',
           listTemplates(prefixCount > 1 ? prefix : '', target),
         ],
-        verify: scanAgain(target),
       },
       outlook: `${use.when}, EC2 refuses every new template in the region.`,
       dependsOn: reported ? ['templates', 'nodegroups'] : ['templates'],

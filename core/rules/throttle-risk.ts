@@ -1,8 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { scanAgain } from '../advice/steps';
-import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
-import { withMarks } from '../attribution/marks';
+import { callerOn, causeOfVersions, UNKNOWN } from '../attribution/culprit';
 import { isThrottle } from '../errors/diagnose';
 import { deepestBurst } from '../history/bucket';
 import { hasStopped, recent, usualGap } from '../history/loops';
@@ -15,22 +14,21 @@ import type { Context } from '../usage/context';
 import { commonest, isSome, last } from '../util/collections';
 import { count, duration, formatNumber, formatTime, list } from '../util/text';
 import { DAY, iso, MINUTE } from '../util/time';
-import { fixFor, type Observation, type Rule } from './rule';
+import { type ErrorEvidence, errorEvidence } from './failure';
+import { fixFor, type Observations, type Rule } from './rule';
 
 type ThrottleEvidence =
-  | {
+  | (ErrorEvidence & {
       throttledMinutes: number;
       throttledCalls: number;
       lastAt: string;
-      errorCode?: string;
-      errorMessage?: string;
       callers: { action: string; principal?: string; count: number }[];
       /** The counts are lower bounds, and exact only from `coveredSince` on. */
       atLeast?: true;
       coveredSince?: string;
-    }
+    })
   | { action: string; count: number; atLeast?: true; tokensUsed: number; bucket: number; templates: string[] }
-  | { updateCount: number; growing?: boolean; errorCode?: string; errorMessage?: string };
+  | (ErrorEvidence & { updateCount: number; growing?: boolean });
 
 const SLOW_DOWN = 'Have this caller poll less often, ask only for what it needs, and back off when it is throttled.';
 
@@ -43,7 +41,7 @@ function cutOffAt(actions: string[], context: Context): number | undefined {
   return since > context.now - DAY ? since : undefined;
 }
 
-function* throttledCalls(context: Context): Generator<Observation<ThrottleEvidence>> {
+function* throttledCalls(context: Context): Observations<ThrottleEvidence> {
   const { events, target } = context.inventory;
   const throttled = events.filter(
     ({ at, failure, fleet }) => failure && !fleet && isThrottle(failure) && at >= context.now - DAY,
@@ -52,7 +50,7 @@ function* throttledCalls(context: Context): Generator<Observation<ThrottleEviden
   const callers = commonest(throttled, ({ action, principal }) => `${action} ${principal}`);
   if (minutes < context.thresholds.throttledMinutes || !isSome(throttled) || !isSome(callers)) return;
   const [{ action, principal, failure }] = callers[0];
-  const cause = withMarks(causeOfEvents(callers[0]), regionResource(target), context);
+  const cause = callerOn(regionResource(target), callers[0], context);
   const readSince = cutOffAt(uniq(throttled.map((call) => call.action)), context);
   const most = `${action}${principal ? ` by ${shortPrincipal(principal)}` : ''}`;
   yield {
@@ -63,8 +61,7 @@ function* throttledCalls(context: Context): Generator<Observation<ThrottleEviden
       throttledMinutes: minutes,
       throttledCalls: throttled.length,
       lastAt: iso(last(throttled).at),
-      errorCode: failure?.code,
-      errorMessage: failure?.message,
+      ...errorEvidence(failure),
       callers: callers
         .slice(0, 10)
         .map((calls) => ({ action: calls[0].action, principal: calls[0].principal, count: calls.length })),
@@ -74,10 +71,7 @@ function* throttledCalls(context: Context): Generator<Observation<ThrottleEviden
     cause,
     fix: {
       repair: [fixFor(cause, 'throttled', SLOW_DOWN), OTHER_WAYS],
-      verify: [
-        'The finding lasts up to a day longer than the throttling, so watch its `lastAt`.',
-        scanAgain(target),
-      ].flat(),
+      verify: ['The finding lasts up to a day longer than the throttling, so watch its `lastAt`.', scanAgain(target)],
     },
     since: throttled[0].at,
     outlook: 'AWS throttles every caller in the account that makes the same call.',
@@ -85,17 +79,14 @@ function* throttledCalls(context: Context): Generator<Observation<ThrottleEviden
   };
 }
 
-function* writeBurst(context: Context): Generator<Observation<ThrottleEvidence>> {
+function* writeBurst(context: Context): Observations<ThrottleEvidence> {
   const { tokens, writes } = deepestBurst(context);
   const bucket = context.quotas.versionWriteBurst;
   if (tokens < bucket / 2 || !isSome(writes)) return;
   const byTemplate = commonest(writes, ({ template }) => template);
   const busiest = byTemplate[0] ?? writes;
-  const cause = causeOfVersions(
-    busiest.flatMap(({ version }) => version ?? []),
-    busiest[0].template,
-    context,
-  );
+  const stored = busiest.flatMap(({ version }) => version ?? []);
+  const cause = causeOfVersions(stored, busiest[0].template, context);
   const [start, end] = [writes[0].at, last(writes).at];
   // Deleted versions are counted from CloudTrail.
   const isCutOff = writes.some(({ version }) => !version) && cutOffAt(['CreateLaunchTemplateVersion'], context);
@@ -113,7 +104,10 @@ function* writeBurst(context: Context): Generator<Observation<ThrottleEvidence>>
       templates: templates.slice(0, 10),
     },
     cause,
-    fix: { repair: [`Spread out the writes to ${list(templates, 3)}.`, toolFix(cause.tool, 'throttled'), OTHER_WAYS] },
+    fix: {
+      repair: [`Spread out the writes to ${list(templates, 3)}.`, toolFix(cause.tool, 'throttled'), OTHER_WAYS],
+      verify: false,
+    },
     since: start,
     outlook: 'If a burst uses up all the tokens, EC2 throttles further writes.',
     agesOutAt: start + DAY,
@@ -126,12 +120,9 @@ function isGrowing(nodegroup: Nodegroup, context: Context): boolean {
   const newest = recent(updates, context);
   if (!isSome(newest)) return false;
   if (!sampleIn(read)) return !hasStopped(last(newest).at, usualGap(newest), whenListed(nodegroup, context));
-  const logged = context.succeeded(name, ...UPDATE_ACTIONS).at(-1)?.at ?? 0;
-  return !hasStopped(
-    Math.max(last(newest).at, modifiedAt, logged),
-    (usualGap(newest) * updates.length) / historyLength(nodegroup),
-    context,
-  );
+  const lastWrite = Math.max(last(newest).at, modifiedAt, context.succeeded(name, ...UPDATE_ACTIONS).at(-1)?.at ?? 0);
+  const gap = (usualGap(newest) * updates.length) / historyLength(nodegroup);
+  return !hasStopped(lastWrite, gap, context);
 }
 
 const slowGrowth = ({ updates }: Nodegroup): string =>
@@ -139,7 +130,7 @@ const slowGrowth = ({ updates }: Nodegroup): string =>
     ? 'Each resize through EKS lengthens the history. Leave resizing to Cluster Autoscaler, which adds no update.'
     : 'The history stops growing once the group is updated only for real changes.';
 
-function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Observation<ThrottleEvidence>> {
+function* busyNodegroup(nodegroup: Nodegroup, context: Context): Observations<ThrottleEvidence> {
   const resource = nodegroupResource(nodegroup);
   const updateCount = historyLength(nodegroup);
   const limited = hasHealth(nodegroup, 'AutoScalingGroupRateLimitExceeded', 'IamThrottling');
@@ -148,12 +139,11 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
       resource,
       severity: 'high',
       title: `Its health reports a rate limit: ${limited.code}.`,
-      evidence: { updateCount, errorCode: limited.code, errorMessage: limited.message },
+      evidence: { updateCount, ...errorEvidence(limited) },
       cause: UNKNOWN,
       fix: {
         repair:
           'Find the busiest caller of that service in CloudTrail, and slow it down: the whole account shares the limit.',
-        verify: scanAgain(context.target),
       },
       outlook: 'EKS may fail to scale or update the group.',
       dependsOn: ['nodegroups'],
@@ -167,12 +157,13 @@ function* busyNodegroup(nodegroup: Nodegroup, context: Context): Generator<Obser
     severity: growing ? 'medium' : 'low',
     title: `Its history holds ${formatNumber(updateCount)} updates${growing ? ' and is growing' : ''}.`,
     evidence: { updateCount, growing },
-    cause: withMarks(causeOfEvents(calls), resource, context),
+    cause: callerOn(resource, calls, context),
     fix: {
       repair: growing
         ? slowGrowth(nodegroup)
         : 'The history has stopped growing, so nothing is needed while it still loads.',
       cleanUp: 'A history cannot be shortened: replace the node group if loading it fails.',
+      verify: false,
     },
     outlook: 'EKS may throttle the console, and any tool that loads the whole history.',
     dependsOn: ['nodegroups', 'updates'],

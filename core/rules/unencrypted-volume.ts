@@ -1,7 +1,6 @@
-import type { Rule } from './rule';
-import { checkSettings, type SettingEvidence } from './setting-check';
+import { settingRule } from './setting-check';
 
-export const unencryptedVolume: Rule<SettingEvidence> = {
+export const unencryptedVolume = settingRule({
   id: 'unencrypted-volume',
   on: 'template',
   severities:
@@ -15,9 +14,4 @@ export const unencryptedVolume: Rule<SettingEvidence> = {
     'aws ec2 get-ebs-encryption-by-default',
   ],
   fix: 'Make a version with `Ebs.Encrypted` set to `true` on every volume, and move the groups to it.',
-  needs: [['versions']],
-
-  check(context) {
-    return checkSettings('unencrypted-volume', this.fix, context);
-  },
-};
+});

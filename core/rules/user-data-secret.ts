@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { bringOwnTemplate } from '../advice/copies';
-import { type Fix, scanAgain } from '../advice/steps';
+import type { Fix } from '../advice/steps';
 import { prune } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
 import { isRancherTemplate } from '../history/template-history';
@@ -15,18 +15,14 @@ import { securedTemplates, versionsInUse } from '../usage/in-use';
 import { holdsSecret } from '../usage/stored-versions';
 import { groupBy, isSome } from '../util/collections';
 import { list, ranges } from '../util/text';
-import { iso } from '../util/time';
 import type { Rule } from './rule';
-import { whenAndWho } from './setting-check';
+import { type OriginEvidence, originEvidence, whenAndWho } from './setting-check';
 
-type SecretEvidence = {
+type SecretEvidence = OriginEvidence & {
   count: number;
   versions: number[];
   secrets: { kind: string; line: number; part?: number; versions: string }[];
   inUse: boolean;
-  introducedIn: number;
-  introducedAt: string;
-  introducedBy?: string;
   /** The version that brought in the newest credential, where that is not the first. */
   lastAddedIn?: number;
 };
@@ -46,9 +42,8 @@ function firstAppearances(holders: Version[]): Map<string, Version> {
 function advise(template: Template, { tool }: Cause, context: Context): Fix {
   const stop = 'Rotate the credential: deleting the versions does not revoke it.';
   const fetchIt = 'Have the instance fetch it at boot, from Secrets Manager or Parameter Store.';
-  const verify = scanAgain(context.target);
   const owner = context.keptFor(template);
-  if (owner) return { stop, repair: [bringOwnTemplate(owner), fetchIt], verify };
+  if (owner) return { stop, repair: [bringOwnTemplate(owner), fetchIt] };
   const latest = template.versions.at(-1);
   return {
     stop,
@@ -57,7 +52,6 @@ function advise(template: Template, { tool }: Cause, context: Context): Fix {
         ? [fetchIt, toolFix(tool, 'user-data-secret')]
         : `No credential was found in the latest version, ${latest?.number}. Before the other versions can be deleted, the default and every group must be on a version without it.`,
     cleanUp: ['Print the commands that delete the versions that hold it:', prune(template, context, '--with-secrets')],
-    verify,
   };
 }
 
@@ -106,9 +100,7 @@ export const userDataSecret: Rule<SecretEvidence> = {
           versions: numbers.slice(0, MOST_LISTED),
           secrets: secrets.slice(0, MOST_LISTED),
           inUse: versionsInUse(template, context).some(({ version }) => holders.includes(version)),
-          introducedIn: origin.number,
-          introducedAt: iso(origin.at),
-          introducedBy: cause.principal,
+          ...originEvidence(origin, cause),
           lastAddedIn: newest?.number,
         },
         cause,

@@ -1,4 +1,3 @@
-import { verifyAdvice } from '../advice/steps';
 import { FETCH_AT_BOOT, pruneOldest, repairChurn, unlessPruned } from '../advice/writes';
 import { causeOfVersions } from '../attribution/culprit';
 import { versionHistory } from '../history/template-history';
@@ -44,7 +43,6 @@ export const versionChurn: Rule<ChurnEvidence> = {
         fix: {
           repair: repairChurn(history.usualFields(edits), cause),
           cleanUp: unlessPruned(pruneOldest(template, context), template, context),
-          verify: verifyAdvice(context.target, resource),
         },
         dependsOn: ['templates', 'versions'],
       };

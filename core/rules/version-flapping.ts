@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { pauseAdvice } from '../advice/pause';
-import { verifyAdvice } from '../advice/steps';
 import { pruneOldest, unlessPruned } from '../advice/writes';
 import { causeOfVersions, describeCause, UNKNOWN } from '../attribution/culprit';
 import { loopSeverity, windowMs, windowStart } from '../history/loops';
@@ -74,7 +73,6 @@ function observeLoop(template: Template, context: Context): Observation<Flapping
         repair(fields, cause, writers),
       ],
       cleanUp: unlessPruned(pruneOldest(template, context), template, context),
-      verify: verifyAdvice(context.target, resource),
     },
     loop,
     since: loop.first,
@@ -102,6 +100,7 @@ function observeUndoing(template: Template, context: Context): Observation<Flapp
         'If its writer meant this as a rollback, nothing is wrong. If it came with an ordinary run, it will happen again.',
         repair(fields, cause, [cause, author]),
       ],
+      verify: false,
     },
     since: version.at,
     outlook: 'Instances launched from that version lack the change.',

@@ -1,6 +1,6 @@
 import { type CopyEvidence, copyEvidence, whoseCopy } from '../advice/copies';
 import { offerUpgrade, pauseAdvice } from '../advice/pause';
-import { type Fix, scanAgain, verifyAdvice } from '../advice/steps';
+import { type Fix, verifyAdvice } from '../advice/steps';
 import { pruneNoops, pruneOldest, repairChurn, repairNoops } from '../advice/writes';
 import { causeOfEvents, causeOfVersions, UNKNOWN } from '../attribution/culprit';
 import { storedGrowth } from '../history/pruning';
@@ -11,11 +11,11 @@ import type { Nodegroup, Template } from '../model/inventory';
 import { hasHealth, nodegroupResource, templateResource } from '../model/resources';
 import type { Context } from '../usage/context';
 import { groupBy } from '../util/collections';
+import { type ErrorEvidence, errorEvidence } from './failure';
 import { judgeQuota, type QuotaEvidence } from './quota';
-import type { Observation, Rule } from './rule';
+import type { Observations, Rule } from './rule';
 
-type VersionQuotaEvidence = Partial<QuotaEvidence> &
-  CopyEvidence & { storedVersions?: number; errorCode?: string; errorMessage?: string };
+type VersionQuotaEvidence = Partial<QuotaEvidence> & CopyEvidence & ErrorEvidence & { storedVersions?: number };
 
 /** The newest writes show what fills it now. */
 const STEPS_WEIGHED = 50;
@@ -39,7 +39,6 @@ function blameOwner(owner: Resource, template: Template, context: Context): { ca
       stop: updater.principal && pauseAdvice(updater, owner, context),
       repair: `${whoseCopy(owner)}, which gains a version with each update. Find what keeps updating it, and have that update it only for a real change.`,
       cleanUp: `The copy must not be edited: replace ${owner.name}, or ask AWS Support to clear the copy.`,
-      verify: scanAgain(context.target),
     },
   };
 }
@@ -48,16 +47,15 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
   const owner = context.keptFor(template);
   if (owner) return blameOwner(owner, template, context);
   const cause = causeOfVersions(template.versions, template, context);
-  const verify = scanAgain(context.target);
   if (!context.ownTemplates.includes(template))
-    return { cause, fix: { repair: 'An AWS service made this copy, so ask AWS Support to clear it.', verify } };
+    return { cause, fix: { repair: 'An AWS service made this copy, so ask AWS Support to clear it.' } };
 
   const history = versionHistory(template, context);
   const { noops, edits } = history;
   const cleanUp = (noops.length >= template.versions.length / 2 ? pruneNoops : pruneOldest)(template, context);
   if (!isGrowing) {
     const repair = 'Nothing seems to be adding versions regularly, so deleting versions should be enough.';
-    return { cause, fix: { repair, cleanUp, verify } };
+    return { cause, fix: { repair, cleanUp } };
   }
   const newest = [...noops, ...edits].sort((a, b) => a.version.number - b.version.number).slice(-STEPS_WEIGHED);
   const newestNoops = newest.filter(({ verdict }) => verdict !== 'changed');
@@ -67,26 +65,18 @@ function blame(template: Template, isGrowing: boolean, context: Context): { caus
       : flappingLoop(template, context)
         ? 'Writers are undoing each other. Give the field that they fight over one owner.'
         : repairChurn(history.usualFields(edits), cause);
-  const watch = verifyAdvice(context.target, templateResource(template));
-  return {
-    cause,
-    fix: { stop: pauseAdvice(cause, templateResource(template), context), repair, cleanUp, verify: watch },
-  };
+  const resource = templateResource(template);
+  const verify = verifyAdvice(context.target, resource);
+  return { cause, fix: { stop: pauseAdvice(cause, resource, context), repair, cleanUp, verify } };
 }
 
-function observe(
-  template: Template,
-  reported: boolean,
-  context: Context,
-): Observation<VersionQuotaEvidence> | undefined {
+function* observe(template: Template, reported: boolean, context: Context): Observations<VersionQuotaEvidence> {
   const used = template.versions.length;
+  const quota = context.quotas.versionsPerTemplate;
   const trend = storedGrowth(template, context);
-  const use = judgeQuota(
-    { noun: 'version', used, quota: context.quotas.versionsPerTemplate, trend, reported },
-    context,
-  );
-  if (!use.severity) return undefined;
-  return {
+  const use = judgeQuota({ noun: 'version', used, quota, trend, reported }, context);
+  if (!use.severity) return;
+  yield {
     resource: templateResource(template),
     severity: use.severity,
     title: use.title,
@@ -131,17 +121,14 @@ export const versionQuota: Rule<VersionQuotaEvidence> = {
           resource: id && name ? templateResource({ id, name }) : nodegroupResource(nodegroup),
           severity: 'critical',
           title: `EKS reports that the launch template of ${nodegroup.name} has reached its version quota.`,
-          evidence: { daysToQuota: 0, nodegroup: nodegroup.name, errorCode: issue.code, errorMessage: issue.message },
+          evidence: { daysToQuota: 0, nodegroup: nodegroup.name, ...errorEvidence(issue) },
           cause: UNKNOWN,
-          fix: { repair: this.fix, verify: scanAgain(context.target) },
+          fix: { repair: this.fix },
           outlook: `From now on, ${OUTLOOK}`,
           dependsOn: ['nodegroups'],
         };
       }
     }
-    for (const template of context.inventory.templates) {
-      const observation = observe(template, reported.has(template), context);
-      if (observation) yield observation;
-    }
+    for (const template of context.inventory.templates) yield* observe(template, reported.has(template), context);
   },
 };

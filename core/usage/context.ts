@@ -20,7 +20,9 @@ export interface TemplateVersion {
 
 export type VersionFinder = (template: Template, version: string) => Version | undefined;
 
-type TemplateName = { id?: string; name?: string };
+type TemplateName = Pick<Reference, 'id' | 'name'>;
+
+export type VersionName = Omit<Reference, 'place'>;
 
 const mutesInForce = ({ settings, now }: Context) => muter(settings.mute, now);
 
@@ -128,7 +130,7 @@ export class Context {
   }
 
   /** The versions that these references name, as far as they are stored. `find` says what an alias stands for. */
-  versions(references: readonly Reference[], find: VersionFinder = this.resolve.bind(this)): TemplateVersion[] {
+  versions(references: readonly VersionName[], find: VersionFinder = this.resolve.bind(this)): TemplateVersion[] {
     return references.flatMap((reference) => {
       const template = this.template(reference);
       const version = template && find(template, reference.version);

@@ -2,9 +2,9 @@ import { hasHealth } from '../model/resources';
 import type { Context } from './context';
 import type { Use } from './users';
 
-export type Missing = 'template' | 'version';
+export type Dangling = Use & { missing: 'template' | 'version' };
 
-function missingPart(use: Use, context: Context): Missing | undefined {
+function missingPart(use: Use, context: Context): Dangling['missing'] | undefined {
   const { reference } = use;
   const template = context.template(reference);
   if (!template) return context.provesAbsence(context.read('templates'), use) ? 'template' : undefined;
@@ -19,10 +19,9 @@ function isReportedByEks({ source, resource }: Use, context: Context): boolean {
 }
 
 /** The references to a template or version that a complete read does not show. */
-export const danglingUses = (context: Context): (Use & { missing: Missing })[] =>
+export const danglingUses = (context: Context): Dangling[] =>
   context.uses.flatMap((use) => {
     const missing = missingPart(use, context);
-    return missing && !context.isBeingDeleted(use.resource) && !isReportedByEks(use, context)
-      ? [{ ...use, missing }]
-      : [];
+    if (!missing || context.isBeingDeleted(use.resource) || isReportedByEks(use, context)) return [];
+    return { ...use, missing };
   });

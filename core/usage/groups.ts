@@ -3,8 +3,19 @@
 import { uniqBy } from 'es-toolkit';
 import { type Resource, resourceKey } from '../model/finding';
 import type { Activity, Group, Nodegroup, Update } from '../model/inventory';
-import { groupBy } from '../util/collections';
+import { groupBy, type Some } from '../util/collections';
 import type { Context } from './context';
+
+/** The items of each resource. */
+export const byResource = <T extends { resource: Resource }>(items: Iterable<T>): Some<T>[] => [
+  ...groupBy(items, ({ resource }) => resourceKey(resource)).values(),
+];
+
+/** A filter for the items of this resource. */
+export const isOn =
+  (resource: Resource) =>
+  (item: { resource: Resource }): boolean =>
+    resourceKey(item.resource) === resourceKey(resource);
 
 /** Who stopped a group from launching. AWS does so itself after about a day of failures. */
 export function launchSuspension(group: Group | undefined): { by: 'user' | 'aws'; reason?: string } | undefined {
