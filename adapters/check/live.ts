@@ -1,17 +1,18 @@
 /** For `check --live`: reads only the groups and versions that a change names. */
 
 import { DescribeLaunchTemplateVersionsCommand, type LaunchTemplateVersion } from '@aws-sdk/client-ec2';
-import { partition, uniq } from 'es-toolkit';
+import { compact, difference, partition, uniq } from 'es-toolkit';
 import type { Wanted } from '../../core/changes/account';
 import type { Inventory, Template } from '../../core/model/inventory';
 import { FILTERED } from '../../core/model/read';
 import type { Gap } from '../../core/model/report';
 import { SOURCES, type Source } from '../../core/model/sources';
+import { groupBy } from '../../core/util/collections';
 import { list } from '../../core/util/text';
 import { errorName } from '../aws/client';
 import type { Scan } from '../aws/scan';
 import { LiveAccount } from '../sources/account';
-import { isNamed } from '../sources/source';
+import { idOrName, type Named } from '../sources/source';
 import { versionRecord } from '../sources/versions/record';
 
 /** AWS refuses the whole call when one of the versions has been deleted, so each is then asked for alone. */
@@ -40,8 +41,12 @@ async function withVersions(template: Template, named: number[], scan: Scan): Pr
   return { ...template, versions: versions.sort((a, b) => a.number - b.number), read: FILTERED };
 }
 
+/** A file may refer to a resource by either. */
+const namesOf = ({ id, name }: Named): string[] => compact([id, name]);
+
 /** What the change would update must exist. If it does not, these are probably the credentials of another account. */
-function notFound(source: Source, names: string[], scan: Scan): Gap[] {
+function notFound(source: Source, wanted: Named[], found: Named[], scan: Scan): Gap[] {
+  const names = difference(wanted.map(idOrName), found.flatMap(namesOf));
   if (names.length === 0 || scan.skips(source) || scan.gaps.list().some((gap) => gap.source === source)) return [];
   const { account, region } = scan.target;
   const message = `Account ${account} has no ${SOURCES[source].noun} named ${list(names)} in ${region}. Check --profile and --region.`;
@@ -56,45 +61,39 @@ function otherAccount({ account }: Wanted, { target }: Scan): Gap {
 /** `inRegion` is what the files want from the scan's region. */
 export async function readWanted(inRegion: Wanted[], scan: Scan): Promise<Inventory> {
   const [own, foreign] = partition(inRegion, ({ account }) => !account || account === scan.target.account);
+  const named = (names: string[]) => uniq(names).map((name) => ({ name }));
   const wanted = {
     templates: own.flatMap(({ templates }) => templates),
-    nodegroups: uniq(own.flatMap(({ nodegroups }) => nodegroups)),
-    groups: uniq(own.flatMap(({ groups }) => groups)),
+    nodegroups: named(own.flatMap(({ nodegroups }) => nodegroups)),
+    groups: named(own.flatMap(({ groups }) => groups)),
   };
   const account = new LiveAccount(scan);
-  const named = (names: string[]) => names.map((name) => ({ name }));
   await Promise.all([
     account.read('templates', wanted.templates),
-    account.read('nodegroups', named(wanted.nodegroups)),
-    account.read('groups', named(wanted.groups)),
+    account.read('nodegroups', wanted.nodegroups),
+    account.read('groups', wanted.groups),
   ]);
   const inventory = account.inventory();
   const { nodegroups, groups } = inventory;
-  const running = [
+  const references = [
     ...nodegroups.flatMap(({ template }) => template ?? []),
     ...groups.flatMap(({ references }) => references),
   ];
+  const running = references.map((reference) => ({ ...reference, versions: [Number(reference.version)] }));
+  const uses = groupBy([...wanted.templates, ...running], idOrName);
   const templates: Template[] = [];
   for (const template of inventory.templates) {
-    const numbers = [
-      ...wanted.templates.filter((one) => isNamed(template, one)).flatMap(({ versions }) => versions),
-      ...running.filter((one) => isNamed(template, one)).map(({ version }) => Number(version)),
-    ];
+    const numbers = namesOf(template)
+      .flatMap((name) => uses.get(name) ?? [])
+      .flatMap(({ versions }) => versions);
     templates.push(await withVersions(template, numbers, scan));
   }
-  const missing = (names: string[], found: { name: string }[]) =>
-    names.filter((name) => !found.some((one) => one.name === name));
-  const missingTemplates = wanted.templates.filter((one) => !templates.some((template) => isNamed(template, one)));
   const gaps = [
     ...foreign.map((one) => otherAccount(one, scan)),
     ...scan.gaps.list(),
-    ...notFound(
-      'templates',
-      missingTemplates.flatMap(({ id, name }) => id ?? name ?? []),
-      scan,
-    ),
-    ...notFound('nodegroups', missing(wanted.nodegroups, nodegroups), scan),
-    ...notFound('groups', missing(wanted.groups, groups), scan),
+    ...notFound('templates', wanted.templates, templates, scan),
+    ...notFound('nodegroups', wanted.nodegroups, nodegroups, scan),
+    ...notFound('groups', wanted.groups, groups, scan),
   ];
   return { ...inventory, templates, gaps };
 }
