@@ -1,10 +1,10 @@
 /** Reads the base: the old side of manifests and CloudFormation templates. A plan holds its own. */
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { UserError } from '../../core/util/errors';
 import { hashBytes } from '../../core/util/hash';
 import { TooLarge, WrongKind, whyUnreadable } from '../files/limits';
-import { displayPath, leadsOutside } from '../files/paths';
+import { displayPath, isFolder, leadsOutside } from '../files/paths';
 import { STDIN } from '../files/read';
 import { withoutStaleOutput } from './cdk';
 import { type Input, type InputOptions, isWorthReading, listInputs, startsAsInput } from './inputs';
@@ -38,9 +38,6 @@ export async function readBase(inputs: Input[], current: Side, base = new Side()
   for (const input of await withoutStaleOutput(inputs, base)) await readBaseFile(input, base, current);
   return base;
 }
-
-const isFolder = (path: string): boolean =>
-  path !== STDIN && Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
 
 /**
  * Each path to read as the base, with the path on the new side that it stands for. A folder may be an older copy of

@@ -1,5 +1,6 @@
 /** The CDK's output folder, and programs that have not been run. */
 import { posix } from 'node:path';
+import { byText } from '../../core/util/collections';
 import { asList, asMembers, asText, at } from '../formats/values';
 import type { Input } from './inputs';
 import type { Side } from './side';
@@ -7,7 +8,11 @@ import { AFTER_PULUMI } from './unjudged';
 
 const { basename, dirname, join } = posix;
 
-const isBelow = (name: string, folder: string): boolean => folder === '.' || name.startsWith(`${folder}/`);
+/** The folders that a file is below. The working folder counts for every file. */
+function foldersAbove({ name }: Input): string[] {
+  const steps = name.split('/').slice(0, -1);
+  return ['.', ...steps.map((_, index) => steps.slice(0, index + 1).join('/'))];
+}
 
 async function jsonIn(input: Input | undefined): Promise<unknown> {
   try {
@@ -49,17 +54,19 @@ export async function withoutStaleOutput<T extends Input>(inputs: T[], side: Sid
   const manifests = inputs.filter(({ name, isNamed }) => !isNamed && basename(name) === 'manifest.json');
   if (manifests.length === 0) return inputs;
   const byName = new Map(inputs.map((input) => [input.name, input]));
-  const assemblies: string[] = [];
+  const assemblies = new Set<string>();
+  const isInAssembly = (input: Input) => foldersAbove(input).some((folder) => assemblies.has(folder));
   const current = new Set<string>();
-  for (const manifest of manifests.sort((a, b) => a.name.length - b.name.length)) {
-    if (assemblies.some((folder) => isBelow(manifest.name, folder))) continue;
+  // An assembly comes before its stages. Otherwise this is git's order, in which a revision is fast to read.
+  const folderOf = ({ name }: Input) => name.replace(/manifest\.json$/, '');
+  for (const manifest of manifests.sort((a, b) => byText(folderOf(a), folderOf(b)))) {
+    if (isInAssembly(manifest)) continue;
     const templates = await templatesOf(manifest, byName, side);
-    if (templates) assemblies.push(dirname(manifest.name));
+    if (templates) assemblies.add(dirname(manifest.name));
     for (const name of templates ?? []) current.add(name);
   }
-  const isOutput = ({ name }: Input) =>
-    /(\.(template|assets|metadata)|(^|\/)(tree|manifest))\.json$/.test(name) &&
-    assemblies.some((folder) => isBelow(name, folder));
+  const isOutput = (input: Input) =>
+    /(\.(template|assets|metadata)|(^|\/)(tree|manifest))\.json$/.test(input.name) && isInAssembly(input);
   return inputs.filter((input) => input.isNamed || current.has(input.name) || !isOutput(input));
 }
 
@@ -80,16 +87,18 @@ const APPS = new Map([
 
 /** A gap for each app whose code makes nodes, unless the CDK's output was given too. */
 export async function reportUnrunApps(inputs: Input[], side: Side): Promise<void> {
-  const templates = inputs.filter(({ name }) => name.endsWith('.template.json'));
+  const withOutput = new Set(inputs.filter(({ name }) => name.endsWith('.template.json')).flatMap(foldersAbove));
   const apps = inputs.filter(({ name, isNamed }) => !isNamed && APPS.has(basename(name)));
-  for (const app of apps) {
-    const folder = dirname(app.name);
-    const hasOutput = templates.some(({ name }) => apps.length === 1 || isBelow(name, folder));
-    if (hasOutput && basename(app.name) === 'cdk.json') continue;
-    for (const program of inputs.filter(({ name }) => PROGRAM.test(name) && isBelow(name, folder))) {
-      if (!MAKES_NODES.test(await program.text().catch(() => ''))) continue;
-      side.gap({ file: app.name }, `${app.label} belongs to ${APPS.get(basename(app.name))}`);
-      break;
-    }
+  // The output of an only app may be anywhere.
+  const hasOutput = ({ name }: Input) =>
+    basename(name) === 'cdk.json' && withOutput.has(apps.length === 1 ? '.' : dirname(name));
+  const unrun = apps.filter((app) => !hasOutput(app));
+  const withoutNodes = new Set(unrun.map(({ name }) => dirname(name)));
+  for (const program of inputs.filter(({ name }) => PROGRAM.test(name))) {
+    const folders = foldersAbove(program).filter((folder) => withoutNodes.has(folder));
+    if (folders.length > 0 && MAKES_NODES.test(await program.text().catch(() => '')))
+      for (const folder of folders) withoutNodes.delete(folder);
   }
+  for (const { name, label } of unrun)
+    if (!withoutNodes.has(dirname(name))) side.gap({ file: name }, `${label} belongs to ${APPS.get(basename(name))}`);
 }

@@ -22,7 +22,7 @@ const MANIFEST_RESOURCE = /^resource\.(kubectl|kubernetes)_manifest\./;
 const WORTH_PARSING =
   /\b(module|backend|cloud|aws_launch_template|aws_eks_node_group|aws_autoscaling_group|kube\w+_manifest)\b/;
 /** An empty backend block is what a module has for Terragrunt to fill in. */
-const OWN_STATE = /^\s*(backend\s+"?\w+"?\s*\{(?!\s*\})|cloud\s*\{)/m;
+const OWN_STATE = /^[^\S\r\n]*(backend\s+"?\w+"?\s*\{(?!\s*\})|cloud\s*\{)/m;
 const NODE_MODULE = /node.?group|\bautoscal(ing|e-group)\b|\basg\b|launch.?template|eks-workers/i;
 const EKS_MODULE = /terraform-aws-modules\/(terraform-aws-)?eks(\/aws|\.git)?\/?(\?|$)/;
 /** A cluster in Auto Mode or on Fargate needs no groups. */

@@ -71,7 +71,7 @@ export function plansIn(name: string, text: string): Members[] {
   const hasPlanKeys = PLAN_KEY.test(text);
   if (!hasPlanKeys && !/"(format_version|terraform_version)"/.test(text)) return [];
   // YAML or code may quote a plan.
-  if (!/^\s*[[{"]|^\{"format_version"/m.test(text)) return [];
+  if (!/^[^\S\r\n]*[[{"]/m.test(text)) return [];
   const ends = endsOfValues(text);
   if (!ends) throw new Unreadable(`it nests deeper than ${MAX_NESTING} levels.`);
   const documents = splitAt(text, ends).map(parse);

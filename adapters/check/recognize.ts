@@ -32,7 +32,8 @@ export class OtherYaml extends WrongKind {}
 
 const GIVE_INPUT = 'Give the JSON of a Terraform plan, Kubernetes manifests or a CloudFormation template.';
 const NOT_INPUT = `it is not a plan, a manifest or a template. ${GIVE_INPUT}`;
-const LOOKS_LIKE_INPUT = /^\s*(- )?"?apiVersion"?:|\bType"?: *["']?AWS::/m;
+/** `^\s*` would cross line breaks, and so scan a run of blank lines again from each of them. */
+const LOOKS_LIKE_INPUT = /^[^\S\r\n]*(- )?"?apiVersion"?:|\bType"?: *["']?AWS::/m;
 
 const isManifest = (document: unknown): boolean =>
   typeof at(document, 'kind') === 'string' && typeof at(document, 'apiVersion') === 'string';

@@ -1,10 +1,11 @@
 /** Which root module each plan belongs to, and which root modules make nodes that no plan covers. */
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { memoize } from 'es-toolkit';
+import { groupBy } from '../../core/util/collections';
 import { count, list } from '../../core/util/text';
 import { MAX_TEXT_BYTES } from '../files/limits';
-import { displayPath, foldersUpFrom } from '../files/paths';
+import { displayPath, foldersUpFrom, isFolder } from '../files/paths';
 import { readFileText, STDIN } from '../files/read';
 import { localFolder, sourceFiles } from '../formats/terraform/sources';
 import { asList, asMembers, at, type Members } from '../formats/values';
@@ -27,11 +28,18 @@ export class Roots {
   private readonly isRootFolder = memoize(
     (folder: string) => sourceFiles(folder).length > 0 || existsSync(unitFile(folder)),
   );
+  /** What lies directly in the named folders, by name. A shell pattern may name too many to try each for each plan. */
+  private readonly namedEntries: Map<string, { folder: string }[]>;
 
   constructor(
-    private readonly namedPaths: readonly string[],
+    namedPaths: readonly string[],
     private readonly givenRoot?: string,
-  ) {}
+  ) {
+    const entries = namedPaths
+      .filter(isFolder)
+      .flatMap((folder) => readdirSync(folder).map((name) => ({ folder, name })));
+    this.namedEntries = groupBy(entries, ({ name }) => name);
+  }
 
   addSource(path: string, text: string): void {
     const folder = resolve(dirname(path));
@@ -48,10 +56,11 @@ export class Roots {
 
   /** Plans are often saved in a tree of their own: `plans/prod/eks/tfplan.json` or `plans/prod.json`. */
   private mirroredRoot(plan: string): string | undefined {
-    const starts = [...foldersUpFrom(dirname(plan)), '.', ...this.namedPaths];
     for (const path of [resolve(plan).replace(/(\.(tf)?plan)?\.json$/, ''), resolve(dirname(plan))]) {
       const steps = path.split(sep).slice(1);
-      for (const first of steps.keys()) {
+      for (const [first, name] of steps.entries()) {
+        const named = this.namedEntries.get(name) ?? [];
+        const starts = [...foldersUpFrom(dirname(plan)), '.', ...named.map(({ folder }) => folder)];
         const root = starts.map((start) => resolve(start, ...steps.slice(first))).find((one) => this.isRootFolder(one));
         if (root) return root;
       }
@@ -115,6 +124,14 @@ export class Roots {
     return { declared: files.flatMap(({ declared }) => declared), calls: files.flatMap(({ calls }) => calls) };
   });
 
+  /** A plan from elsewhere covers one root module. With fewer plans than modules that fit them, one has none. */
+  private hasRootlessPlan(declared: string[], roots: { declared: string[] }[]): boolean {
+    const fits = (addresses: string[], plan: Set<unknown>) => addresses.every((one) => plan.has(one));
+    const plans = this.rootless.filter((plan) => fits(declared, plan));
+    const rivals = roots.filter((other) => plans.some((plan) => fits(other.declared, plan)));
+    return plans.length > 0 && plans.length >= rivals.length;
+  }
+
   /** A module that is called is planned with its caller. */
   reportUnplanned(side: Side): void {
     const called = new Set([...this.modules].flatMap(([folder, { calls }]) => calls.filter((call) => call !== folder)));
@@ -124,12 +141,11 @@ export class Roots {
         path ? { file: displayPath(path), declared: this.declaredFrom(folder), isOpaque: isOpaque && !hasSource } : [],
       );
     const withNodes = roots.filter(({ declared }) => declared.length > 0);
-    const fits = (declared: string[], plan: Set<unknown>) => declared.every((one) => plan.has(one));
-    for (const { file, declared } of withNodes) {
-      // A plan from elsewhere covers one root module. With fewer plans than modules that fit them, one has none.
-      const plans = this.rootless.filter((plan) => fits(declared, plan));
-      const rivals = withNodes.filter((other) => plans.some((plan) => fits(other.declared, plan)));
-      if (plans.length > 0 && plans.length >= rivals.length) continue;
+    // Many root modules declare the same, so each list is looked at once.
+    const isCovered = memoize((declared: string[]) => this.hasRootlessPlan(declared, withNodes), {
+      getCacheKey: JSON.stringify,
+    });
+    for (const { file } of withNodes.filter(({ declared }) => !isCovered(declared))) {
       const [what, advice] = isUnit(file)
         ? ['Terragrunt unit', PLAN_THE_UNITS]
         : ['Terraform root module', MAKE_A_PLAN];

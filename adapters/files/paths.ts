@@ -1,6 +1,9 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { STDIN } from './read';
+
+export const isFolder = (path: string): boolean =>
+  path !== STDIN && Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
 
 export const slashed = (path: string): string => path.split(sep).join('/');
 
