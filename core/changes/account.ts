@@ -2,6 +2,7 @@
 import { uniq } from 'es-toolkit';
 import type { Group, Inventory, Nodegroup, Reference, Tags, Template } from '../model/inventory';
 import { groupBy } from '../util/collections';
+import { perObject } from '../util/per-object';
 import {
   type AccountName,
   type Change,
@@ -59,11 +60,23 @@ interface Stored {
   tags: Tags;
 }
 
-function isNamed(stored: Stored, { id, name, tags }: AccountName): boolean {
-  if (id) return stored.id === id;
-  if (name) return stored.name === name;
-  return !!tags && Object.entries(tags).every(([key, value]) => stored.tags[key] === value);
+/** Gives the resources that have the id or, where none is given, the name or the logical id. */
+type Index<T> = (wanted: AccountName) => T[];
+
+function indexed<T extends Stored>(resources: readonly T[]): Index<T> {
+  const byId = groupBy(resources, ({ id }) => id);
+  const byName = groupBy(resources, ({ name }) => name);
+  const byLogicalId = groupBy(resources, ({ tags }) => tags['aws:cloudformation:logical-id']);
+  return ({ id, name, logicalId }) => {
+    if (id) return byId.get(id) ?? [];
+    if (name) return byName.get(name) ?? [];
+    return (logicalId && byLogicalId.get(logicalId)) || [];
+  };
 }
+
+const templatesIn = perObject(({ templates }: Inventory) => indexed(templates));
+const nodegroupsIn = perObject(({ nodegroups }: Inventory) => indexed<Group | Nodegroup>(nodegroups));
+const groupsIn = perObject(({ groups }: Inventory) => indexed<Group | Nodegroup>(groups));
 
 const agrees = (declared: string | undefined, read: string): boolean =>
   !declared || read === 'unknown' || declared === read;
@@ -74,25 +87,23 @@ class Account {
   constructor(private readonly inventories: readonly Inventory[]) {}
 
   /** Undefined unless exactly one fits. Names repeat across regions. */
-  private find<T extends Stored>(list: (inventory: Inventory) => T[], near: Change, name?: AccountName): T | undefined {
+  private find<T>(indexOf: (inventory: Inventory) => Index<T>, near: Change, name?: AccountName): T | undefined {
     if (!name) return undefined;
     const [found, second] = this.inventories
       .filter(({ target }) => agrees(near.account, target.account) && agrees(near.region, target.region))
-      .flatMap((inventory) => list(inventory).filter((stored) => isNamed(stored, name)));
+      .flatMap((inventory) => indexOf(inventory)(name).slice(0, 2));
     return second ? undefined : found;
   }
 
   completeTemplate(change: TemplateChange): void {
-    const template = change.action !== 'create' && this.find(({ templates }) => templates, change, change.inAccount);
+    const template = change.action !== 'create' && this.find(templatesIn, change, change.inAccount);
     if (template) addVersions(change, template);
   }
 
   completeGroup(change: GroupChange): void {
     if (change.action === 'create') return;
     for (const choice of choicesOf(change)) choice.template ??= this.declaredElsewhere(change, choice);
-    const list = (inventory: Inventory): (Group | Nodegroup)[] =>
-      isNodegroup(change) ? inventory.nodegroups : inventory.groups;
-    const group = this.find(list, change, change.inAccount);
+    const group = this.find(isNodegroup(change) ? nodegroupsIn : groupsIn, change, change.inAccount);
     if (!group) return;
     if (group.sizes?.desired !== undefined) [change.nodes, change.maxNodes] = [group.sizes.desired, undefined];
     const references = 'references' in group ? group.references : [group.template];
@@ -102,7 +113,7 @@ class Account {
 
   /** A template that the files only name is one that the edit keeps. */
   private declaredElsewhere(group: GroupChange, { inAccount }: Choice): TemplateChange | undefined {
-    const template = this.find(({ templates }) => templates, group, inAccount);
+    const template = this.find(templatesIn, group, inAccount);
     if (!template) return undefined;
     const change = this.elsewhere.get(template) ?? unchanged(template, group);
     this.elsewhere.set(template, change);

@@ -3,7 +3,6 @@
  * adapters/formats make these, and the rules in effects/ judge them.
  */
 
-import type { Tags } from '../model/inventory';
 import type { Gap } from '../model/report';
 import type { Content, UserDataDigest } from '../model/version';
 import type { Edit } from './edits';
@@ -25,12 +24,12 @@ export interface ToolTraits {
 /** A resource with no old side to compare it with is `keep`. */
 export type Action = 'create' | 'update' | 'replace' | 'delete' | 'keep';
 
-/** How to find a resource in an account. Tags stand in where the tool makes up the name. */
+/** How to find a resource in an account. CloudFormation's logical id stands in where it makes up the name. */
 export interface AccountName {
   id?: string;
   /** A node group's is `cluster/group`. */
   name?: string;
-  tags?: Tags;
+  logicalId?: string;
 }
 
 /** A mistake that only one tool knows, found by its reader. */

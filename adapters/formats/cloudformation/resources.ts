@@ -21,7 +21,7 @@ function accountName({ resource, settings }: Manifest, nameProperty: string): Ac
   const [name, cluster] = [nameProperty, 'ClusterName'].map((property) => asText(settings.get(property).value));
   return {
     name: resource.type === 'nodegroup' ? name && cluster && `${cluster}/${name}` : name,
-    tags: { 'aws:cloudformation:logical-id': resource.name },
+    logicalId: resource.name,
   };
 }
 
