@@ -3,6 +3,8 @@ import { stringify } from 'safe-stable-stringify';
 import type { Choice, Pitfall } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
 import { isAlias } from '../../../core/changes/model';
+import { groupBy } from '../../../core/util/collections';
+import { perObject } from '../../../core/util/per-object';
 import type { DeclaredLink, Manifest } from '../manifests/manifest';
 import { asNumber, asText, at } from '../values';
 import { referenceIn } from './resources';
@@ -25,13 +27,16 @@ export function alternatives(field: Field, stack: Stack): Field[] {
 
 const referenceOf = ({ written }: Field): unknown => at(written, 'Ref');
 
-function findTemplate(id: Field, name: Field, { stack, templates }: Scope): Manifest | undefined {
-  const byId = templates.get(referenceIn(id.written).id);
-  if (byId || name.written === undefined) return byId;
-  const wanted = stringify(stack.resolve(name.written));
-  return [...templates.values()].find(
-    ({ settings }) => stringify(stack.resolve(settings.get('LaunchTemplateName').written)) === wanted,
-  );
+const nameKey = (name: Field, stack: Stack): string | undefined => stringify(stack.resolve(name.written));
+
+const templatesByName = perObject(({ stack, templates }: Scope) =>
+  groupBy(templates.values(), ({ settings }) => nameKey(settings.get('LaunchTemplateName'), stack)),
+);
+
+function findTemplate(id: Field, name: Field, scope: Scope): Manifest | undefined {
+  const byId = scope.templates.get(referenceIn(id.written).id);
+  const key = nameKey(name, scope.stack);
+  return byId ?? (key === undefined ? undefined : templatesByName(scope).get(key)?.[0]);
 }
 
 function readVersion(version: Field, template: Manifest | undefined, stack: Stack): Choice['version'] {

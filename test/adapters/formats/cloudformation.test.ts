@@ -60,6 +60,14 @@ describe('an Auto Scaling group', () => {
   testEdits(documents, [
     ['rolls for launch data', NEW_KEY, [ROLLS]],
     ['follows a template that it names, through Sub', NEW_KEY, [ROLLS], byName],
+    [
+      'is not tied to an unnamed template by a name that is left out',
+      NEW_KEY,
+      [],
+      {
+        [`${G}.LaunchTemplate`]: { LaunchTemplateId: 'lt-1', LaunchTemplateName: { Ref: 'AWS::NoValue' }, Version: 3 },
+      },
+    ],
     ['rolls under a mixed policy', NEW_KEY, [ROLLS], mixed],
     ['may roll for overrides alone', overrides, [MAY_ROLL], mixed],
     ['refreshes for overrides', overrides, [ROLLS], { ...mixed, ...refresh }],
