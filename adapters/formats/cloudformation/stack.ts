@@ -94,7 +94,7 @@ export class Stack {
     const [first, second, third] = Array.isArray(operand) ? operand : [operand];
     switch (name) {
       case 'Ref':
-        return this.named(scalarText(operand));
+        return this.named(this.text(operand));
       case 'Fn::GetAtt':
         return this.named(
           [operand]
@@ -103,7 +103,7 @@ export class Stack {
             .join('.'),
         );
       case 'Fn::Sub':
-        return this.substitute(scalarText(first), asMembers(this.resolve(second)));
+        return this.substitute(this.text(first), asMembers(this.resolve(second)));
       case 'Fn::If':
         return this.choose(first, second, third);
       case 'Fn::FindInMap':
@@ -113,6 +113,11 @@ export class Stack {
       default:
         return this.compute(name, this.resolve(operand));
     }
+  }
+
+  /** With a transform, a function may stand where plain CloudFormation takes only text. */
+  private text(operand: unknown): string {
+    return isRecord(operand) ? asPlainText(this.resolve(operand)) : scalarText(operand);
   }
 
   private compute(name: string, operand: unknown): unknown {
@@ -168,9 +173,13 @@ export class Stack {
     const pick = (parents: unknown[], key: unknown) =>
       parents.flatMap((parent) => (isKnown(key) ? [at(parent, key)] : Object.values(asMembers(parent))));
     const keys = [map, top, second];
-    const candidates = keys
-      .reduce(pick, [at(this.document, 'Mappings')])
-      .map((one) => one ?? at(options, 'DefaultValue'));
+    const mappings = at(this.document, 'Mappings');
+    const included = at(mappings, 'Fn::Transform') ?? at(mappings, scalarText(map), 'Fn::Transform');
+    const entries = keys.reduce(pick, [mappings]);
+    // An entry that the file does not have may be in what a transform includes.
+    if (included && entries.every((one) => one === undefined))
+      return placeholder(`from ${asPlainText(map)}`, [keys, options, included]);
+    const candidates = entries.map((one) => one ?? at(options, 'DefaultValue'));
     if (keys.every(isKnown)) return this.resolve(candidates[0]);
     const shown = candidates.length <= 3 ? `: ${candidates.map(asPlainText).join(' or ')}` : '';
     return placeholder(`from ${asPlainText(map)}${shown}`, [keys, candidates]);

@@ -123,6 +123,22 @@ describe('an Auto Scaling group', () => {
     ],
   ]);
 
+  describe('under a transform', () => {
+    const functions = {
+      'a Ref of a function': (name) => ({ Ref: { 'Fn::Sub': name } }),
+      'a Sub of a function': (name) => ({ 'Fn::Sub': { 'Fn::Join': ['-', ['ami', name]] } }),
+      'a mapping that is included from elsewhere': (name) => ({ 'Fn::FindInMap': ['Included', name, 'Id'] }),
+    };
+    test.each(Object.entries(functions))('an edit inside %s is seen', async (_, image) => {
+      const setUp = {
+        [IMAGE]: image('Image'),
+        'stack.Mappings.Included': { 'Fn::Transform': { Name: 'AWS::Include' } },
+      };
+      const report = await checkEdit(documents, { [IMAGE]: image('Other') }, setUp);
+      expect(report.findings).toMatchObject([{ rule: 'planned-roll' }]);
+    });
+  });
+
   test('counts as its minimum, but as its maximum for --max-nodes, and a look-up does not count', async () => {
     const limited = (edits, setUp) => checkEdit(documents, edits, setUp, ['--max-nodes', '8']);
     expect(await limited(NEW_KEY)).toMatchObject({ code: 1, findings: [{ evidence: { nodes: 2 } }] });
