@@ -19,7 +19,8 @@ export const isInSpans = (spans: readonly Span[], offset: number): boolean =>
 export class Comments {
   private readonly lines: string[] = [];
   private readonly separators: number[] = [];
-  private readonly marked = new Map<number, string>();
+  /** In the order of their lines. */
+  private readonly marked: { line: number; text: string }[] = [];
   /** Marked comments between the end of a YAML document and the next `---`. Either resource may be meant, so neither gets them. */
   readonly strayLines: number[] = [];
 
@@ -31,7 +32,7 @@ export class Comments {
     for (const [number, line] of this.lines.entries()) {
       const column = line.indexOf(IGNORE_MARK);
       if (column >= 0 && isComment(offset + column))
-        this.marked.set(number, line.slice(column + IGNORE_MARK.length).replace(/\*\/.*/, ''));
+        this.marked.push({ line: number, text: line.slice(column + IGNORE_MARK.length).replace(/\*\/.*/, '') });
       // The comments that open a file belong to its first document.
       if (hasContent && SEPARATOR.test(line)) this.addSeparator(number);
       hasContent ||= !BLANK_OR_COMMENT.test(line);
@@ -41,8 +42,16 @@ export class Comments {
 
   private addSeparator(number: number): void {
     this.separators.push(number);
-    for (let above = number - 1; above > 0 && BLANK_OR_COMMENT.test(this.lines[above] ?? ''); above -= 1)
-      if (indent(this.lines[above]) === 0 && this.marked.delete(above)) this.strayLines.push(above);
+    for (let above = number - 1; above > 0 && BLANK_OR_COMMENT.test(this.lines[above] ?? ''); above -= 1) {
+      const index = this.marksBefore(above);
+      if (indent(this.lines[above]) > 0 || this.marked[index]?.line !== above) continue;
+      this.marked.splice(index, 1);
+      this.strayLines.push(above);
+    }
+  }
+
+  private marksBefore(number: number): number {
+    return countWhile(this.marked, ({ line }) => line < number);
   }
 
   /** From the comment lines directly above `first`, down to `last`. */
@@ -54,8 +63,7 @@ export class Comments {
   }
 
   private within(first: number, last: number): string[] {
-    if (this.marked.size === 0) return [];
-    return Array.from({ length: last - first + 1 }, (_, index) => this.marked.get(first + index) ?? []).flat();
+    return this.marked.slice(this.marksBefore(first), this.marksBefore(last + 1)).map(({ text }) => text);
   }
 
   /** Of the YAML document that holds this line. */
@@ -67,7 +75,7 @@ export class Comments {
 
   /** Of the YAML key or list item that starts on this line, with all that is indented below it. */
   inBlock(first: number | undefined): string[] {
-    if (!first || this.marked.size === 0) return [];
+    if (!first || this.marked.length === 0) return [];
     let last = first;
     for (let next = first + 1; next < this.lines.length; next += 1) {
       const line = this.lines[next] ?? '';

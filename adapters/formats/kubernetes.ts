@@ -21,7 +21,7 @@ interface Setting extends Pick<Manifest, 'published'> {
   /** In a Composition or a kro graph: the entry's name, and that of the whole. */
   entry?: { name: string; composition: string };
   /** In a kro graph: its schema, and the entry's `includeWhen` and `forEach`. */
-  graph?: { schema: unknown; conditions: Members };
+  graph?: { schema: Members; conditions: Members };
 }
 
 const PACKAGE = /(?:^|\/)(provider-[\w-]+):v?(\d+\.\d+\.\d+)/;
@@ -79,7 +79,7 @@ function readResource(object: Members, { tool, type, read }: Kind, outer: Settin
     root,
     settings,
     applied: once(() => applied(object, settings, outer)),
-    source: [object, outer.patches, outer.graph],
+    sources: [object, outer.patches, ...Object.values(outer.graph ?? {})],
     published: outer.published,
     ...permissions(root, outer),
   });
@@ -129,6 +129,7 @@ function readComposition(object: Members, { isHalted }: Setting, file: ManifestF
 /** An entry with an `externalRef` has no template, since kro only reads that resource. */
 function readGraph(object: Members, { isHalted }: Setting, file: ManifestFile): void {
   const composition = manifestName(object);
+  const schema = asMembers(at(object, 'spec', 'schema'));
   for (const [index, entry] of asList(at(object, 'spec', 'resources')).entries()) {
     const { id, template, includeWhen, forEach } = asMembers(entry);
     const inner = {
@@ -136,7 +137,7 @@ function readGraph(object: Members, { isHalted }: Setting, file: ManifestFile): 
       patches: [],
       directives: [...directivesFor(object, file), ...file.comments.inBlock(file.yaml.lines.firstLine(entry))],
       entry: { name: asText(id) ?? `${composition}[${index}]`, composition },
-      graph: { schema: at(object, 'spec', 'schema'), conditions: { includeWhen, forEach } },
+      graph: { schema, conditions: { includeWhen, forEach } },
     };
     readObject(template, inner, file);
   }

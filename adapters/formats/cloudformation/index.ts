@@ -41,7 +41,7 @@ export function readCloudFormation(document: unknown, file: ManifestFile): void 
       tags: asTags(at(resource, 'Properties', 'Tags')),
       apiVersion: '',
       kind: '',
-      source: asMembers(document),
+      sources: [asMembers(document)],
       applied: () => asMembers(scope.stack.resolve(at(resource, 'Properties'))),
       root,
       settings: root.get('Properties'),

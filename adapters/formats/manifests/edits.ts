@@ -18,11 +18,13 @@ export interface Read<T extends Declared> {
   old?: T;
 }
 
-/** Every resource of a CloudFormation template has the whole template as its source, so each digest is kept. */
+/** Many resources share a source, such as a whole CloudFormation template or a kro graph's schema, so each digest is kept. */
 const digestOf = perObject((source: object) => hashBytes(JSON.stringify(source)));
 
+const digestsOf = ({ sources }: Manifest): string => sources.map(digestOf).join();
+
 export const isUnedited = (before: Manifest | undefined, after: Manifest | undefined): boolean =>
-  before === after || (!!before && !!after && digestOf(before.source) === digestOf(after.source));
+  before === after || (!!before && !!after && digestsOf(before) === digestsOf(after));
 
 const partAt = ({ parts = {} }: Declared, [key = '']: Path): Manifest | undefined =>
   Object.hasOwn(parts, key) ? parts[key] : undefined;

@@ -37,8 +37,8 @@ export interface Manifest extends Subject {
   settings: Field;
   /** The settings as plain data, with a placeholder wherever a patch or an expression gives the value. */
   applied(): Members;
-  /** All that `applied` is worked out from. Where that is equal on both sides, the work is spared. */
-  source: object;
+  /** All that `applied` is worked out from. Where these are equal on both sides, the work is spared. */
+  sources: object[];
   /** The fields that a Composition's patches copy out of it, by where they copy them to. */
   published?: Map<string, string>;
   /** Whether the plan that applies it marks a value at or below this path as sensitive. */

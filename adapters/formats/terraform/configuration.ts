@@ -1,7 +1,8 @@
 /** A plan's `configuration`: which references an attribute has. It holds no operators, locals or dynamic blocks. */
-import { memoize } from 'es-toolkit';
+import { memoize, uniqBy } from 'es-toolkit';
 import { type Path, scalarText } from '../../../core/changes/model';
 import { groupBy, isRecord } from '../../../core/util/collections';
+import { perObject } from '../../../core/util/per-object';
 import { asList, asMembers, asText, at, type Members } from '../values';
 import type { PlanEntry } from './change';
 
@@ -18,6 +19,8 @@ const MODULE_STEP = new RegExp(`module\\.([^.[]+)(?:${KEY})?`, 'g');
 const TEMPLATE = new RegExp(`^(aws_launch_template\\.[^.[]+(?:${KEY})?)(?:\\.(\\w+))?`);
 const OUTPUT = new RegExp(`^(module\\.[^.[]+(?:${KEY})?)\\.([^.[]+)$`);
 const HIDDEN: Origin[] = [{ kind: 'hidden' }];
+/** An expression with more is taken as hidden, since every group that uses it would have to go through them all. */
+const MOST_ORIGINS = 100;
 
 /** The module calls that lead to a module instance, outermost first. */
 const moduleSteps = (address: string): { name: string; step: string }[] =>
@@ -33,11 +36,15 @@ export const within = (module: string, address: string): string => (module ? `${
 
 const constant = (value: unknown): Origin[] => [(value ?? '') === '' ? { kind: 'null' } : { kind: 'constant', value }];
 
+/** A constant may be a large map, and many module instances may share it. */
+const originKey = perObject((origin: Origin) => JSON.stringify(origin));
+
 export class Configuration {
   private readonly resourcesOf = memoize((module: unknown) =>
     groupBy(asList(at(module, 'resources')), (resource) => scalarText(at(resource, 'address'))),
   );
-  private readonly resolved = new Map<string, Origin[]>();
+  /** For each expression, its origins in each module instance. Every group of a module may lead to the same one. */
+  private readonly followed = perObject((_expression: Members) => new Map<string, Origin[]>());
 
   constructor(private readonly plan: Members) {}
 
@@ -86,6 +93,16 @@ export class Configuration {
 
   private follow(expression: unknown, module: string): Origin[] {
     if (!isRecord(expression)) return HIDDEN;
+    const known = this.followed(expression);
+    if (!known.has(module)) {
+      // Stands in meanwhile, so that a cycle ends.
+      known.set(module, HIDDEN);
+      known.set(module, this.trace(expression, module));
+    }
+    return known.get(module) ?? HIDDEN;
+  }
+
+  private trace(expression: Members, module: string): Origin[] {
     if ('constant_value' in expression) return constant(expression.constant_value);
     const references = asList(expression.references).flatMap((reference) => asText(reference) ?? []);
     if (references.length === 0) return [{ kind: 'constant' }];
@@ -93,18 +110,9 @@ export class Configuration {
     const whole = references.filter(
       (one, index) => !['.', '['].some((next) => references[index - 1]?.startsWith(one + next)),
     );
-    const origins = whole.flatMap((reference) => this.resolveOnce(reference, module));
-    return [...new Map(origins.map((origin) => [JSON.stringify(origin), origin])).values()];
-  }
-
-  private resolveOnce(reference: string, module: string): Origin[] {
-    const key = within(module, reference);
-    if (!this.resolved.has(key)) {
-      // Stands in meanwhile, so that a cycle ends.
-      this.resolved.set(key, HIDDEN);
-      this.resolved.set(key, this.resolve(reference, module));
-    }
-    return this.resolved.get(key) ?? HIDDEN;
+    const origins = whole.flatMap((reference) => this.resolve(reference, module));
+    const distinct = uniqBy(origins, originKey);
+    return distinct.length > MOST_ORIGINS ? HIDDEN : distinct;
   }
 
   private resolve(reference: string, module: string): Origin[] {

@@ -1,6 +1,6 @@
 /** What the resources of one plan share. */
 
-import { once } from 'es-toolkit';
+import { memoize } from 'es-toolkit';
 
 import type { Path } from '../../../core/changes/model';
 import { LaunchPool } from '../../../core/launch/launch-pool';
@@ -37,10 +37,10 @@ export class PlanContext {
     private readonly sources: Sources,
   ) {
     this.configuration = new Configuration(document);
-    const variables = once(() => JSON.stringify(document.variables ?? {}));
+    const isInVariables = memoize((name: string) => JSON.stringify(document.variables ?? {}).includes(name));
     this.standardModules = new StandardModules(
       this.configuration,
-      (module, name) => variables().includes(name) || sources.mayMention(root, module, name, this.configuration),
+      (module, name) => isInVariables(name) || sources.mayMention(root, module, name, this.configuration),
     );
     this.timestamp = asText(document.timestamp);
     this.drifts = new Map(readEntries(document.resource_drift).map((change) => [change.address, change]));

@@ -59,7 +59,7 @@ function manifestsOf(entry: PlanEntry, context: PlanContext): { before: Manifest
   // When the whole text is unknown, it is the old one with an unknown edit.
   const edited = (old: Manifest): Manifest => ({
     ...old,
-    source: [old.source, attribute],
+    sources: [...old.sources, { attribute }],
     applied: () => ({ ...old.applied(), [attribute]: unknownValue([]) }),
   });
   const after = entry.after[attribute] === UNKNOWN ? before.map(edited) : parse(entry, entry.after);

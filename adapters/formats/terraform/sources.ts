@@ -69,31 +69,30 @@ interface Declaration {
   directives(): string[];
 }
 
-/** Undefined when a file cannot be read. */
-function textOfFolder(folder: string): string | undefined {
-  try {
-    return sourceFiles(folder)
-      .map((path) => readFileText(path, MAX_TEXT_BYTES))
-      .join('\n');
-  } catch {
-    return undefined;
-  }
-}
-
 /** Ways in which a map can get keys that no `.tf` file spells. */
 const KEYS_FROM_ELSEWHERE = /\b(yamldecode|jsondecode|terraform_remote_state|tfe_outputs)\b/;
 
+/** A file that cannot be read may mention anything. */
+function folderMayMention(folder: string, name: string): boolean {
+  try {
+    return sourceFiles(folder)
+      .map((path) => readFileText(path, MAX_TEXT_BYTES))
+      .some((text) => text.includes(name) || KEYS_FROM_ELSEWHERE.test(text));
+  } catch {
+    return true;
+  }
+}
+
 export class Sources {
   private readonly blocksOf = memoize(blocksInFolder);
-  private readonly textOf = memoize(textOfFolder);
+  private readonly searchFor = memoize((name: string) => memoize((folder: string) => folderMayMention(folder, name)));
 
   /** False only when the files that lead to this module's call are all there, and none of them can give it the name. */
   mayMention(root: string, module: string, name: string, configuration: Configuration): boolean {
     let folder: string | undefined = root;
     for (const step of configuration.calls(module)) {
       if (folder === undefined || !this.blocksOf(folder).has(`module.${step.name}`)) return true;
-      const text = this.textOf(folder);
-      if (text === undefined || text.includes(name) || KEYS_FROM_ELSEWHERE.test(text)) return true;
+      if (this.searchFor(name)(folder)) return true;
       folder = localFolder(folder, step.call);
     }
     return module === '';
