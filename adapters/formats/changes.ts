@@ -33,7 +33,7 @@ export function readChanges(after: Declarations, before?: Declarations): ChangeS
   const { pairs, gaps } = before
     ? pairManifests(before.manifests, manifests, new Set(unread.map(({ location }) => location.file)))
     : { pairs: manifests.map((manifest) => ({ after: manifest, isUncompared: true })), gaps: [] };
-  const { changes, base } = compareSides('files', pairs, before ?? after, after);
+  const { changes, base } = compareSides(pairs, before ?? after, after);
   return {
     changes: [...plans.flatMap((plan) => plan.changes), ...changes],
     base: () => [...plans.flatMap((plan) => plan.base()), ...(before ? base() : [])],

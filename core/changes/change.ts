@@ -7,7 +7,7 @@ import type { Gap } from '../model/report';
 import type { Content, UserDataDigest } from '../model/version';
 import type { Edit } from './edits';
 import type { Certainty, Field } from './field';
-import type { Location, Path, Remark, Subject } from './model';
+import type { Location, Path, Pitfall, Subject } from './model';
 
 /** What the rules and their wording need to know about the tool that applies a change. */
 export interface ToolTraits {
@@ -32,14 +32,12 @@ export interface AccountName {
   logicalId?: string;
 }
 
-/** A mistake that only one tool knows, found by its reader. */
-export type Pitfall = Omit<Remark, 'subject'>;
-
 interface ResourceChange extends Subject {
   traits: ToolTraits;
   action: Action;
   /** The fields that differ, or may, with what the tool does about each. Ignored ones are left out. */
   edits: Edit[];
+  /** The mistakes that only its tool knows, which its reader has found. */
   pitfalls: Pitfall[];
   /** The path of a name that the file fixes, and that is the same on both sides. A replacement cannot share it. */
   fixedName?: Path;
@@ -48,8 +46,8 @@ interface ResourceChange extends Subject {
   /** The old side's name, when the tool takes this for a new resource and deletes the old one. */
   renamedFrom?: string;
   inAccount?: AccountName;
-  /** The same on this resource in `ChangeSet.base`. */
-  pairId?: string;
+  /** The same object on this resource in `ChangeSet.base`, and on no other. */
+  pairId?: object;
 }
 
 /** Finds a top-level setting, whatever the tool's spelling: `diskSize` also finds `disk_size` and `DiskSize`. */
@@ -179,6 +177,17 @@ export interface GroupChange extends ResourceChange {
 }
 
 export type Change = TemplateChange | GroupChange;
+
+export type Outcome = 'replaced' | 'replacedLater' | 'mayBeReplaced' | 'removed' | 'leftBehind';
+
+/** One thing that is wrong with a resource. The remarks of one rule on one resource make a finding. */
+export interface Remark extends Pitfall {
+  subject: Change;
+  /** The total in which the group's nodes count. */
+  outcome?: Outcome;
+  /** Only a value that is looked up again at each deploy could cause this roll. */
+  isFromLookup?: boolean;
+}
 
 export type FileGap = Gap & { location: Location };
 

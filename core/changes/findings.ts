@@ -6,7 +6,7 @@ import type { Settings } from '../model/settings';
 import { groupBy, type Some } from '../util/collections';
 import { clip } from '../util/text';
 import { IGNORE_MARK, readAcceptances } from './acceptance';
-import type { Remark, Subject } from './model';
+import type { Change, Remark } from './change';
 
 const MOST_WORDED = 5;
 const MOST_LISTED = 50;
@@ -56,7 +56,7 @@ export function collectFindings(
     return use > 1 ? `${id}#${use}` : id;
   }
 
-  function findingsOn(subject: Subject, own: Remark[]): ListedFinding[] {
+  function findingsOn(subject: Change, own: Remark[]): ListedFinding[] {
     const { reasons, problems } = readAcceptances(subject.directives());
     for (const problem of problems) notes.push(`An ${IGNORE_MARK} on ${subject.resource.name} ${problem}`);
     return [...groupBy(own, ({ rule }) => rule).values()].map(merge).map((finding) => {

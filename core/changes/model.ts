@@ -24,18 +24,11 @@ export interface Subject {
 
 export type Wording = Pick<Finding, 'rule' | 'severity' | 'title' | 'fix' | 'outlook'>;
 
-export type Outcome = 'replaced' | 'replacedLater' | 'mayBeReplaced' | 'removed' | 'leftBehind';
-
-/** One thing that is wrong with a resource. The remarks of one rule on one resource make a finding. */
-export interface Remark extends Wording {
-  subject: Subject;
+/** What is wrong at one place in a resource. */
+export interface Pitfall extends Wording {
   /** The key that the fix changes or drops. */
   path: Path;
   evidence?: Finding['evidence'];
-  /** The total in which the group's nodes count. */
-  outcome?: Outcome;
-  /** Only a value that is looked up again at each deploy could cause this roll. */
-  isFromLookup?: boolean;
 }
 
 export const keysOnly = (path: Path): string[] => path.filter((step) => typeof step === 'string');

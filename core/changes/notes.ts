@@ -1,9 +1,8 @@
 /** What an edit does to templates that is not reported, and that a reviewer cannot read from the files. */
 import { groupBy } from '../util/collections';
 import { list } from '../util/text';
-import { type Change, isGroup, isTemplate, type TemplateChange } from './change';
+import { type Change, isGroup, isTemplate, type Remark, type TemplateChange } from './change';
 import { type Compare, compareEdit, fieldNames } from './comparison';
-import type { Remark } from './model';
 
 const MOST_NAMES = 10;
 

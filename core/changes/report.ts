@@ -1,15 +1,16 @@
-import { partition } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import type { Inventory } from '../model/inventory';
 import type { Gap, Report } from '../model/report';
 import type { Settings } from '../model/settings';
+import { groupBy } from '../util/collections';
 import { UserError } from '../util/errors';
 import { iso } from '../util/time';
 import { addAccountFacts } from './account';
-import { type Change, type ChangeSet, isGroup } from './change';
+import { type ChangeSet, isGroup, type Remark } from './change';
 import { comparer } from './comparison';
 import { judgeEdit, judgeResource } from './effects';
 import { collectFindings } from './findings';
-import { dotted, type Location, type Remark } from './model';
+import { dotted, type Location } from './model';
 import { templateNotes } from './notes';
 import { addUp, applyNodeLimit, type Totals } from './totals';
 
@@ -36,16 +37,21 @@ export interface JudgeOptions {
 }
 
 /** Leaves out the remarks that the base has too, for the same resource and field and at the same severity. */
-function withoutOld(remarks: Remark[], { changes, base }: ChangeSet, inventories: readonly Inventory[]) {
+function withoutOld(remarks: Remark[], { base }: ChangeSet, inventories: readonly Inventory[]) {
   const old = remarks.length > 0 ? base() : [];
   addAccountFacts(old, inventories);
-  const pairIds = new Map<unknown, Change['pairId']>([...changes, ...old].map((change) => [change, change.pairId]));
-  const finding = ({ subject, rule }: Remark) => `${pairIds.get(subject)} ${rule}`;
-  const detail = (remark: Remark) => `${finding(remark)} ${remark.severity} ${dotted(remark.path)}`;
-  const known = new Set(old.flatMap(judgeResource).map(detail));
-  const [repeated, fresh] = partition(remarks, (remark) => known.has(detail(remark)));
-  const reported = new Set(fresh.map(finding));
-  return { fresh, alreadyInBase: new Set(repeated.map(finding).filter((key) => !reported.has(key))).size };
+  const oldRemarks = groupBy(old.flatMap(judgeResource), ({ subject }) => subject.pairId);
+  const detail = ({ rule, severity, path }: Remark) => `${rule} ${severity} ${dotted(path)}`;
+  const rulesOf = (some: Remark[]) => uniq(some.map(({ rule }) => rule));
+  const bySubject = [...groupBy(remarks, ({ subject }) => subject)].map(([{ pairId }, own]) => {
+    const known = new Set(oldRemarks.get(pairId)?.map(detail));
+    const fresh = own.filter((remark) => !known.has(detail(remark)));
+    return { fresh, repeated: rulesOf(own).length - rulesOf(fresh).length };
+  });
+  return {
+    fresh: bySubject.flatMap(({ fresh }) => fresh),
+    alreadyInBase: sumBy(bySubject, ({ repeated }) => repeated),
+  };
 }
 
 export function judgeChanges(changeSet: ChangeSet, options: JudgeOptions): CheckReport {

@@ -2,8 +2,8 @@
 import { sumBy } from 'es-toolkit';
 import { groupBy } from '../util/collections';
 import { count, formatNumber } from '../util/text';
-import type { GroupChange } from './change';
-import type { Outcome, Remark, Subject } from './model';
+import type { GroupChange, Outcome, Remark } from './change';
+import type { Subject } from './model';
 
 interface Total {
   /** The sum over the groups whose size is known. */

@@ -1,8 +1,9 @@
 import { once, uniq } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
-import type { Pitfall, Rollout } from '../../../core/changes/change';
+import type { Rollout } from '../../../core/changes/change';
 import { type Edit, withValues } from '../../../core/changes/edits';
 import type { Field } from '../../../core/changes/field';
+import type { Pitfall } from '../../../core/changes/model';
 import { surelyDiffers } from '../../../core/changes/placeholders';
 import { list } from '../../../core/util/text';
 import { type DeclaredGroup, type Manifest, pitfallAt } from '../manifests/manifest';

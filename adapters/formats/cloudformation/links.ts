@@ -1,8 +1,8 @@
 /** How a group in a stack names its template and version. */
 import { stringify } from 'safe-stable-stringify';
-import type { Choice, Pitfall } from '../../../core/changes/change';
+import type { Choice } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
-import { isAlias } from '../../../core/changes/model';
+import { isAlias, type Pitfall } from '../../../core/changes/model';
 import { groupBy } from '../../../core/util/collections';
 import { perObject } from '../../../core/util/per-object';
 import type { DeclaredLink, Manifest } from '../manifests/manifest';

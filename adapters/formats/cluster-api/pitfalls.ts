@@ -1,6 +1,6 @@
 /** Settings of a machine pool that make the AWS provider loop, or that it refuses. */
 
-import type { Pitfall } from '../../../core/changes/change';
+import type { Pitfall } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { type Manifest, pitfallAt } from '../manifests/manifest';
 

@@ -1,7 +1,7 @@
 /** Crossplane's older API versions write a block as a list of one, and the newer ones as an object. */
 
-import type { Pitfall } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
+import type { Pitfall } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { type Manifest, pitfallAt } from '../manifests/manifest';
 import schema from '../terraform/schema.json';

@@ -1,6 +1,6 @@
 /** A Crossplane AutoscalingGroup that reaches AWS with nothing to launch from. */
 
-import type { Pitfall } from '../../../core/changes/change';
+import type { Pitfall } from '../../../core/changes/model';
 import { perObject } from '../../../core/util/per-object';
 import { list } from '../../../core/util/text';
 import { type Manifest, mayWrite, pitfallAt, type Side } from '../manifests/manifest';

@@ -1,6 +1,7 @@
 /** What keeps Crossplane writing to a LaunchTemplate that has not changed. */
 
-import type { Pitfall, TemplateChange } from '../../../core/changes/change';
+import type { TemplateChange } from '../../../core/changes/change';
+import type { Pitfall } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { type Manifest, pitfallAt } from '../manifests/manifest';
 import { externalName, isWhole } from './settings';

@@ -36,13 +36,14 @@ function actionOf({ pair, manifest, now }: Read<Declared>, edits: Edit[]): Actio
   return edits.length > 0 ? 'update' : 'keep';
 }
 
-function resourceChange(read: Read<Declared>, edits: Edit[], pairId: string) {
+function resourceChange(read: Read<Declared>, edits: Edit[]) {
   const { pair, manifest, now, old } = read;
   const { resource, tool, account, region, tags } = manifest;
   const name = old && pair.after && now.fixedName?.();
   return {
-    ...{ resource, tool, account, region, tags, pairId, edits },
+    ...{ resource, tool, account, region, tags, edits },
     ...placesOf(read),
+    pairId: pair.before ?? manifest,
     traits: now.traits,
     action: actionOf(read, edits),
     pitfalls: (pair.after && now.pitfalls) || [],
@@ -67,9 +68,9 @@ function writesOf(action: Action, edits: Edit[]): TemplateChange['writes'] {
   return written.length > 0 ? 'maybe' : 'no';
 }
 
-function templateChange(read: Read<DeclaredTemplate>, pairId: string): TemplateChange {
+function templateChange(read: Read<DeclaredTemplate>): TemplateChange {
   const { pair, now, old } = read;
-  const shared = resourceChange(read, editsOf(read), pairId);
+  const shared = resourceChange(read, editsOf(read));
   const writes = pair.isRenamed ? 'yes' : writesOf(shared.action, shared.edits);
   const before = (old ?? (pair.isUncompared ? now : undefined))?.launch;
   const isNewest = now.defaultVersion === 'latest' || shared.action === 'create' || shared.action === 'replace';
@@ -150,7 +151,7 @@ function otherTemplateEdit({ before, after, path }: Link, treatment: Treatment, 
   };
 }
 
-function groupChange(read: Read<DeclaredGroup>, pairId: string, templates: Templates): GroupChange {
+function groupChange(read: Read<DeclaredGroup>, templates: Templates): GroupChange {
   const { pair, manifest, now, old } = read;
   const isCompared = !!old && !!pair.after && manifest.updates;
   const links = pair.after
@@ -169,7 +170,7 @@ function groupChange(read: Read<DeclaredGroup>, pairId: string, templates: Templ
   const size = (old ?? now).size;
   const change: GroupChange = {
     kind: 'group',
-    ...resourceChange(read, edits, pairId),
+    ...resourceChange(read, edits),
     links: links.map(({ link }) => link),
     rollout: now.rollout,
     heldBack: now.heldBack,
@@ -216,12 +217,11 @@ function joinRenames(pairs: Pair[], declared: (pair: Pair) => Declared | undefin
 
 type Declare = (manifest: Manifest) => Declared | undefined;
 
-function changesOf(source: string, pairs: Pair[], declareOld: Declare, declareNew: Declare): Change[] {
-  const reads = pairs.map((pair, index) => {
+function changesOf(pairs: Pair[], declareOld: Declare, declareNew: Declare): Change[] {
+  const reads = pairs.map((pair) => {
     const old = pair.before && declareOld(pair.before);
     return {
       pair,
-      pairId: `${source} ${index}`,
       manifest: pair.after ?? pair.before,
       old,
       now: pair.after ? declareNew(pair.after) : old,
@@ -229,36 +229,28 @@ function changesOf(source: string, pairs: Pair[], declareOld: Declare, declareNe
   });
   const templates: Templates = new Map();
   const changes: Change[] = [];
-  for (const { pair, pairId, manifest, old, now } of reads) {
+  for (const { pair, manifest, old, now } of reads) {
     if (!manifest || now?.kind !== 'template') continue;
-    const change = templateChange({ pair, manifest, now, old: old?.kind === 'template' ? old : undefined }, pairId);
+    const change = templateChange({ pair, manifest, now, old: old?.kind === 'template' ? old : undefined });
     for (const side of [pair.before, pair.after]) if (side && mayWrite(side)) templates.set(side, change);
     changes.push(change);
   }
-  for (const { pair, pairId, manifest, old, now } of reads) {
+  for (const { pair, manifest, old, now } of reads) {
     if (!manifest || now?.kind !== 'group') continue;
-    changes.push(groupChange({ pair, manifest, now, old: old?.kind === 'group' ? old : undefined }, pairId, templates));
+    changes.push(groupChange({ pair, manifest, now, old: old?.kind === 'group' ? old : undefined }, templates));
   }
   return changes;
 }
 
-/**
- * The changes, and on demand the old side by itself. The two share their `pairId`s, which `source` keeps apart from
- * those of other calls.
- */
-export function compareSides(
-  source: string,
-  matched: Pair[],
-  before: Side,
-  after: Side,
-): Pick<ChangeSet, 'changes' | 'base'> {
+/** The changes, and on demand the old side by itself. */
+export function compareSides(matched: Pair[], before: Side, after: Side): Pick<ChangeSet, 'changes' | 'base'> {
   const declareOld = memoize((manifest: Manifest) => manifest.read?.(manifest, before));
   const declareNew = memoize((manifest: Manifest) => manifest.read?.(manifest, after));
   const declared = (pair: Pair) => (pair.after ? declareNew(pair.after) : pair.before && declareOld(pair.before));
   const pairs = joinRenames(matched, declared);
   const alone = () => pairs.map((pair): Pair => ({ after: pair.before, isUncompared: true }));
   return {
-    changes: changesOf(source, pairs, declareOld, declareNew),
-    base: () => changesOf(source, alone(), declareOld, declareOld),
+    changes: changesOf(pairs, declareOld, declareNew),
+    base: () => changesOf(alone(), declareOld, declareOld),
   };
 }

@@ -9,7 +9,6 @@ import type {
   Link,
   Lookup,
   Obstacle,
-  Pitfall,
   Rollout,
   SizeConflict,
   TemplateChange,
@@ -17,7 +16,7 @@ import type {
 } from '../../../core/changes/change';
 import type { Edit, FieldTable, Treatment } from '../../../core/changes/edits';
 import { type Certainty, type Field, withCertainty } from '../../../core/changes/field';
-import { dotted, type Path, type Subject, type Wording } from '../../../core/changes/model';
+import { dotted, type Path, type Pitfall, type Subject, type Wording } from '../../../core/changes/model';
 import type { Resource } from '../../../core/model/finding';
 import type { Members } from '../values';
 

@@ -1,4 +1,5 @@
 /** The Kubernetes manifests that a plan applies, through `kubectl_manifest`, `kubernetes_manifest` or `helm_release`. */
+import { uniq } from 'es-toolkit';
 import type { ChangeSet } from '../../../core/changes/change';
 import { dotted, type Path, scalarText } from '../../../core/changes/model';
 import { placeholder } from '../../../core/changes/placeholders';
@@ -94,7 +95,6 @@ function isUnrendered({ type, action, before, after }: PlanEntry): boolean {
 export function readManifests(
   entries: PlanEntry[],
   context: PlanContext,
-  file: string,
 ): Pick<ChangeSet, 'changes' | 'base'> & { unread: string[] } {
   const unread = entries
     .filter(isUnrendered)
@@ -112,9 +112,9 @@ export function readManifests(
     }
   });
   const [before, after] = [sides.flatMap((side) => side.before), sides.flatMap((side) => side.after)];
-  const { pairs } = pairManifests(before, after);
+  const { pairs, gaps } = pairManifests(before, after);
   return {
-    ...compareSides(file, pairs, { manifests: before, providers: [] }, { manifests: after, providers: [] }),
-    unread,
+    ...compareSides(pairs, { manifests: before, providers: [] }, { manifests: after, providers: [] }),
+    unread: [...unread, ...uniq(gaps.map(({ message }) => message))],
   };
 }

@@ -31,7 +31,7 @@ export function readPlan(file: string, document: Members, root: string, sources:
   const templates = templateEntries.map((change) => ({ change, template: readTemplate(change, context) }));
   const linker = new Linker(templates, context.configuration, context.standardModules);
   const groups = matchNewAddresses(groupEntries, linker).map((change) => readGroup(change, linker, context));
-  const manifests = readManifests(readEntries(document.resource_changes, MANIFEST_ATTRIBUTES), context, file);
+  const manifests = readManifests(readEntries(document.resource_changes, MANIFEST_ATTRIBUTES), context);
   const deferred = asList(document.deferred_changes).some((one) =>
     RESOURCE_TYPES.has(at(one, 'resource_change', 'type')),
   );

@@ -1,8 +1,8 @@
 /** `$Latest` and `$Default` in places where they do not do what they seem to. */
 import { toolFix } from '../../advice/by-tool';
-import type { GroupChange, Link } from '../change';
+import type { GroupChange, Link, Remark } from '../change';
 import { withCertainty } from '../field';
-import { dotted, isAlias, keysOnly, type Remark, type Wording } from '../model';
+import { dotted, isAlias, keysOnly, type Wording } from '../model';
 
 function describe({ tool, traits }: GroupChange, { after, path, alias }: Link): Wording {
   const fix = traits.followLatest(after?.template?.resource.name ?? 'TEMPLATE');

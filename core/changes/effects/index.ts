@@ -1,7 +1,7 @@
 /** The rules of `ltaudit check`. They see only changes, so one judgement serves every format. */
-import { type Change, isGroup } from '../change';
+
+import { type Change, isGroup, type Remark } from '../change';
 import type { Compare } from '../comparison';
-import type { Remark } from '../model';
 import { aliases } from './aliases';
 import { removals } from './removals';
 import { rolls } from './rolls';

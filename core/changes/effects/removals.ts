@@ -1,6 +1,5 @@
 /** `planned-removal` and `planned-outage`: nodes that go away, for good or before their replacements exist. */
-import type { GroupChange } from '../change';
-import type { Remark } from '../model';
+import type { GroupChange, Remark } from '../change';
 import { plannedRemoval } from '../rule-texts';
 import { itsNodes, thisRun } from './wording';
 

@@ -6,9 +6,8 @@ import { RISKY_SETTINGS } from '../../launch/risky-settings';
 import type { Secret } from '../../model/version';
 import { groupBy } from '../../util/collections';
 import { list, sentences } from '../../util/text';
-import type { TemplateChange } from '../change';
+import type { Remark, TemplateChange } from '../change';
 import { isWithin } from '../comparison';
-import type { Remark } from '../model';
 
 const RISKS_BY_RULE = groupBy(RISKY_SETTINGS, ({ rule }) => rule);
 

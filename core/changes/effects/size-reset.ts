@@ -1,7 +1,7 @@
 import { count, formatNumber } from '../../util/text';
-import type { GroupChange, SizeConflict } from '../change';
+import type { GroupChange, Remark, SizeConflict } from '../change';
 import { withCertainty } from '../field';
-import { dotted, keysOnly, type Remark } from '../model';
+import { dotted, keysOnly } from '../model';
 
 function describe({ path, cause, from, to }: SizeConflict, { traits }: GroupChange): string {
   const name = keysOnly(path).at(-1);

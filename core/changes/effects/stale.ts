@@ -2,10 +2,10 @@
 import { uniq } from 'es-toolkit';
 import { toolFix } from '../../advice/by-tool';
 import { sentences } from '../../util/text';
-import type { GroupChange, Link, Obstacle } from '../change';
+import type { GroupChange, Link, Obstacle, Remark } from '../change';
 import { type Compare, compareEdit } from '../comparison';
 import type { Edit, FieldChange } from '../edits';
-import type { Path, Remark } from '../model';
+import type { Path } from '../model';
 import { getsNewVersion, moveNext, moveNow, namesDefault } from '../moves';
 import { changeEvidence, itsNodes, listChanges } from './wording';
 

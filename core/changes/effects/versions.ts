@@ -1,10 +1,10 @@
 /** `noop-versions`, `version-loop` and `version-churn`: versions that are written for nothing. */
 import { toolFix } from '../../advice/by-tool';
 import { sentences } from '../../util/text';
-import type { TemplateChange } from '../change';
+import type { Remark, TemplateChange } from '../change';
 import { type Compare, compareEdit, explainSameMachine, fieldNames, mayWriteNothing } from '../comparison';
 import { withCertainty } from '../field';
-import { dotted, keysOnly, type Remark } from '../model';
+import { dotted, keysOnly } from '../model';
 import { thisRun } from './wording';
 
 export function* repeatedVersions(template: TemplateChange): Generator<Remark> {

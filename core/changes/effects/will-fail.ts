@@ -1,8 +1,8 @@
 /** `will-fail`: settings that EKS refuses together, and edits that the tool cannot make. */
 import { list, sentences } from '../../util/text';
-import { type Change, type GroupChange, isGroup, type LaunchSettings, type Link } from '../change';
+import { type Change, type GroupChange, isGroup, type LaunchSettings, type Link, type Remark } from '../change';
 import { describeChange, type Edit } from '../edits';
-import { dotted, type Remark } from '../model';
+import { dotted } from '../model';
 import { moveNext, moveNow, settingsAfter, settingsBefore } from '../moves';
 import { eksRefusals } from './eks-refusals';
 import { changeEvidence, listChanges, thisRun } from './wording';

@@ -248,6 +248,21 @@ describe('in a plan', () => {
     expect(outcomes(await judged(resource))).toEqual(expected);
   });
 
+  test("what one plan had before does not excuse the same in another plan's resource", async () => {
+    const planOf = (before) =>
+      JSON.stringify({ format_version: '1.2', resource_changes: [kubectl(before, { yaml_body: LOOPING_YAML })] });
+    const report = await checkPiped([planOf({ yaml_body: LOOPING_YAML }), planOf(null)].join('\n'));
+    expect(report).toMatchObject({ code: 1, findings: [{ rule: 'nodegroup-update-loop' }], alreadyInBase: 1 });
+  });
+
+  test('resources of one release that cannot be told apart are a gap', async () => {
+    const sides = [nodeClass, retagged].map((one) => ({ manifest: JSON.stringify({ a: one, b: one }) }));
+    expect(await judged(change('helm_release', 'nodes', ...sides))).toMatchObject({
+      code: 3,
+      gaps: [{ message: expect.stringContaining('helm_release.nodes') }],
+    });
+  });
+
   test('an edited release that is not rendered is a gap, if it is about nodes', async () => {
     const release = (values: string) =>
       change('helm_release', 'nodes', { chart: 'raw', values: [] }, { chart: 'raw', values: [values] });
