@@ -36,7 +36,7 @@ export const earlyEnds = (lives: Iterable<Lifetime>): EarlyEnd[] =>
 export function leftSettledVersionAt(resource: Resource, context: Context): number | undefined {
   const current = triedVersion(resource, undefined, context);
   const move = current && findMove(resource, current, undefined, context);
-  const createdAt = (context.nodegroup(resource.id) ?? context.group(resource.id))?.createdAt ?? 0;
+  const createdAt = context.recordOf(resource)?.createdAt ?? 0;
   return move && move.at - Math.max(move.previous.version.at, createdAt) >= DAY ? move.at : undefined;
 }
 

@@ -102,7 +102,7 @@ function* fromGroup(name: string, activities: Activity[], context: Context): Gen
 function isStillShort({ resource, failure, desired, inService }: FailedLaunches, context: Context): boolean {
   if (desired === 0) return false;
   // Instances that never join the cluster are in service all the same.
-  const status = context.nodegroup(resource.id)?.status;
+  const status = context.nodegroupOf(resource)?.status;
   if (status === 'CREATE_FAILED' || (failure.code === 'NodeCreationFailure' && status !== 'ACTIVE')) return true;
   return desired === undefined || inService === undefined || inService < desired;
 }

@@ -22,14 +22,13 @@ const since = <T extends Dated>(items: T[], time = Number.NEGATIVE_INFINITY): T[
   items.filter(({ at }) => at > time);
 
 /** When this action last created something. That proves a success which CloudTrail has missed or not yet delivered. */
-export function madeAt(action: string, { type, id }: Resource, context: Context): number | undefined {
-  if (action === 'CreateLaunchTemplate') return context.template({ id })?.createdAt;
-  if (action === 'CreateLaunchTemplateVersion') return context.template({ id })?.versions.at(-1)?.at;
-  if (action === 'CreateNodegroup') return context.nodegroup(id)?.createdAt;
-  if (type === 'nodegroup') return context.nodegroup(id)?.updates.findLast((made) => updateAction(made) === action)?.at;
-  if (action === 'CreateAutoScalingGroup') return context.group(id)?.createdAt;
-  if (action === 'StartInstanceRefresh') return context.group(id)?.refreshes.findLast(({ at }) => at)?.at;
-  return undefined;
+export function madeAt(action: string, resource: Resource, context: Context): number | undefined {
+  if (action === 'CreateLaunchTemplate') return context.template(resource)?.createdAt;
+  if (action === 'CreateNodegroup') return context.nodegroupOf(resource)?.createdAt;
+  if (action === 'CreateLaunchTemplateVersion') return context.template(resource)?.versions.at(-1)?.at;
+  if (action === 'CreateAutoScalingGroup') return context.groupOf(resource)?.createdAt;
+  if (action === 'StartInstanceRefresh') return context.groupOf(resource)?.refreshes.findLast(({ at }) => at)?.at;
+  return context.nodegroupOf(resource)?.updates.findLast((made) => updateAction(made) === action)?.at;
 }
 
 const callerAndAction = ({ principal, action }: TrailEvent): string => `${principal} ${action}`;

@@ -49,8 +49,8 @@ type Named = TemplateVersion & { at: number };
 
 /** What calls, refreshes, updates and earlier scans show the resource to have named, oldest first. */
 function namedOverTime(resource: Resource, context: Context): Named[] {
-  const nodegroup = resource.type === 'nodegroup' ? context.nodegroup(resource.id) : undefined;
-  const group = resource.type === 'auto-scaling-group' ? context.group(resource.id) : undefined;
+  const nodegroup = context.nodegroupOf(resource);
+  const group = context.groupOf(resource);
   const dated = (at: number, references: readonly Reference[] = []) => references.map((named) => ({ ...named, at }));
   const asked: Asked[] = [
     ...(nodegroup?.updates.filter(isRolling).flatMap((update) => askedByUpdate(update, nodegroup, context) ?? []) ??
@@ -104,7 +104,7 @@ export function findMove(
     return { ...tried, previous: current, at: asked.at, wasOnlyAsked: true };
 
   const { edit, before } = lastEdit(tried);
-  const group = resource.type === 'auto-scaling-group' ? context.group(resource.id) : undefined;
+  const group = context.groupOf(resource);
   const references = context.referencesOf(resource);
   // Overrides launch other templates beside this one, and those are not what it replaced.
   const isBeside = ({ template }: TemplateVersion) =>
@@ -114,7 +114,7 @@ export function findMove(
   const running = (group ? runningVersions(group, context) : []).filter(
     (other) => !isBeside(other) && !isSameMachine(other, tried),
   );
-  const createdAt = (group ?? context.nodegroup(resource.id))?.createdAt ?? Number.POSITIVE_INFINITY;
+  const createdAt = context.recordOf(resource)?.createdAt ?? Number.POSITIVE_INFINITY;
   const followsAlias = group && references.some(({ version }) => version.startsWith('$'));
   const previous =
     (followsAlias ? undefined : named[lastOther]) ??

@@ -85,7 +85,7 @@ function hasWorked(resource: Resource, move: VersionMove, began: number, context
   const { now } = context;
   if (move.wasOnlyAsked || now - move.at < PROVEN_AFTER) return false;
   const lives = lifetimes(activitiesOf(resource, context));
-  const nodegroup = context.nodegroup(resource.id);
+  const nodegroup = context.nodegroupOf(resource);
   if (nodegroup) {
     // Its instances run EKS's copy, and count as in service even if they never join. So only its updates can tell.
     const update = nodegroup.updates.findLast(({ params }) => params.LaunchTemplateVersion);
@@ -94,7 +94,7 @@ function hasWorked(resource: Resource, move: VersionMove, began: number, context
     return headcount(resource, context).inService === 0 ? undefined : true;
   }
 
-  const instances = context.group(resource.id)?.instances?.filter(({ state }) => state === 'InService') ?? [];
+  const instances = context.groupOf(resource)?.instances?.filter(({ state }) => state === 'InService') ?? [];
   const runsIt = ({ reference }: Instance) => {
     const version =
       reference && context.template(reference) === move.template && context.resolve(move.template, reference.version);

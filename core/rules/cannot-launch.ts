@@ -63,16 +63,16 @@ function cleanUp({ resource, seenIn }: FailedLaunches, context: Context): Advice
   if (seenIn === 'suspension') return ['Let it launch again:', ...groupsUnder(resource, context).map(resume)];
   if (resource.type === 'compute-environment') return 'Batch checks the environment again only when it is updated.';
   return (
-    context.nodegroup(resource.id)?.status === 'CREATE_FAILED' &&
+    context.nodegroupOf(resource)?.status === 'CREATE_FAILED' &&
     'A node group that failed to be created cannot be updated: delete it, and create it again.'
   );
 }
 
 /** A node group's health has no time, and an update that is failing has not changed the version that it names. */
 function describeTrouble({ resource }: FailedLaunches, context: Context): Trouble {
-  const nodegroup = context.nodegroup(resource.id);
+  const nodegroup = context.nodegroupOf(resource);
   const update = nodegroup?.updates.at(-1);
-  const group = context.group(resource.id);
+  const group = context.groupOf(resource);
   const refresh = group && datedRefreshes(group, context).findLast(isUnderway);
   const own = context.shared(failedLaunches).filter(isOn(resource));
   const began = own.find(({ attempts }) => attempts)?.attempts?.[0].at;

@@ -52,22 +52,17 @@ const ACK_GIVES_UP = new Set([
   'ResourceInUse',
 ]);
 
-function recordOf({ type, id }: Resource, context: Context): { source: Source; createdAt?: number } | undefined {
-  const [source, record] =
-    type === 'launch-template'
-      ? (['templates', context.template({ id })] as const)
-      : type === 'nodegroup'
-        ? (['nodegroups', context.nodegroup(id)] as const)
-        : (['groups', type === 'auto-scaling-group' ? context.group(id) : undefined] as const);
-  return record && { source, createdAt: record.createdAt };
-}
+const SOURCE_OF: Partial<Record<Resource['type'], Source>> = {
+  'launch-template': 'templates',
+  nodegroup: 'nodegroups',
+};
 
 /** `calls` are all of one action on one resource, oldest first. */
 function* observe(calls: Some<TrailEvent>, context: Context): Generator<FailureObservation<RefusedEvidence>> {
   const call = last(calls);
   const { action, at, failure } = call;
   const resource = context.subjectOf(call);
-  const record = recordOf(resource, context);
+  const record = context.recordOf(resource);
   if (!failure || !record || context.isBeingDeleted(resource) || isOfClass(HARMLESS, failure, action)) return;
   const age = context.now - at;
   const doneAt = Math.max(record.createdAt ?? 0, madeAt(action, resource, context) ?? 0);
@@ -107,7 +102,7 @@ function* observe(calls: Some<TrailEvent>, context: Context): Generator<FailureO
     since: first,
     outlook: `The resource keeps its old settings${isAbandoned ? ', and nothing will try again' : ' until the edit is corrected and sent again'}.`,
     agesOutAt: at + windowMs(context),
-    dependsOn: ['events', record.source],
+    dependsOn: ['events', SOURCE_OF[resource.type] ?? 'groups'],
     trouble: troubleOfCall(call),
   };
 }

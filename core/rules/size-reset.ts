@@ -60,7 +60,7 @@ function findResets(resource: Resource, deployments: Deployment[], context: Cont
 }
 
 function isExplainedByLoop(resource: Resource, context: Context): boolean {
-  const nodegroup = context.nodegroup(resource.id);
+  const nodegroup = context.nodegroupOf(resource);
   if (!nodegroup || !context.runs('nodegroup-update-loop')) return false;
   return repeatLoops(nodegroup, context).some(({ items }) => 'DesiredSize' in items[0].params);
 }

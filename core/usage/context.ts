@@ -105,6 +105,21 @@ export class Context {
     return this.groups.get(name);
   }
 
+  /** Resources of different types can share a name, so these go by the type too. */
+  nodegroupOf({ type, id }: Resource): Nodegroup | undefined {
+    return type === 'nodegroup' ? this.nodegroup(id) : undefined;
+  }
+
+  groupOf({ type, id }: Resource): Group | undefined {
+    return type === 'auto-scaling-group' ? this.group(id) : undefined;
+  }
+
+  /** The template, node group or Auto Scaling group that the resource is, if that was read. */
+  recordOf(resource: Resource): Template | Nodegroup | Group | undefined {
+    if (resource.type === 'launch-template') return this.template(resource);
+    return this.nodegroupOf(resource) ?? this.groupOf(resource);
+  }
+
   /** Computes something that several rules need, only once. */
   shared<T>(analyse: (context: Context) => T): T {
     if (!this.results.has(analyse)) this.results.set(analyse, analyse(this));
@@ -159,7 +174,7 @@ export class Context {
   /** Whether an AWS service operates the resource. Its owner cannot edit it then, so it gets no finding. */
   isOperatedByService(resource: Resource): boolean {
     if (resource.type === 'launch-template') return this.template(resource)?.managed ?? false;
-    return resource.type === 'auto-scaling-group' && this.group(resource.id)?.operator !== undefined;
+    return this.groupOf(resource)?.operator !== undefined;
   }
 
   tags(resource: Resource): Tags {

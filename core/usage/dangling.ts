@@ -14,7 +14,7 @@ function missingPart(use: Use, context: Context): Dangling['missing'] | undefine
 
 /** Only EKS can change its own Auto Scaling group. Once it reports that its copy is gone, `cannot-launch` covers that. */
 function isReportedByEks({ source, resource }: Use, context: Context): boolean {
-  const nodegroup = source === 'groups' ? context.nodegroup(resource.id) : undefined;
+  const nodegroup = source === 'groups' ? context.nodegroupOf(resource) : undefined;
   return nodegroup !== undefined && hasHealth(nodegroup, 'Ec2LaunchTemplateNotFound') !== undefined;
 }
 

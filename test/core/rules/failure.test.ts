@@ -2,6 +2,7 @@ import { DAY, HOUR, MINUTE } from '../../../core/util/time';
 import {
   AGENTS,
   activity,
+  computeEnvironment,
   every,
   group,
   instances,
@@ -149,4 +150,15 @@ test('a node group whose nodes fail after it was updated names that update', asy
     failures(ODD, 8, `eks-web-${uuid('prod/web')}`),
   ];
   expect(await suspectIn(parts)).toBe(2);
+});
+
+test('a compute environment is not blamed for the refresh of an Auto Scaling group with the same name', async () => {
+  const refreshing = group('web', {
+    uses: ['web', 1],
+    refreshes: [{ at: ago(MINUTE), uses: ['web', 2], status: 'InProgress' }],
+  });
+  const invalid = computeEnvironment('web', { uses: ['jobs', 1], status: 'INVALID' });
+  const { evidence } = await finding([edit(), template('jobs'), refreshing, invalid]);
+  expect(evidence).toMatchObject({ templateId: templateId('jobs'), version: 1 });
+  expect(evidence.suspectVersion).toBeUndefined();
 });
