@@ -1,15 +1,15 @@
-import { uniq } from 'es-toolkit';
+import { memoize, uniq } from 'es-toolkit';
 import type { Dated } from '../history/loops';
 import { askedByUpdate } from '../history/moves';
 import { updateAction } from '../history/updates';
 import type { Cause, Resource } from '../model/finding';
-import type { Nodegroup, Template, TrailEvent, Update } from '../model/inventory';
+import { byTime, type Nodegroup, type Template, type TrailEvent, type Update } from '../model/inventory';
 import { shortPrincipal } from '../model/principal';
 import { templateResource } from '../model/resources';
 import type { Version } from '../model/version';
 import type { Context, TemplateVersion } from '../usage/context';
 import { countWhile } from '../util/bisect';
-import { commonest, last, type Some } from '../util/collections';
+import { commonest, groupBy, last, type Some } from '../util/collections';
 import { MINUTE } from '../util/time';
 import { withMarks } from './marks';
 import { TOOL_NAMES, toolFromAgent } from './tools';
@@ -55,6 +55,18 @@ export function causeOfCalls(results: readonly Dated[], calls: readonly TrailEve
   return causeOfEvents(calls.filter(({ at }) => at >= first.at));
 }
 
+/** The calls that wrote a template, filed for the look-ups that a long history makes for each of its edits. */
+const writeIndex = (context: Context) =>
+  memoize((template: Template) => {
+    const writes = context.succeeded(template.id, 'CreateLaunchTemplate', 'CreateLaunchTemplateVersion');
+    return {
+      byNumber: groupBy(writes, ({ version }) => version),
+      possiblyBy: memoize((writer: string | undefined) =>
+        writes.filter(({ principal }) => !writer || !principal || shortPrincipal(principal) === writer),
+      ),
+    };
+  });
+
 /**
  * Who wrote most of these versions. A call that gives a version's number tells. Otherwise the versions name the role,
  * and only that role's calls on this template name the tool: those made at their times or, for choosing a fix, any.
@@ -68,11 +80,9 @@ export function causeOfVersions(
   const [written] = commonest(versions.slice(-WRITES_WEIGHED).reverse(), ({ by }) => by);
   if (!written) return UNKNOWN;
   const { by, sessionTool = 'unknown' } = written[0];
-  const writer = by && shortPrincipal(by);
-  const writes = context.succeeded(template.id, 'CreateLaunchTemplate', 'CreateLaunchTemplateVersion');
-  const calls = writes.filter(({ principal }) => !writer || !principal || shortPrincipal(principal) === writer);
-  const numbers = new Set(written.map(({ number }) => String(number)));
-  const numbered = writes.filter(({ version }) => version && numbers.has(version));
+  const { byNumber, possiblyBy } = context.shared(writeIndex)(template);
+  const calls = possiblyBy(by && shortPrincipal(by));
+  const numbered = written.flatMap(({ number }) => byNumber.get(String(number)) ?? []).sort(byTime);
   const matched = numbered.length > 0 ? numbered : callsBehind(written.toReversed(), calls);
   const cause = causeOfEvents(matched.length > 0 || toolFrom === 'own calls' ? matched : calls);
   const tool = cause.tool === 'unknown' ? sessionTool : cause.tool;

@@ -2,12 +2,13 @@
 
 import { uniq } from 'es-toolkit';
 import { gainFromMove } from '../launch/move';
-import { byTime, type Group, type Reference, type TrailEvent } from '../model/inventory';
+import { byTime, type Group, type Reference } from '../model/inventory';
 import type { Context, TemplateVersion, VersionFinder } from '../usage/context';
 import { isSome, pairs } from '../util/collections';
 import { hashValue } from '../util/hash';
 import { DAY, HOUR } from '../util/time';
-import { findLoop, isFast, recent, windowStart } from './loops';
+import { type GroupState, groupStates } from './group-states';
+import { findLoop, isFast, newestBy, windowStart } from './loops';
 import { type DatedRefresh, datedRefreshes, hasFailedRefresh } from './refreshes';
 import { atCreation, isRolling, type Roll, versionAt } from './rolls';
 import { versionHistory } from './template-history';
@@ -15,14 +16,6 @@ import { versionHistory } from './template-history';
 const REFRESHES_KEPT = 42 * DAY;
 /** Two scans this close together show what a group was in between. */
 const BETWEEN_SCANS = 2 * HOUR;
-
-/** What a call, a refresh or a scan shows of a group's mixed policy and subnets. */
-interface Shape {
-  at: number;
-  policy?: string;
-  subnets?: string;
-  isUpdate?: boolean;
-}
 
 const sameVersions = (a: Reference[], b: Reference[]): boolean =>
   hashValue(uniq(a.map(({ version }) => version))) === hashValue(uniq(b.map(({ version }) => version)));
@@ -33,10 +26,21 @@ function allVersions(references: Reference[] | undefined, context: Context, find
   return found.length > 0 && found.length === references?.length ? found : undefined;
 }
 
+/** The states whose policy, or subnets, differ from the last ones that were known. */
+const changesOf = (part: 'policy' | 'subnets', states: GroupState[]): GroupState[] =>
+  pairs(states.filter((state) => state[part])).flatMap(([before, state]) =>
+    before[part] === state[part] ? [] : state,
+  );
+
 /** One group's refreshes, with what CloudTrail and earlier scans show of the group at their times. */
 class RefreshHistory {
   readonly refreshes: DatedRefresh[];
-  private readonly calls: TrailEvent[];
+  private readonly creation: GroupState | undefined;
+  /** The calls and refreshes that pointed it at a version. */
+  private readonly moves: GroupState[];
+  private readonly withSubnets: GroupState[];
+  /** The changes of its mixed policy, and those of its subnets. */
+  private readonly reshapings: GroupState[][];
 
   constructor(
     private readonly group: Group,
@@ -44,19 +48,19 @@ class RefreshHistory {
     counts: (refresh: DatedRefresh) => boolean,
   ) {
     this.refreshes = datedRefreshes(group, context).filter(counts);
-    this.calls =
-      this.refreshes.length > 0
-        ? context.succeeded(group.name, 'CreateAutoScalingGroup', 'UpdateAutoScalingGroup')
-        : [];
+    const states = groupStates(group, this.refreshes, context);
+    this.creation = states.findLast(({ seenIn }) => seenIn === 'creation');
+    this.moves = states.filter(
+      ({ seenIn, references }) => seenIn === 'refresh' || (seenIn !== 'scan' && references?.length),
+    );
+    this.reshapings = [changesOf('policy', states), changesOf('subnets', states)];
+    this.withSubnets = states.filter(({ subnets }) => subnets);
   }
 
   /** The versions that a refresh moved the group to. Undefined unless all are known. */
   target(refresh: DatedRefresh): TemplateVersion[] | undefined {
-    return this.resolved(
-      refresh.desired?.references ?? this.referencesAt(refresh.at),
-      refresh.at,
-      refresh === this.refreshes.at(-1),
-    );
+    const references = refresh.desired?.references ?? this.referencesAt(refresh.at);
+    return this.resolved(references, refresh.at, refresh === this.refreshes.at(-1));
   }
 
   /** The versions that its instances ran before it. */
@@ -71,28 +75,13 @@ class RefreshHistory {
 
   /** Whether its instance types or subnets may have changed between these two refreshes, which is a reason to roll. */
   wasReshaped(earlier: DatedRefresh | undefined, refresh: DatedRefresh): boolean {
-    const shapes = this.shapes().filter(({ at }) => at <= refresh.at);
-    const isBetween = ({ at }: Shape) => at > (earlier?.at ?? 0);
-    const hasChanged = (part: 'policy' | 'subnets') =>
-      pairs(shapes.filter((shape) => shape[part])).some(([a, b]) => isBetween(b) && a[part] !== b[part]);
+    const isBetween = (state: GroupState | undefined) =>
+      state !== undefined && state.at > (earlier?.at ?? 0) && state.at <= refresh.at;
     // With nothing to compare them with, subnets that are sent are new, unless the caller sends them every time.
-    const [first, second] = shapes.filter(({ subnets }) => subnets);
-    const mayBeNew = first?.isUpdate === true && isBetween(first) && !second?.isUpdate;
-    return mayBeNew || hasChanged('policy') || hasChanged('subnets');
-  }
-
-  /** Oldest first. */
-  private shapes(): Shape[] {
-    return [
-      ...this.calls.map(({ at, action, sets }) => ({ at, ...sets, isUpdate: action === 'UpdateAutoScalingGroup' })),
-      ...this.refreshes.flatMap(({ at, desired }) => (desired ? [{ at, policy: desired.policy ?? 'none' }] : [])),
-      // A scan finds a change only after it was made, so it is dated by the last scan that did not show it.
-      ...(this.group.setups ?? []).map(({ firstSeenAt, policy, subnets }, index, setups) => ({
-        at: (setups[index - 1]?.lastSeenAt ?? firstSeenAt) + 1,
-        policy,
-        subnets,
-      })),
-    ].sort((a, b) => a.at - b.at);
+    const [first, second] = this.withSubnets;
+    const isUpdate = (state: GroupState | undefined) => state?.seenIn === 'update' && isBetween(state);
+    const mayBeNew = isUpdate(first) && !isUpdate(second);
+    return mayBeNew || this.reshapings.some((changes) => isBetween(newestBy(changes, refresh.at)));
   }
 
   /** What the group named at that time: by a scan then, by CloudTrail, by the scan just after, or as `$Latest` ever since. */
@@ -102,13 +91,10 @@ class RefreshHistory {
     const [before, after] = [setups[next - 1], setups[next]];
     if (after && after.firstSeenAt <= time) return after.launches;
 
-    const moves = [
-      ...this.calls.flatMap(({ at, sets }) => (sets?.references?.length ? [{ at, references: sets.references }] : [])),
-      // A refresh that names a version moves the group too. What follows it may be older than the calls that were read.
-      ...this.refreshes.flatMap(({ at, desired }) => (desired ? [{ at, references: undefined }] : [])),
-    ].sort((a, b) => a.at - b.at);
-    const logged = moves.findLast(({ at }) => at <= time)?.references;
-    const hasMovedSince = moves.some(({ at }) => at > time);
+    const move = newestBy(this.moves, time);
+    // A refresh that names a version moves the group too. What follows it may be older than the calls that were read.
+    const logged = move?.seenIn === 'refresh' ? undefined : move?.references;
+    const hasMovedSince = move !== this.moves.at(-1);
     // CloudTrail runs late, so a last call that disagrees with the group is not the last.
     if (logged && (hasMovedSince || references.length === 0 || sameVersions(logged, references))) return logged;
 
@@ -124,10 +110,9 @@ class RefreshHistory {
 
   /** What the group was created with: as CloudTrail logged it, else the newest version of that time. */
   private firstVersions(target: TemplateVersion[]): TemplateVersion[] | undefined {
-    const { group, context } = this;
-    const creation = this.calls.findLast(({ action }) => action === 'CreateAutoScalingGroup');
-    const first = creation?.sets?.references?.length
-      ? this.resolved(creation.sets.references, creation.at, false)
+    const { group, context, creation } = this;
+    const first = creation?.references?.length
+      ? this.resolved(creation.references, creation.at, false)
       : target.flatMap(({ template }) => {
           const version = atCreation(template, group.createdAt, context);
           return version ? [{ template, version }] : [];
@@ -161,7 +146,7 @@ export function* groupRolls(group: Group, context: Context): Generator<Roll> {
   const history = new RefreshHistory(group, context, isRolling);
   for (const [index, refresh] of history.refreshes.entries()) {
     const earlier = history.refreshes[index - 1];
-    const target = recent([refresh], context).length > 0 && history.target(refresh);
+    const target = refresh.at >= windowStart(context) && history.target(refresh);
     if (!target) continue;
     const { id, at, status, instancesLeft } = refresh;
     const { ran, inferred } = history.origin(refresh, earlier, target);

@@ -2,6 +2,7 @@
 import { median } from 'es-toolkit';
 import type { Thresholds } from '../model/settings';
 import type { Source } from '../model/sources';
+import { countWhile } from '../util/bisect';
 import { isSome, last, pairs, type Some } from '../util/collections';
 import { cadence, duration } from '../util/text';
 import { DAY, iso, MINUTE, SECOND } from '../util/time';
@@ -46,6 +47,10 @@ export const windowStart = (present: Present): number => present.now - windowMs(
 
 export const recent = <T extends Dated>(items: readonly T[], present: Present): T[] =>
   items.filter(({ at }) => at >= windowStart(present));
+
+/** The newest of these items, which come oldest first, that had happened by that time. */
+export const newestBy = <T extends Dated>(items: readonly T[], time: number): T | undefined =>
+  items[countWhile(items, ({ at }) => at <= time) - 1];
 
 export const gapsBetween = (items: readonly Dated[]): number[] =>
   pairs(items).map(([earlier, later]) => later.at - earlier.at);

@@ -3,11 +3,12 @@
 import { maxBy } from 'es-toolkit';
 import { machineHash } from '../launch/compare';
 import type { Resource } from '../model/finding';
-import type { Nodegroup, Reference, Update } from '../model/inventory';
+import type { Nodegroup, Update } from '../model/inventory';
 import type { Version } from '../model/version';
 import type { Context, TemplateVersion, VersionName } from '../usage/context';
 import { updatedTemplate } from '../usage/groups';
 import { runningVersions } from '../usage/lag';
+import { groupStates } from './group-states';
 import { datedRefreshes } from './refreshes';
 import { isRolling, versionAt } from './rolls';
 
@@ -51,25 +52,11 @@ type Named = TemplateVersion & { at: number };
 function namedOverTime(resource: Resource, context: Context): Named[] {
   const nodegroup = context.nodegroupOf(resource);
   const group = context.groupOf(resource);
-  const dated = (at: number, references: readonly Reference[] = []) => references.map((named) => ({ ...named, at }));
-  const asked: Asked[] = [
-    ...(nodegroup?.updates.filter(isRolling).flatMap((update) => askedByUpdate(update, nodegroup, context) ?? []) ??
-      []),
-    ...(group
-      ? [
-          ...context
-            .succeeded(group.name, 'CreateAutoScalingGroup', 'UpdateAutoScalingGroup')
-            .flatMap(({ at, sets }) => dated(at, sets?.references)),
-          ...datedRefreshes(group, context)
-            .filter(isRolling)
-            .flatMap(({ at, desired }) => dated(at, desired?.references)),
-          // A scan sees a change only after it was made, so it is dated by the last scan that did not show it.
-          ...(group.setups ?? []).flatMap(({ firstSeenAt, launches }, index, setups) =>
-            dated((setups[index - 1]?.lastSeenAt ?? firstSeenAt) + 1, launches),
-          ),
-        ]
-      : []),
-  ];
+  const updates = nodegroup?.updates
+    .filter(isRolling)
+    .flatMap((update) => askedByUpdate(update, nodegroup, context) ?? []);
+  const states = group ? groupStates(group, datedRefreshes(group, context).filter(isRolling), context) : [];
+  const asked = updates ?? states.flatMap(({ at, references = [] }) => references.map((named) => ({ ...named, at })));
   return asked
     .filter(({ version }) => version !== '$Default')
     .flatMap((named) => {

@@ -1,8 +1,8 @@
 import { cannotBeCompared, compareContent, differences, machineHash, type Verdict } from '../launch/compare';
 import type { Version } from '../model/version';
 import { versionNumbered } from '../usage/stored-versions';
-import { countWhile } from '../util/bisect';
 import { commonest, pairs, type Some } from '../util/collections';
+import { newestBy } from './loops';
 
 /** A stored version with the one numbered just below it. Across a gap in the numbers there is no step. */
 export interface Step {
@@ -127,7 +127,7 @@ export class History {
 
   /** The newest stored version at that time. */
   storedAt(time: number): Version | undefined {
-    return this.versions[countWhile(this.versions, ({ at }) => at <= time) - 1];
+    return newestBy(this.versions, time);
   }
 
   /** What `$Latest` meant at that time. Unknown when the next number is gone, since that version may have been older. */
