@@ -15,7 +15,7 @@ import type { Observation, Rule } from './rules/rule';
 import { muteNotes } from './tracking/mute-notes';
 import { Context } from './usage/context';
 import { byResource } from './usage/groups';
-import { inputNotes, unreadInput } from './usage/unread';
+import { unreadInput } from './usage/unread';
 import { errorMessage } from './util/errors';
 import { clip } from './util/text';
 import { HOUR, iso } from './util/time';
@@ -128,7 +128,7 @@ export function judge(context: Context, rules = RULES): Evaluation {
   const sightings = toSightings(observations, context).sort((a, b) => worstFirst(a.finding, b.finding));
   const resources = [...inventory.templates, ...context.users.map(({ resource, tags }) => ({ ...resource, tags }))];
   const named = [...resources, ...sightings.map(({ finding }) => finding.resource)];
-  const notes = [...inventory.notes, ...inputNotes(context), ...muteNotes(context.settings.mute, named, target, now)];
+  const { unread, notes } = unreadInput(context);
   const rereads = new Map(
     observations.flatMap(({ rule, resource, rereads }) =>
       rereads ? [[findingId(target, rule, resource), rereads]] : [],
@@ -140,10 +140,10 @@ export function judge(context: Context, rules = RULES): Evaluation {
     sightings,
     rereads,
     mayBeHiddenByDelay: delayCheck(context, rules),
-    unread: unreadInput(context),
+    unread,
     gaps: gaps.map((gap) => ({ ...target, ...gap })),
     skipped,
-    notes,
+    notes: [...inventory.notes, ...notes, ...muteNotes(context.settings.mute, named, target, now)],
   };
 }
 

@@ -1,6 +1,5 @@
 import { memoize, uniq } from 'es-toolkit';
 import type { Dated } from '../history/loops';
-import { askedByUpdate } from '../history/moves';
 import { updateAction } from '../history/updates';
 import type { Cause, Resource } from '../model/finding';
 import { byTime, type Nodegroup, type Template, type TrailEvent, type Update } from '../model/inventory';
@@ -8,6 +7,7 @@ import { shortPrincipal } from '../model/principal';
 import { templateResource } from '../model/resources';
 import type { Version } from '../model/version';
 import type { Context, TemplateVersion } from '../usage/context';
+import { askedByUpdate } from '../usage/groups';
 import { countWhile } from '../util/bisect';
 import { commonest, groupBy, last, type Some } from '../util/collections';
 import { MINUTE } from '../util/time';

@@ -1,5 +1,6 @@
 /** Versions that lack most settings of an earlier one, as happens when a call names no source version. */
 
+import { omitBy } from 'es-toolkit';
 import { canonical } from '../launch/canonical';
 import type { Template } from '../model/inventory';
 import type { Version } from '../model/version';
@@ -24,11 +25,8 @@ const withUserData = (names: string[], { userData }: Version) => (userData ? [..
 /** The top-level settings that `version` lacks, when they are many. A default that was spelled out is no loss. */
 export function droppedSettings(before: Version, version: Version): string[] | undefined {
   const had = withUserData(Object.keys(canonical(before.launch.data)), before);
-  const written = Object.entries(version.launch.data).filter(([, value]) => !isBlank(value));
-  const has = withUserData(
-    written.map(([name]) => name),
-    version,
-  );
+  const written = Object.keys(omitBy(version.launch.data, isBlank));
+  const has = withUserData(written, version);
   const dropped = had.filter((name) => !has.includes(name)).sort(byText);
   return dropped.length >= FEWEST_DROPPED && dropped.length >= had.length / 2 ? dropped : undefined;
 }

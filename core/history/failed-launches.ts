@@ -1,5 +1,6 @@
 /** Groups, node groups and compute environments whose last launches failed, and that still lack instances. */
 
+import { sum, takeRightWhile } from 'es-toolkit';
 import type { Resource } from '../model/finding';
 import type { Activity, Failure, Nodegroup } from '../model/inventory';
 import { environmentResource, nodegroupResource } from '../model/resources';
@@ -42,17 +43,17 @@ export const CANNOT_LAUNCH = new Set([
 ]);
 
 /** Undefined unless there are some, and all are known. */
-function sum(numbers: (number | undefined)[]): number | undefined {
+function sumIfKnown(numbers: (number | undefined)[]): number | undefined {
   const known = numbers.filter((number) => number !== undefined);
-  return known.length > 0 && known.length === numbers.length ? known.reduce((a, b) => a + b) : undefined;
+  return known.length > 0 && known.length === numbers.length ? sum(known) : undefined;
 }
 
 /** An autoscaler resizes a node group's Auto Scaling group directly, so that group's number is more recent. */
 export function headcount(resource: Resource, context: Context): Pick<FailedLaunches, 'desired' | 'inService'> {
   const groups = groupsUnder(resource, context);
   return {
-    desired: sum(groups.map(({ sizes }) => sizes?.desired)) ?? context.usersUnder(resource)[0]?.sizes?.desired,
-    inService: sum(groups.map(capacityInService)),
+    desired: sumIfKnown(groups.map(({ sizes }) => sizes?.desired)) ?? context.usersUnder(resource)[0]?.sizes?.desired,
+    inService: sumIfKnown(groups.map(capacityInService)),
   };
 }
 
@@ -78,15 +79,10 @@ const fromEnvironments = ({ inventory }: Context): FailedLaunches[] =>
       dependsOn: ['computeEnvironments'],
     }));
 
-function failuresSinceSuccess(activities: Activity[]): Activity[] {
-  const success = activities.findLastIndex(({ status }) => status === 'Successful');
-  return activities.slice(success + 1).filter(hasFailedActivity);
-}
-
 function* fromGroup(name: string, activities: Activity[], context: Context): Generator<FailedLaunches> {
   const group = context.group(name);
   const resource = context.groupOrOwner(name);
-  const failed = failuresSinceSuccess(activities);
+  const failed = takeRightWhile(activities, ({ status }) => status !== 'Successful').filter(hasFailedActivity);
   const attempts = isSome(failed) ? failed : undefined;
   const message = failed.findLast((attempt) => attempt.message)?.message;
   const isTrying = activities.some((launch) => !hasEnded(launch) && launch.at >= (attempts?.[0].at ?? 0));

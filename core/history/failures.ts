@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { takeRightWhile, uniqBy } from 'es-toolkit';
 import { isOfClass, isThrottle } from '../errors/diagnose';
 import type { Resource } from '../model/finding';
 import type { Failure, Group, Nodegroup, TrailEvent, Update } from '../model/inventory';
@@ -63,16 +63,14 @@ function* fromFleets(context: Context): Generator<FailingLoop> {
   const isRoutine = (errors: Failure[]) =>
     errors.every(isThrottle) || errors.some((error) => isOfClass(['capacity'], error, action));
   for (const own of groupBy(calls, ({ principal }) => principal).values()) {
-    const sinceLaunch = own.slice(own.findLastIndex(({ failure }) => !failure) + 1);
+    const sinceLaunch = takeRightWhile(own, ({ failure }) => failure !== undefined);
     const failed = sinceLaunch.filter(({ fleet }) => !isRoutine(fleet?.errors ?? []));
     const loop = findLoop('events', failed, context);
     if (!loop) continue;
     const errors = last(loop.items).fleet?.errors.filter((error) => !isThrottle(error)) ?? [];
     const failure = errors.find((error) => !isOfClass(['limit'], error, action)) ?? errors[0];
-    const [named, ...others] = uniqBy(
-      loop.items.map(({ fleet }) => fleet?.template),
-      (template) => template?.id ?? template?.name,
-    );
+    const templates = loop.items.map(({ fleet }) => fleet?.template);
+    const [named, ...others] = uniqBy(templates, (template) => template?.id ?? template?.name);
     const subject = named && others.length === 0 ? { type: 'launch-template' as const, ...named } : undefined;
     if (failure) yield { resource: context.subjectOf({ subject }), action, source: 'events', loop, failure };
   }
@@ -99,14 +97,8 @@ function* fromRefreshes(group: Group, context: Context): Generator<FailingLoop> 
   const loop = findLoop('refreshes', since(failed, succeededAt), context, refreshes);
   if (!loop) return;
   const { status, reason = 'Auto Scaling gave no reason.' } = last(loop.items);
-  const action = 'StartInstanceRefresh';
-  yield {
-    resource: groupResource(group),
-    action,
-    source: 'refreshes',
-    loop,
-    failure: { code: status, message: reason },
-  };
+  const failure = { code: status, message: reason };
+  yield { resource: groupResource(group), action: 'StartInstanceRefresh', source: 'refreshes', loop, failure };
 }
 
 /** Whether `failing-loop` runs and reports on this resource, so that a rule about its last failure need not. */

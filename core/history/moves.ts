@@ -3,12 +3,12 @@
 import { maxBy } from 'es-toolkit';
 import { machineHash } from '../launch/compare';
 import type { Resource } from '../model/finding';
-import type { Nodegroup, Update } from '../model/inventory';
 import type { Version } from '../model/version';
-import type { Context, TemplateVersion, VersionName } from '../usage/context';
-import { updatedTemplate } from '../usage/groups';
+import type { Context, TemplateVersion } from '../usage/context';
+import { type Asked, askedByUpdate } from '../usage/groups';
 import { runningVersions } from '../usage/lag';
 import { groupStates } from './group-states';
+import type { Dated } from './loops';
 import { datedRefreshes } from './refreshes';
 import { isRolling, versionAt } from './rolls';
 
@@ -19,9 +19,6 @@ export interface VersionMove extends TemplateVersion {
   /** The resource still names the previous version, because the request was refused or rolled back. */
   wasOnlyAsked: boolean;
 }
-
-/** The version that a request names. One that names no template means the resource's own. */
-export type Asked = VersionName & { at: number };
 
 /** What the resource names now. Of several templates, the one that was edited last is the likeliest to matter. */
 function currentVersion(resource: Resource, context: Context): TemplateVersion | undefined {
@@ -43,13 +40,11 @@ export function triedVersion(
   return template && version && { template, version };
 }
 
-const isSameMachine = (a: TemplateVersion, b: TemplateVersion): boolean =>
+export const isSameMachine = (a: TemplateVersion, b: TemplateVersion): boolean =>
   machineHash(a.version, false) === machineHash(b.version, false);
 
-type Named = TemplateVersion & { at: number };
-
 /** What calls, refreshes, updates and earlier scans show the resource to have named, oldest first. */
-function namedOverTime(resource: Resource, context: Context): Named[] {
+function namedOverTime(resource: Resource, context: Context): (TemplateVersion & Dated)[] {
   const nodegroup = context.nodegroupOf(resource);
   const group = context.groupOf(resource);
   const updates = nodegroup?.updates
@@ -64,11 +59,6 @@ function namedOverTime(resource: Resource, context: Context): Named[] {
       return tried ? [{ ...tried, at: Math.max(named.at, tried.version.at) }] : [];
     })
     .sort((a, b) => a.at - b.at);
-}
-
-export function askedByUpdate(update: Update, nodegroup: Nodegroup, context: Context): Asked | undefined {
-  const version = update.params.LaunchTemplateVersion;
-  return version ? { id: updatedTemplate(update, nodegroup, context)?.id, version, at: update.at } : undefined;
 }
 
 /** The first of the no-ops that end in this version, and the stored version before that. */

@@ -2,10 +2,10 @@
 
 import { memoize } from 'es-toolkit';
 import { machineHash } from '../launch/compare';
-import { type Group, isUnderway, type Nodegroup, type Reference, type Template } from '../model/inventory';
+import { type Group, isUnderway, type Reference, type Refresh, type Template } from '../model/inventory';
 import type { Version } from '../model/version';
-import type { Context } from '../usage/context';
-import { updatedTemplate } from '../usage/groups';
+import type { Context, VersionName } from '../usage/context';
+import { askedByUpdate } from '../usage/groups';
 import type { Use } from '../usage/users';
 
 export interface Rollback {
@@ -23,19 +23,14 @@ const triedByGroup = (group: Group, context: Context): Reference[] => [
   ...context.succeeded(group.name, 'UpdateAutoScalingGroup').flatMap(({ sets }) => sets?.references ?? []),
 ];
 
-const triedByNodegroup = (nodegroup: Nodegroup, template: Template, context: Context): string[] =>
-  nodegroup.updates.flatMap((update) =>
-    updatedTemplate(update, nodegroup, context) === template ? (update.params.LaunchTemplateVersion ?? []) : [],
-  );
-
 /** During a roll a user runs a newer version than it names, which is no step back. */
-function versionsTried({ source, id }: Use, template: Template, context: Context): string[] {
+function versionsTried({ source, id }: Use, context: Context): VersionName[] {
   const nodegroup = source === 'nodegroups' && context.nodegroup(id);
-  if (nodegroup) return nodegroup.updates.some(isUnderway) ? [] : triedByNodegroup(nodegroup, template, context);
+  if (nodegroup && !nodegroup.updates.some(isUnderway))
+    return nodegroup.updates.flatMap((update) => askedByUpdate(update, nodegroup, context) ?? []);
   const group = source === 'groups' && context.group(id);
-  if (!group || group.refreshes.some(({ status }) => isUnderway({ status }) && !status.startsWith('Rollback')))
-    return [];
-  return triedByGroup(group, context).flatMap((tried) => (context.template(tried) === template ? tried.version : []));
+  const rollsForward = (refresh: Refresh) => isUnderway(refresh) && !refresh.status.startsWith('Rollback');
+  return group && !group.refreshes.some(rollsForward) ? triedByGroup(group, context) : [];
 }
 
 function* rollbacks(template: Template, context: Context): Generator<Rollback> {
@@ -49,7 +44,7 @@ function* rollbacks(template: Template, context: Context): Generator<Rollback> {
   for (const use of uses) {
     const named = uses.filter(({ id }) => id === use.id).map(({ reference }) => reference.version);
     const newest = Math.max(...named.map((name) => context.numberOf(template, name) ?? Number.POSITIVE_INFINITY));
-    for (const tried of new Set(versionsTried(use, template, context))) {
+    for (const tried of new Set(context.versionNames(template, versionsTried(use, context)))) {
       const version = Number(tried) > newest && context.resolve(template, tried);
       if (version) yield { version, user: use.resource.name };
     }

@@ -2,16 +2,16 @@
 
 import { type Diagnosis, diagnose, type FailureKind } from '../errors/diagnose';
 import type { ErrorClass } from '../errors/known-error';
-import { compareContent, differences, machineHash } from '../launch/compare';
+import { compareContent, differences } from '../launch/compare';
 import type { Resource } from '../model/finding';
 import type { Instance, Nodegroup, TrailEvent, Update } from '../model/inventory';
 import type { Context, TemplateVersion } from '../usage/context';
-import { activitiesOf } from '../usage/groups';
+import { type Asked, activitiesOf, askedByUpdate } from '../usage/groups';
 import { MINUTE } from '../util/time';
 import { headcount } from './failed-launches';
 import { type Lifetime, lifetimes, PROVEN_AFTER } from './lifetimes';
 import { windowMs } from './loops';
-import { type Asked, askedByUpdate, findMove, type VersionMove } from './moves';
+import { findMove, isSameMachine, type VersionMove } from './moves';
 import type { DatedRefresh } from './refreshes';
 
 export interface Trouble {
@@ -95,11 +95,10 @@ function hasWorked(resource: Resource, move: VersionMove, began: number, context
   }
 
   const instances = context.groupOf(resource)?.instances?.filter(({ state }) => state === 'InService') ?? [];
-  const runsIt = ({ reference }: Instance) => {
-    const version =
-      reference && context.template(reference) === move.template && context.resolve(move.template, reference.version);
-    return version && machineHash(version, false) === machineHash(move.version, false);
-  };
+  const runsIt = ({ reference }: Instance) =>
+    context
+      .versions(reference ? [reference] : [])
+      .some((run) => run.template === move.template && isSameMachine(run, move));
   // An instance whose launch is not among the recent activities is older than they are.
   const isOld = ({ id = '' }: Instance) => now - (lives.get(id)?.launchedAt ?? 0) >= PROVEN_AFTER;
   const livedLong = ({ launchedAt, end }: Lifetime) =>

@@ -75,17 +75,16 @@ export function sampledLoops(
   });
 }
 
-const isScaling = ({ params }: Update): boolean => 'DesiredSize' in params;
+export const isScaling = ({ params }: Update): boolean => 'DesiredSize' in params;
+
+export const sureRepeats = (nodegroup: Nodegroup, context: Context): Update[] =>
+  classifyUpdates(nodegroup, context).filter(({ verdict }) => verdict === 'repeat');
 
 /** Loops of repeated updates, the longest first. People resize to the same size too, so those count only when fast. */
 export function repeatLoops(nodegroup: Nodegroup, context: Context): LoopOf<Update>[] {
-  const repeats = classifyUpdates(nodegroup, context).filter(({ verdict }) => verdict === 'repeat');
-  return [
-    ...partition(repeats, (update) => !isScaling(update)).flatMap(
-      (alike) => findUpdateLoop(alike, nodegroup, context) ?? [],
-    ),
-    ...sampledLoops(nodegroup, 'Successful', context),
-  ]
+  const kinds = partition(sureRepeats(nodegroup, context), (update) => !isScaling(update));
+  const exact = kinds.flatMap((alike) => findUpdateLoop(alike, nodegroup, context) ?? []);
+  return [...exact, ...sampledLoops(nodegroup, 'Successful', context)]
     .filter(({ items, perDay }) => !isScaling(items[0]) || isFast(perDay, context))
     .sort((a, b) => b.count - a.count);
 }

@@ -57,15 +57,8 @@ function prunedLoop(template: Template, context: Context): NoopLoop | undefined 
   const loop = [rise, logged].find((pace) => pace && isFast(pace.perDay, context) && lastedLongEnough(pace, context));
   const isUndercounted =
     loop === logged && context.eventsReadSince('CreateLaunchTemplateVersion') > windowStart(context);
-  return (
-    loop && {
-      ...loopOfVersions(loop, template),
-      steps: step ? [step] : [],
-      versions: [newest],
-      pruned: true,
-      isUndercounted,
-    }
-  );
+  const steps = step ? [step] : [];
+  return loop && { ...loopOfVersions(loop, template), steps, versions: [newest], pruned: true, isUndercounted };
 }
 
 export function noopLoop(template: Template, context: Context): NoopLoop | undefined {

@@ -77,14 +77,15 @@ function merged(loops: Incident[], context: Context): Incident[] {
   });
 }
 
+function attemptsOf(failing: FailingLoop, context: Context): Trouble[] {
+  if (failing.source === 'events') return failing.loop.items.map(troubleOfCall);
+  if (failing.source === 'refreshes') return failing.loop.items.map(troubleOfRefresh);
+  return failing.loop.items.map((update) => troubleOfUpdate(update, failing.nodegroup, context));
+}
+
 /** Its newest error and version, dated by the first attempt that asked for that version. */
 function troubleOf(failing: FailingLoop, context: Context): Trouble {
-  const attempts =
-    failing.source === 'events'
-      ? failing.loop.items.map(troubleOfCall)
-      : failing.source === 'refreshes'
-        ? failing.loop.items.map(troubleOfRefresh)
-        : failing.loop.items.map((update) => troubleOfUpdate(update, failing.nodegroup, context));
+  const attempts = attemptsOf(failing, context);
   const newest = attempts.at(-1);
   const first = attempts.find(({ asked }) => asked?.version === newest?.asked?.version);
   const diagnosis = failing.source === 'events' ? diagnose(failing.failure, failing.action) : newest?.diagnosis;

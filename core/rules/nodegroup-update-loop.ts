@@ -3,8 +3,7 @@ import { diagnoseRepeat } from '../advice/repeats';
 import { causeOfUpdates } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { describePace, loopSeverity, recent, windowMs } from '../history/loops';
-import { repeatLoops } from '../history/update-loops';
-import { classifyUpdates } from '../history/updates';
+import { repeatLoops, sureRepeats } from '../history/update-loops';
 import type { Nodegroup, Update } from '../model/inventory';
 import { nodegroupResource } from '../model/resources';
 import type { Context } from '../usage/context';
@@ -53,8 +52,9 @@ function* observe(nodegroup: Nodegroup, context: Context): Observations<RepeatEv
     };
   }
 
-  const repeats = classifyUpdates(nodegroup, context).filter(({ verdict }) => verdict === 'repeat');
-  const ofVersion = recent(repeats, context).filter(({ params }) => params.LaunchTemplateVersion);
+  const ofVersion = recent(sureRepeats(nodegroup, context), context).filter(
+    ({ params }) => params.LaunchTemplateVersion,
+  );
   const oldestThatCounts = ofVersion.at(-context.thresholds.templateRepeats);
   if (!oldestThatCounts || !isSome(ofVersion)) return;
   const { what, repair, evidence, ...explanation } = explain(ofVersion, nodegroup, context);

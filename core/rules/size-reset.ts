@@ -1,7 +1,7 @@
 import { uniqBy } from 'es-toolkit';
 import { type Deployment, deploymentsOf } from '../attribution/deployments';
 import { windowMs } from '../history/loops';
-import { repeatLoops } from '../history/update-loops';
+import { isScaling, repeatLoops } from '../history/update-loops';
 import type { Cause, Resource } from '../model/finding';
 import type { Resize } from '../model/inventory';
 import type { Context } from '../usage/context';
@@ -62,7 +62,7 @@ function findResets(resource: Resource, deployments: Deployment[], context: Cont
 function isExplainedByLoop(resource: Resource, context: Context): boolean {
   const nodegroup = context.nodegroupOf(resource);
   if (!nodegroup || !context.runs('nodegroup-update-loop')) return false;
-  return repeatLoops(nodegroup, context).some(({ items }) => 'DesiredSize' in items[0].params);
+  return repeatLoops(nodegroup, context).some(({ items }) => isScaling(items[0]));
 }
 
 export const sizeReset: Rule<ResetEvidence> = {

@@ -153,6 +153,11 @@ export class Context {
     });
   }
 
+  /** The number or alias in each of these references that names this template. */
+  versionNames(template: Template, references: readonly VersionName[]): string[] {
+    return references.filter((reference) => this.template(reference) === template).map(({ version }) => version);
+  }
+
   /** The users whose findings are on this resource: its own record first, then the groups that are managed for it. */
   usersUnder(resource: Resource): User[] {
     return this.usersByResource.get(resourceKey(resource)) ?? [];

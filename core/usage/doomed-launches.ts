@@ -1,10 +1,11 @@
 /** Launches that have not failed yet, but will: the version names something that is gone, or has no image. */
 
-import type { SecurityGroup } from '../model/inventory';
+import type { Read } from '../model/read';
 import type { Version } from '../model/version';
 import type { Context } from './context';
 import { groupsUnder, launchSuspension } from './groups';
 import { type Need, needsIn, type PlannedLaunch, plannedLaunches } from './launch-needs';
+import type { User } from './users';
 
 export interface Unmet extends Need {
   /** The state of an image that is listed, but not as available. */
@@ -22,9 +23,7 @@ export interface DoomedLaunch extends PlannedLaunch {
 function unmetFinder({ inventory }: Context): (need: Need) => Unmet | undefined {
   const imageStates = new Map(inventory.images.map(({ id, state }) => [id, state]));
   const keyPairs = new Set(inventory.keyPairs.map(({ name }) => name));
-  const groupsById = new Map<string | undefined, SecurityGroup>(
-    inventory.securityGroups.map((group) => [group.id, group]),
-  );
+  const groupsById = new Map(inventory.securityGroups.map((group) => [group.id, group]));
   const groupNames = new Set(inventory.securityGroups.filter(({ isGone }) => !isGone).map(({ name }) => name));
   return (need) => {
     const { source, id = '', name = '' } = need;
@@ -38,30 +37,26 @@ function unmetFinder({ inventory }: Context): (need: Need) => Unmet | undefined 
   };
 }
 
-/** What a version names, whoever launches it, that a complete read does not show as available. */
-export const unmetNeeds = (version: Version, context: Context): Unmet[] =>
-  needsIn(version)
-    .filter(({ source, id, name }) => context.read(source, id ?? name).extent === 'whole')
+/** The needs that the inventory does not meet, where what was read of them is proof enough. */
+const unmetAmong = (needs: Need[], isProof: (read: Read) => boolean, context: Context): Unmet[] =>
+  needs
+    .filter(({ source, id, name }) => isProof(context.read(source, id ?? name)))
     .flatMap((need) => context.shared(unmetFinder)(need) ?? []);
 
-function isSwitchedOff({ user }: PlannedLaunch, context: Context): boolean {
-  const isSuspended = groupsUnder(user.resource, context).some((group) => launchSuspension(group)?.by === 'user');
-  return user.sizes?.max === 0 || isSuspended;
-}
+/** What a version names, whoever launches it, that a complete read does not show as available. */
+export const unmetNeeds = (version: Version, context: Context): Unmet[] =>
+  unmetAmong(needsIn(version), ({ extent }) => extent === 'whole', context);
 
-export function doomedLaunches(context: Context): DoomedLaunch[] {
-  const findUnmet = context.shared(unmetFinder);
-  return context.shared(plannedLaunches).flatMap((launch) => {
+const isSwitchedOff = ({ sizes, resource }: User, context: Context): boolean =>
+  sizes?.max === 0 || groupsUnder(resource, context).some((group) => launchSuspension(group)?.by === 'user');
+
+export function* doomedLaunches(context: Context): Generator<DoomedLaunch> {
+  for (const launch of context.shared(plannedLaunches)) {
     const { user, needs, hasImage } = launch;
-    const unmet = needs
-      .filter(({ source, id, name }) => context.provesAbsence(context.read(source, id ?? name), user))
-      .flatMap((need) => findUnmet(need) ?? []);
+    if (isSwitchedOff(user, context)) continue;
     // EKS picks an image itself.
-    const lacksImage = !hasImage && user.resource.type === 'auto-scaling-group';
-    const doomed = [
-      ...(lacksImage ? [{ ...launch, unmet: [] }] : []),
-      ...(unmet.length > 0 ? [{ ...launch, unmet }] : []),
-    ];
-    return doomed.length > 0 && !isSwitchedOff(launch, context) ? doomed : [];
-  });
+    if (!hasImage && user.resource.type === 'auto-scaling-group') yield { ...launch, unmet: [] };
+    const unmet = unmetAmong(needs, (read) => context.provesAbsence(read, user), context);
+    if (unmet.length > 0) yield { ...launch, unmet };
+  }
 }

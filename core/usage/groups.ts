@@ -1,10 +1,9 @@
 /** What a group launches with, and what it has. */
 
-import { uniqBy } from 'es-toolkit';
 import { type Resource, resourceKey } from '../model/finding';
 import type { Activity, Group, Nodegroup, Update } from '../model/inventory';
 import { groupBy, type Some } from '../util/collections';
-import type { Context } from './context';
+import type { Context, VersionName } from './context';
 
 /** The items of each resource. */
 export const byResource = <T extends { resource: Resource }>(items: Iterable<T>): Some<T>[] => [
@@ -41,6 +40,14 @@ export const updatedTemplate = ({ params }: Update, { template }: Nodegroup, con
       : { name: params.LaunchTemplateName },
   );
 
+/** The version that a request names. One that names no template means the resource's own. */
+export type Asked = VersionName & { at: number };
+
+export function askedByUpdate(update: Update, nodegroup: Nodegroup, context: Context): Asked | undefined {
+  const version = update.params.LaunchTemplateVersion;
+  return version ? { id: updatedTemplate(update, nodegroup, context)?.id, version, at: update.at } : undefined;
+}
+
 const activitiesByResource = (context: Context) =>
   groupBy(context.inventory.activities, ({ group }) => resourceKey(context.groupOrOwner(group)));
 
@@ -50,10 +57,9 @@ export const activitiesOf = (resource: Resource, context: Context): Activity[] =
 
 /** The Auto Scaling groups and node groups that scale and that their owners can edit. */
 export const scalingResources = (context: Context): Resource[] =>
-  uniqBy(
-    context.inventory.activities.map(({ group }) => context.groupOrOwner(group)),
-    resourceKey,
-  ).filter((resource) => resource.type !== 'compute-environment' && !isGone(resource, context));
+  [...context.shared(activitiesByResource).values()]
+    .map(([{ group }]) => context.groupOrOwner(group))
+    .filter((resource) => resource.type !== 'compute-environment' && !isGone(resource, context));
 
 /** Activities outlive their group. Only where the groups were not saved, or may be filtered, do they stand alone. */
 export const isGone = (resource: Resource, context: Context): boolean =>

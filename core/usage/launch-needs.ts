@@ -32,10 +32,11 @@ interface Named {
 }
 
 const texts = (value: unknown): string[] =>
-  uniq([value].flat().filter((item) => typeof item === 'string' && item !== '')) as string[];
+  uniq([value].flat().filter((item) => typeof item === 'string')).filter((text) => text !== '');
 
 export function needsIn(version: Version, override?: string): Need[] {
   const data: Named = version.launch.data;
+  const ofInterfaces = data.NetworkInterfaces?.flatMap(({ Groups }) => Groups);
   const groups = (field: string, value: unknown) =>
     texts(value).map(
       (text): Need => ({ source: 'securityGroups', field, [text.startsWith('sg-') ? 'id' : 'name']: text }),
@@ -48,10 +49,7 @@ export function needsIn(version: Version, override?: string): Need[] {
     ...texts(data.KeyName).map((name): Need => ({ source: 'keyPairs', name, field: 'KeyName' })),
     ...groups('SecurityGroupIds', data.SecurityGroupIds),
     ...groups('SecurityGroups', data.SecurityGroups),
-    ...groups(
-      'NetworkInterfaces.Groups',
-      data.NetworkInterfaces?.flatMap(({ Groups }) => Groups),
-    ),
+    ...groups('NetworkInterfaces.Groups', ofInterfaces),
   ];
 }
 

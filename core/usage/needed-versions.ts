@@ -4,8 +4,8 @@ import { isUnderway, type Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
 import { groupBy } from '../util/collections';
 import { MINUTE } from '../util/time';
-import type { Context } from './context';
-import { updatedTemplate } from './groups';
+import type { Context, VersionName } from './context';
+import { askedByUpdate } from './groups';
 import { USER_KINDS } from './user-kinds';
 
 export interface RunningVersion {
@@ -17,11 +17,10 @@ export interface RunningVersion {
 /** What each group's instances were launched from. The group itself may have moved on, even to another template. */
 export const instancesByVersion = (template: Template, context: Context): RunningVersion[] =>
   context.inventory.groups.flatMap(({ name, instances = [] }) => {
-    const numbers = instances.flatMap(({ reference }) =>
-      reference && context.template(reference) === template
-        ? (context.numberOf(template, reference.version) ?? [])
-        : [],
-    );
+    const references = instances.flatMap(({ reference }) => reference ?? []);
+    const numbers = context
+      .versionNames(template, references)
+      .flatMap((named) => context.numberOf(template, named) ?? []);
     const by = context.groupOrOwner(name);
     return [...groupBy(numbers, Number)].map(([version, { length }]) => ({ version, instances: length, by }));
   });
@@ -30,7 +29,7 @@ export const instancesByVersion = (template: Template, context: Context): Runnin
  * The versions that updates and refreshes are moving a group to, started or not. The group does not name them yet.
  * One that has just ended counts too, since the group may have been read just before it ended.
  */
-function rollTargets(template: Template, context: Context): string[] {
+function rollTargets(context: Context): VersionName[] {
   const { nodegroups, groups } = context.inventory;
   return [
     ...nodegroups.flatMap((nodegroup) =>
@@ -38,15 +37,12 @@ function rollTargets(template: Template, context: Context): string[] {
         .filter(
           (update) => isUnderway(update) || (nodegroup.status === 'UPDATING' && update === nodegroup.updates.at(-1)),
         )
-        .filter((update) => updatedTemplate(update, nodegroup, context) === template)
-        .flatMap(({ params }) => params.LaunchTemplateVersion ?? []),
+        .flatMap((update) => askedByUpdate(update, nodegroup, context) ?? []),
     ),
     ...groups
       .flatMap(({ refreshes }) => refreshes)
       .filter((refresh) => isUnderway(refresh) || (refresh.endedAt ?? 0) >= context.now - MINUTE)
-      .flatMap(({ desired }) => desired?.references ?? [])
-      .filter((reference) => context.template(reference) === template)
-      .map(({ version }) => version),
+      .flatMap(({ desired }) => desired?.references ?? []),
   ];
 }
 
@@ -56,13 +52,10 @@ export function neededVersions(template: Template, context: Context): Set<number
     .flatMap(({ alsoNeeded }) => alsoNeeded?.(context.inventory) ?? [])
     // An instance whose template is not known may be of this one.
     .filter((reference) => !(reference.id ?? reference.name) || context.template(reference) === template);
-  const named = [...context.usesOf(template).map(({ reference }) => reference), ...unjudged].map(
-    ({ version }) => version,
-  );
+  const named = [...context.usesOf(template).map(({ reference }) => reference), ...unjudged];
+  const names = [...named.map(({ version }) => version), ...context.versionNames(template, rollTargets(context))];
   return new Set([
-    ...['$Default', '$Latest', ...named, ...rollTargets(template, context)].map((version) =>
-      context.numberOf(template, version),
-    ),
+    ...['$Default', '$Latest', ...names].map((version) => context.numberOf(template, version)),
     ...instancesByVersion(template, context).map(({ version }) => version),
     // A loop may write more versions between the read of the template and the read of its versions.
     template.latestVersion,

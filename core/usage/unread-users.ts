@@ -34,7 +34,7 @@ function unknownVersions(kind: UserKindName, template: Template, context: Contex
   // The instances' own tags also cover those of a group.
   if (kind !== 'groups' || context.read('instances').extent === 'whole') return undefined;
   const unlisted = context.inventory.groups.filter(
-    ({ instances, references }) => !instances && references.some((named) => context.template(named) === template),
+    ({ instances, references }) => !instances && context.templates(references).includes(template),
   );
   return unlisted.length > 0 ? `the instances of ${list(unlisted.map(({ name }) => name))}` : undefined;
 }
@@ -55,11 +55,8 @@ export const unreadUsers = (template: Template, context: Context): UnreadUsers[]
 /** "EC2 fleets and Spot fleets (not in the saved input); lone instances (the read was incomplete)". */
 export const describeUnreadUsers = (unread: UnreadUsers[]): string =>
   [...groupBy(unread, ({ why }) => why)]
-    .map(
-      ([why, alike]) =>
-        `${list(
-          alike.map(({ what }) => what),
-          alike.length,
-        )} (${why})`,
-    )
+    .map(([why, alike]) => {
+      const kinds = alike.map(({ what }) => what);
+      return `${list(kinds, kinds.length)} (${why})`;
+    })
     .join('; ');
