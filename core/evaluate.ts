@@ -3,7 +3,16 @@ import { scanAgain, verifyAdvice, writeFix } from './advice/steps';
 import { findOwner } from './attribution/owner';
 import { loopEvidence } from './history/loops';
 import type { Evaluation, Sighting } from './model/evaluation';
-import { type Finding, findingId, type RuleId, rank, resourceKey, type Target, worstFirst } from './model/finding';
+import {
+  type Finding,
+  findingId,
+  type Resource,
+  type RuleId,
+  rank,
+  resourceKey,
+  type Target,
+  worstFirst,
+} from './model/finding';
 import type { Inventory } from './model/inventory';
 import { muter } from './model/mutes';
 import type { Gap, Report } from './model/report';
@@ -30,12 +39,18 @@ function reasonToSkip(rule: Rule, context: Context): string | undefined {
     : undefined;
 }
 
-type Named = Observation & { rule: RuleId };
+type RuleObservation = Observation & { rule: RuleId };
 
-/** One observation a resource: the most severe, and of those the first. */
-const observe = (rule: Rule, context: Context): Named[] =>
+/** Its owner cannot edit such a resource, so it gets no finding. */
+function isOperatedByService(resource: Resource, context: Context): boolean {
+  if (resource.type === 'launch-template') return context.template(resource)?.managed ?? false;
+  return context.groupOf(resource)?.operator !== undefined;
+}
+
+/** One observation for each resource: the most severe, and of those the first. */
+const observe = (rule: Rule, context: Context): RuleObservation[] =>
   byResource(rule.check(context))
-    .filter(([{ resource }]) => !context.isOperatedByService(resource))
+    .filter(([{ resource }]) => !isOperatedByService(resource, context))
     .map((seen) => ({ rule: rule.id, ...maxBy(seen, ({ severity }) => rank(severity)) }));
 
 /** `fix` holds all the steps, and cutting it could leave part of a command. */
@@ -49,7 +64,7 @@ const bounded = (finding: Finding): Finding =>
     ),
   );
 
-function toFinding(observation: Named, owner: string | undefined, target: Target): Finding {
+function toFinding(observation: RuleObservation, owner: string | undefined, target: Target): Finding {
   const { rule, severity, resource, title, loop, cause, outlook, since } = observation;
   const evidence = { ...(loop && loopEvidence(loop)), ...observation.evidence };
   const verify = loop ? verifyAdvice(target, resource) : scanAgain(target);
@@ -69,7 +84,7 @@ function toFinding(observation: Named, owner: string | undefined, target: Target
   });
 }
 
-function toSightings(observations: Named[], context: Context): Sighting[] {
+function toSightings(observations: RuleObservation[], context: Context): Sighting[] {
   const reasonForMuting = muter(context.settings.mute, context.now);
   return byResource(observations).flatMap((seen) => {
     const [{ resource }] = seen;

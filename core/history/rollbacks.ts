@@ -5,7 +5,7 @@ import { machineHash } from '../launch/compare';
 import { type Group, isUnderway, type Reference, type Refresh, type Template } from '../model/inventory';
 import type { Version } from '../model/version';
 import type { Context, VersionName } from '../usage/context';
-import { askedByUpdate } from '../usage/groups';
+import { askedByUpdate, versionNames } from '../usage/groups';
 import type { Use } from '../usage/users';
 
 export interface Rollback {
@@ -44,7 +44,7 @@ function* rollbacks(template: Template, context: Context): Generator<Rollback> {
   for (const use of uses) {
     const named = uses.filter(({ id }) => id === use.id).map(({ reference }) => reference.version);
     const newest = Math.max(...named.map((name) => context.numberOf(template, name) ?? Number.POSITIVE_INFINITY));
-    for (const tried of new Set(context.versionNames(template, versionsTried(use, context)))) {
+    for (const tried of new Set(versionNames(template, versionsTried(use, context), context))) {
       const version = Number(tried) > newest && context.resolve(template, tried);
       if (version) yield { version, user: use.resource.name };
     }

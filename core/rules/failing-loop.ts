@@ -2,7 +2,7 @@ import { sumBy, uniq } from 'es-toolkit';
 import { toolFix } from '../advice/by-tool';
 import { awsSays, CORRECT_THE_REQUEST, repairCall, repairLaunch, repairRefresh } from '../advice/failures';
 import { pauseAdvice } from '../advice/pause';
-import type { Fix } from '../advice/steps';
+import type { Advice } from '../advice/steps';
 import { causeOfCalls, causeOfEvents, causeOfUpdates, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
 import { diagnose } from '../errors/diagnose';
@@ -98,21 +98,11 @@ const isAwsFault = (incident: Incident): boolean => incident.trouble.diagnosis?.
 const isMild = (incident: Incident): boolean =>
   isAwsFault(incident) || (incident.action === 'CreateFleet' && incident.trouble.diagnosis?.class === 'limit');
 
-function planFix(incident: Incident, cause: Cause, context: Context): Fix {
-  const { resource, action, source, failure } = incident;
-  const found = incident.trouble.diagnosis;
-  const repair =
-    source === 'refreshes'
-      ? repairRefresh(failure.message)
-      : source === 'updates' || isAwsFault(incident)
-        ? (repairLaunch(found, resource, context) ?? fixFor(cause, 'failing-write', CORRECT_THE_REQUEST))
-        : repairCall(incident, cause, context);
-  // Pausing whatever launches fleets would stop every node from starting.
-  const canPause = action !== 'CreateFleet' && !isAwsFault(incident);
-  return {
-    stop: canPause && toolFix(cause.tool, 'pause') && pauseAdvice(cause, resource, context),
-    repair: [awsSays(failure.message), repair],
-  };
+function repair(incident: Incident, cause: Cause, context: Context): Advice {
+  const { resource, source, failure, trouble } = incident;
+  if (source === 'refreshes') return repairRefresh(failure.message);
+  if (source !== 'updates' && !isAwsFault(incident)) return repairCall(incident, cause, context);
+  return repairLaunch(trouble.diagnosis, resource, context) ?? fixFor(cause, 'failing-write', CORRECT_THE_REQUEST);
 }
 
 const describePart = ({ resource, action, loop, failure }: Incident): ObservedLoop => ({
@@ -126,6 +116,8 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Failu
   const names = parts && namesOf(parts);
   const isAws = isAwsFault(incident);
   const cause = isAws ? UNKNOWN : withMarks(incident.cause, resource, context);
+  // Pausing whatever launches fleets would stop every node from starting.
+  const canPause = action !== 'CreateFleet' && !isAws && toolFix(cause.tool, 'pause');
   const readSince = source === 'events' && context.eventsReadSince(action);
   const times = `${loop.estimated ? 'about ' : readSince ? 'at least ' : ''}${count(loop.count, 'time')}`;
   // A refresh has a status in place of a code, and "failed with Failed" says nothing.
@@ -152,7 +144,10 @@ function observe([incident, ...others]: Some<Incident>, context: Context): Failu
       otherLoops: others.length > 0 ? otherLoops : undefined,
     },
     cause,
-    fix: planFix(incident, cause, context),
+    fix: {
+      stop: canPause && pauseAdvice(cause, resource, context),
+      repair: [awsSays(failure.message), repair(incident, cause, context)],
+    },
     loop,
     loops: [incident, ...others].flatMap((one) => one.parts ?? one).map(describePart),
     since: loop.first,

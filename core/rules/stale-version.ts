@@ -33,6 +33,13 @@ function findCause({ wants }: Lag, resource: Resource, context: Context): Cause 
   return isOwnGroup && writer.tool === 'unknown' && updater.tool !== 'unknown' ? updater : writer;
 }
 
+/** The start of a sentence that goes on with a version. */
+function whoLags({ instances = [] }: Group, stale: number | undefined, lags: Lag[]): string {
+  if (!stale) return 'It follows the default, which is still';
+  const some = `${formatNumber(stale)} of its ${count(instances.length, 'instance')}`;
+  return `${some} still ${stale === 1 ? 'runs' : 'run'}${lags.length > 1 ? ' older versions, such as' : ''}`;
+}
+
 /** `lags` are all about instances, all about the default, or all about Batch's copy. */
 function observe(lags: Some<Lag>, user: Group | ComputeEnvironment, context: Context): Observation<StaleEvidence> {
   const isGroup = 'refreshes' in user;
@@ -42,18 +49,14 @@ function observe(lags: Some<Lag>, user: Group | ComputeEnvironment, context: Con
   const risks = risksLeft(lag);
   const staleInstances = lag.instances && lags.reduce((sum, { instances = 0 }) => sum + instances, 0);
   const cause = findCause(lag, resource, context);
-  const who = !isGroup
-    ? 'Batch still launches from its copy of '
-    : staleInstances
-      ? `${formatNumber(staleInstances)} of its ${count(user.instances?.length ?? 0, 'instance')} still ${staleInstances === 1 ? 'runs' : 'run'} ${lags.length > 1 ? 'older versions, such as ' : ''}`
-      : 'It follows the default, which is still ';
+  const who = isGroup ? whoLags(user, staleInstances, lags) : 'Batch still launches from its copy of';
   const lacks = isBehind(lag)
     ? `without the change to ${list(fields, 3)} that was made ${duration(context.now - since)} ago`
     : `though it now launches version ${wants.version.number} of ${wants.template.name}, which differs in ${list(fields, 3)}`;
   return {
     resource,
     severity: risks.length > 0 ? 'medium' : 'low',
-    title: `${who}version ${has.version.number} of ${has.template.name}, ${lacks}.${risks.length > 0 ? ` That version ${list(risks)}.` : ''}`,
+    title: `${who} version ${has.version.number} of ${has.template.name}, ${lacks}.${risks.length > 0 ? ` That version ${list(risks)}.` : ''}`,
     evidence: {
       template: wants.template.name,
       templateId: wants.template.id,

@@ -153,11 +153,6 @@ export class Context {
     });
   }
 
-  /** The number or alias in each of these references that names this template. */
-  versionNames(template: Template, references: readonly VersionName[]): string[] {
-    return references.filter((reference) => this.template(reference) === template).map(({ version }) => version);
-  }
-
   /** The users whose findings are on this resource: its own record first, then the groups that are managed for it. */
   usersUnder(resource: Resource): User[] {
     return this.usersByResource.get(resourceKey(resource)) ?? [];
@@ -176,12 +171,6 @@ export class Context {
     return this.usersUnder(resource)[0]?.isBeingDeleted ?? false;
   }
 
-  /** Whether an AWS service operates the resource. Its owner cannot edit it then, so it gets no finding. */
-  isOperatedByService(resource: Resource): boolean {
-    if (resource.type === 'launch-template') return this.template(resource)?.managed ?? false;
-    return this.groupOf(resource)?.operator !== undefined;
-  }
-
   tags(resource: Resource): Tags {
     const record = resource.type === 'launch-template' ? this.template(resource) : this.usersUnder(resource)[0];
     return record?.tags ?? {};
@@ -198,6 +187,11 @@ export class Context {
     const name = manager.ownerOfCopy?.(template);
     if (name) return this.userNamed(manager.type, name);
     return this.usesOf(template).find(({ resource }) => resource.type === manager.type)?.resource;
+  }
+
+  /** The resource that an Auto Scaling group's findings are on: its owner if a service manages it, else itself. */
+  groupOrOwner(name: string): Resource {
+    return this.groupOwners.get(name) ?? this.userNamed('auto-scaling-group', name);
   }
 
   /** The resource that an event's call names, or else the region. */
@@ -251,11 +245,6 @@ export class Context {
     return sources.some((source) => hasFailed(this.read(source)));
   }
 
-  /** Whether this read is complete enough to prove that something which the user names does not exist. */
-  provesAbsence(read: Read, { resource }: User): boolean {
-    return read.extent === 'whole' && (read.isForUser?.(resourceKey(resource)) ?? true);
-  }
-
   /** The ids by which a call can be looked up. A call on a template that no longer exists is also found by name. */
   private idsNamedBy(event: TrailEvent): string[] {
     const { type, id, name } = this.subjectOf(event);
@@ -266,10 +255,5 @@ export class Context {
   private userNamed(type: Resource['type'], name: string): Resource {
     const resource = { type, id: name, name };
     return this.userResources.get(resourceKey(resource)) ?? resource;
-  }
-
-  /** The resource that an Auto Scaling group's findings are on: its owner if a service manages it, else itself. */
-  groupOrOwner(name: string): Resource {
-    return this.groupOwners.get(name) ?? this.userNamed('auto-scaling-group', name);
   }
 }

@@ -1,14 +1,14 @@
 import { hasHealth } from '../model/resources';
 import type { Context } from './context';
-import type { Use } from './users';
+import { provesAbsence, type Use } from './users';
 
 export type Dangling = Use & { missing: 'template' | 'version' };
 
 function missingPart(use: Use, context: Context): Dangling['missing'] | undefined {
   const { reference } = use;
   const template = context.template(reference);
-  if (!template) return context.provesAbsence(context.read('templates'), use) ? 'template' : undefined;
-  const canProve = context.provesAbsence(template.read, use) && /^\d+$/.test(reference.version);
+  if (!template) return provesAbsence(context.read('templates'), use) ? 'template' : undefined;
+  const canProve = provesAbsence(template.read, use) && /^\d+$/.test(reference.version);
   return canProve && !context.resolve(template, reference.version) ? 'version' : undefined;
 }
 

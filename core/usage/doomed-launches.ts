@@ -5,7 +5,7 @@ import type { Version } from '../model/version';
 import type { Context } from './context';
 import { groupsUnder, launchSuspension } from './groups';
 import { type Need, needsIn, type PlannedLaunch, plannedLaunches } from './launch-needs';
-import type { User } from './users';
+import { provesAbsence, type User } from './users';
 
 export interface Unmet extends Need {
   /** The state of an image that is listed, but not as available. */
@@ -56,7 +56,7 @@ export function* doomedLaunches(context: Context): Generator<DoomedLaunch> {
     if (isSwitchedOff(user, context)) continue;
     // EKS picks an image itself.
     if (!hasImage && user.resource.type === 'auto-scaling-group') yield { ...launch, unmet: [] };
-    const unmet = unmetAmong(needs, (read) => context.provesAbsence(read, user), context);
+    const unmet = unmetAmong(needs, (read) => provesAbsence(read, user), context);
     if (unmet.length > 0) yield { ...launch, unmet };
   }
 }

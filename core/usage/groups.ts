@@ -1,7 +1,7 @@
 /** What a group launches with, and what it has. */
 
 import { type Resource, resourceKey } from '../model/finding';
-import type { Activity, Group, Nodegroup, Update } from '../model/inventory';
+import type { Activity, Group, Nodegroup, Template, Update } from '../model/inventory';
 import { groupBy, type Some } from '../util/collections';
 import type { Context, VersionName } from './context';
 
@@ -47,6 +47,10 @@ export function askedByUpdate(update: Update, nodegroup: Nodegroup, context: Con
   const version = update.params.LaunchTemplateVersion;
   return version ? { id: updatedTemplate(update, nodegroup, context)?.id, version, at: update.at } : undefined;
 }
+
+/** The number or alias in each of these references that names this template. */
+export const versionNames = (template: Template, references: readonly VersionName[], context: Context): string[] =>
+  references.filter((reference) => context.template(reference) === template).map(({ version }) => version);
 
 const activitiesByResource = (context: Context) =>
   groupBy(context.inventory.activities, ({ group }) => resourceKey(context.groupOrOwner(group)));

@@ -5,7 +5,7 @@ import { lacksSome } from '../model/read';
 import { groupBy } from '../util/collections';
 import { MINUTE } from '../util/time';
 import type { Context, VersionName } from './context';
-import { askedByUpdate } from './groups';
+import { askedByUpdate, versionNames } from './groups';
 import { USER_KINDS } from './user-kinds';
 
 export interface RunningVersion {
@@ -18,9 +18,9 @@ export interface RunningVersion {
 export const instancesByVersion = (template: Template, context: Context): RunningVersion[] =>
   context.inventory.groups.flatMap(({ name, instances = [] }) => {
     const references = instances.flatMap(({ reference }) => reference ?? []);
-    const numbers = context
-      .versionNames(template, references)
-      .flatMap((named) => context.numberOf(template, named) ?? []);
+    const numbers = versionNames(template, references, context).flatMap(
+      (named) => context.numberOf(template, named) ?? [],
+    );
     const by = context.groupOrOwner(name);
     return [...groupBy(numbers, Number)].map(([version, { length }]) => ({ version, instances: length, by }));
   });
@@ -53,7 +53,7 @@ export function neededVersions(template: Template, context: Context): Set<number
     // An instance whose template is not known may be of this one.
     .filter((reference) => !(reference.id ?? reference.name) || context.template(reference) === template);
   const named = [...context.usesOf(template).map(({ reference }) => reference), ...unjudged];
-  const names = [...named.map(({ version }) => version), ...context.versionNames(template, rollTargets(context))];
+  const names = [...named.map(({ version }) => version), ...versionNames(template, rollTargets(context), context)];
   return new Set([
     ...['$Default', '$Latest', ...names].map((version) => context.numberOf(template, version)),
     ...instancesByVersion(template, context).map(({ version }) => version),

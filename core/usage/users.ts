@@ -1,6 +1,7 @@
 /** The users of templates as rules see them, whatever their kind. */
-import type { Resource } from '../model/finding';
+import { type Resource, resourceKey } from '../model/finding';
 import type { Inventory, Reference } from '../model/inventory';
+import type { Read } from '../model/read';
 import type { Source } from '../model/sources';
 import { USER_KIND_NAMES, USER_KINDS, type UserRecord } from './user-kinds';
 
@@ -22,6 +23,10 @@ export interface User extends UserRecord {
 export interface Use extends User {
   reference: Reference;
 }
+
+/** Whether this read is complete enough to prove that something which the user names does not exist. */
+export const provesAbsence = (read: Read, { resource }: User): boolean =>
+  read.extent === 'whole' && (read.isForUser?.(resourceKey(resource)) ?? true);
 
 export const usersIn = (inventory: Inventory): User[] =>
   USER_KIND_NAMES.flatMap((source) => {
