@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '../../core/util/collections';
-import { clip, toSafeLine } from '../../core/util/text';
+import { clip, count, toSafeLine } from '../../core/util/text';
 import type { Digest } from './digest';
 import { describeDigest, type Instruction, MOST_PARAGRAPHS, type Paragraph, subjectLine, TEST_NOTICE } from './wording';
 
@@ -23,8 +23,12 @@ const HEADER_LENGTH = 150;
 const SECTION_LENGTH = 3000;
 const BRIEF_LENGTH = 200;
 const MOST_BLOCKS = 50;
+/** Each takes up to two blocks, and the rest of a message about one resource takes up to 13. */
+const MOST_INSTRUCTIONS = 18;
 /** Slack documents no limit for a whole message, but is reported to refuse much more than this. */
 const MESSAGE_LENGTH = 10_000;
+
+const SEE_THEM = 'Run `ltaudit findings` to see them.';
 
 /** Slack reads `<…>` as a mention or a link anywhere in a message. Clipping must not leave half an entity. */
 const escaped = (text: string, most: number): string =>
@@ -49,8 +53,7 @@ function commandBlock(commands: string[], most: number): Block {
   const lines = commands.join('\n');
   const whole = escaped(lines, Number.POSITIVE_INFINITY);
   const fenced = `\`\`\`\n${whole}\n\`\`\``;
-  if (fenced.length > most)
-    return context(plain('The commands are too long for Slack. Run `ltaudit findings` to see them.'));
+  if (fenced.length > most) return context(plain(`The commands are too long for Slack. ${SEE_THEM}`));
   return section(lines.includes('`') ? plain(lines) : markup(fenced));
 }
 
@@ -60,11 +63,13 @@ function paragraphBlocks({ heading, lines, fix, link, mute }: Paragraph, most: n
     section(withCode(text, most)),
     ...(commands.length > 0 ? [commandBlock(commands, most)] : []),
   ];
+  const leftOut = fix.length - MOST_INSTRUCTIONS;
   const linked = link && `<${escaped(link, SECTION_LENGTH)}|Open in the AWS console>`;
   return [
     header(heading),
     section(plain(lines.join('\n'), most)),
-    ...fix.flatMap(instructionBlocks),
+    ...fix.slice(0, MOST_INSTRUCTIONS).flatMap(instructionBlocks),
+    ...(leftOut > 0 ? [context(plain(`Slack has no room for ${count(leftOut, 'more step')}. ${SEE_THEM}`))] : []),
     ...(linked && linked.length <= most ? [context(markup(linked))] : []),
     ...mute.flatMap(instructionBlocks),
   ];

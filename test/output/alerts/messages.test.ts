@@ -171,6 +171,14 @@ test('Slack leaves out a command that does not fit, and never cuts it', async ()
   expect(JSON.stringify(slack)).not.toContain('1210');
 });
 
+test('Slack takes a resource with more steps than a message has blocks, and counts those left out', async () => {
+  const findings = RULE_IDS.slice(0, 7).map((rule) =>
+    finding({ rule, steps: FIX_STEPS.map((step) => ({ step, text: `Do ${step}.`, commands: [`${step} ${rule}`] })) }),
+  );
+  const { slack } = await send(findings);
+  expect(JSON.stringify(slack)).toMatch(/1\. Stop it.*17\. Clean up.*Slack has no room for 11 more steps/);
+});
+
 test('in Slack, the resources that its total size leaves no room for get a line each', async () => {
   const { slack } = await send(
     Array.from({ length: 10 }, (_, index) => named(`web-${index}`, { fix: 'x'.repeat(1900) })),
