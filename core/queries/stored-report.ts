@@ -47,19 +47,22 @@ const matchesAny = (patterns: string[] = ['*']) => {
   return (text: string): boolean => matchers.some((matches) => matches(text));
 };
 
+/** Two deployments may audit one region, or one may have taken it over. Then open wins over resolved, and newer over older. */
+function eachFindingOnce(contents: Contents[]): Tracked[] {
+  const all = contents.flatMap(({ findings }) => findings);
+  all.sort((a, b) => byText(b.status, a.status) || byText(a.lastSeen, b.lastSeen));
+  return [...new Map(all.map((tracked) => [tracked.finding.id, tracked])).values()];
+}
+
 function findingsIn(contents: Contents[], filters: Filters): Tracked[] {
   const isRule = matchesAny(filters.rule);
   const isResource = globMatcher(filters.resource ?? '*');
   const isOwner = matchesAny(filters.owner?.map((pattern) => pattern.toLowerCase()));
-  const matching = contents
-    .flatMap(({ findings }) => findings)
+  return eachFindingOnce(contents)
     .filter(({ finding }) => isWanted(finding, filters) && isRule(finding.rule))
     .filter(({ finding: { resource } }) => isResource(resource.name) || isResource(resource.id))
     .filter(({ finding: { owner } }) => !filters.owner || (owner !== undefined && isOwner(owner.toLowerCase())))
     .filter(({ openedAt, resolvedAt }) => Date.parse(resolvedAt ?? openedAt) >= (filters.since ?? 0));
-  // Two deployments may audit one region, or one may have taken it over. Then open wins over resolved.
-  matching.sort((a, b) => byText(b.status, a.status) || byText(a.lastSeen, b.lastSeen));
-  return [...new Map(matching.map((tracked) => [tracked.finding.id, tracked])).values()];
 }
 
 /** A mistyped owner would otherwise look like a team with nothing to fix. */
