@@ -1,5 +1,5 @@
 /** The commands that `ltaudit prune` prints, and what it says about them. */
-import { chunk } from 'es-toolkit';
+import { chunk, compact } from 'es-toolkit';
 import { type Access, addAccess, command } from '../core/advice/commands';
 import type { Target } from '../core/model/finding';
 import { includesRealChanges, type PrunePlan } from '../core/queries/prunable';
@@ -13,7 +13,6 @@ const PER_CALL = 200;
 
 const numbersText = (numbers: number[]): string => list(ranges(numbers), 10);
 const versionsText = (numbers: number[]): string => `version${numbers.length > 1 ? 's' : ''} ${numbersText(numbers)}`;
-const present = (lines: (string | false | undefined)[]): string[] => lines.flatMap((line) => line || []);
 
 export const pruneCommands = ({ template, deleted }: PrunePlan, target: Target, access: Access): string[] =>
   chunk(deleted, PER_CALL).map((numbers) => {
@@ -33,10 +32,10 @@ export function pruneSummary(plan: PrunePlan, target: Target): string[] {
   const { template, choice, deleted, kept } = plan;
   const cutoff =
     choice.writtenBefore !== undefined && `Only versions from before ${formatTime(choice.writtenBefore)} are offered.`;
-  if (deleted.length === 0) return present([cutoff, whyNothing(plan)]);
+  if (deleted.length === 0) return compact([cutoff, whyNothing(plan)]);
   const commands = count(Math.ceil(deleted.length / PER_CALL), 'command');
   const account = known(target.account);
-  return present([
+  return compact([
     cutoff,
     `Printed ${commands} to delete ${formatNumber(deleted.length)} of the ${count(template.versions.length, 'version')} of ${template.name}: ${numbersText(deleted)}. Kept: ${numbersText(kept)}.`,
     `Nothing has been deleted.${account ? ` Deleting takes credentials for account ${account}.` : ''}`,
@@ -49,7 +48,7 @@ function secretWarnings({ template, kept }: PrunePlan): string[] {
   const holders = remaining.filter(holdsSecret).map(({ number }) => number);
   const later = holders.filter((number) => number !== 1);
   const unsearched = remaining.filter(({ userData }) => userData?.searched === false).map(({ number }) => number);
-  return present([
+  return compact([
     template.versions.some(holdsSecret) && 'Deleting a version does not revoke its credential. Rotate that first.',
     later.length > 0 &&
       `A credential remains in ${versionsText(later)}. Move the default and every user to a version without it, and prune again after 7 days.`,
@@ -63,7 +62,7 @@ export function pruneWarnings(plan: PrunePlan, savedAt?: number): string[] {
   const { choice, deleted, realChanges, assumed } = plan;
   const secrets = choice.withSecrets ? secretWarnings(plan) : [];
   if (deleted.length === 0) return secrets;
-  return present([
+  return compact([
     ...secrets,
     realChanges.length > 0 &&
       `These commands permanently delete real changes, and the record of who made them, in ${versionsText(realChanges)}.`,

@@ -4,8 +4,8 @@ import type { JudgedSymptom } from '../core/queries/silence';
 import type { Verification } from '../core/queries/verify';
 import { duration, formatTime, list, sentences } from '../core/util/text';
 import { DAY, iso, MINUTE } from '../core/util/time';
-import { json, wrapped } from './text';
-import { RESOURCE_NOUNS } from './view/wording';
+import { joinLines, joinParagraphs, json, wrapped } from './text';
+import { describeResource } from './view/wording';
 
 /** Rounded up, so that asking again at the time shown gets an answer. */
 const describeFuture = (time: number, now: number): string =>
@@ -24,16 +24,15 @@ function symptomText({ rule, title, state, rhythm }: JudgedSymptom, now: number,
 }
 
 function resourceText(resource: Resource, { symptoms, absent, state, now }: Verification): string | undefined {
-  const { type, id, name } = resource;
   const own = symptoms.filter((symptom) => resourceKey(symptom.resource) === resourceKey(resource));
   // Reading ends at the first ongoing symptom, so nothing can be said about the other resources then.
   if (own.length === 0 && state === 'goes-on') return undefined;
   const remark = absent.includes(resource) ? ', which does not exist' : '';
-  return [
-    wrapped(`${RESOURCE_NOUNS[type]} ${name}${id === name ? '' : ` (${id})`}${remark}`),
-    ...own.map((symptom) => symptomText(symptom, now, state === 'unknown')),
-    ...(own.length === 0 ? ['  No loop, churn or failing launch was found.'] : []),
-  ].join('\n');
+  return joinLines(
+    wrapped(describeResource(resource) + remark),
+    own.map((symptom) => symptomText(symptom, now, state === 'unknown')),
+    own.length === 0 && '  No loop, churn or failing launch was found.',
+  );
 }
 
 function conclusion({ state, stoppedAt, symptoms, doubts, now }: Verification, canWait: boolean): string {
@@ -67,23 +66,18 @@ function conclusion({ state, stoppedAt, symptoms, doubts, now }: Verification, c
 
 export function verifyText(result: Verification, canWait: boolean): string {
   const { resources, notes, unread, state } = result;
-  const remarks = [
-    ...notes.map((note) => wrapped(note, 'Note: ')),
-    ...(unread.length > 0 && state !== 'goes-on' ? [wrapped(`${list(unread)}.`, 'Not read: ')] : []),
-  ];
-  return [
-    ...resources.map((resource) => resourceText(resource, result)),
-    remarks.join('\n'),
-    wrapped(conclusion(result, canWait)),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const remarks = joinLines(
+    notes.map((note) => wrapped(note, 'Note: ')),
+    unread.length > 0 && state !== 'goes-on' && wrapped(`${list(unread)}.`, 'Not read: '),
+  );
+  const sections = resources.map((resource) => resourceText(resource, result));
+  return joinParagraphs(sections, remarks, wrapped(conclusion(result, canWait)));
 }
 
 const isoIfAny = (time: number | undefined) => (time === undefined ? undefined : iso(time));
 
 export function verifyJson(result: Verification): string {
-  const { target, now, state, resources, gaps, doubts, unread, notes } = result;
+  const { target, now, state, stoppedAt, resources, gaps, doubts, unread, notes } = result;
   const troubles = result.symptoms.map(({ rule, resource, title, state, rhythm, stoppedAt }) => ({
     rule,
     resource,
@@ -94,13 +88,5 @@ export function verifyJson(result: Verification): string {
     stoppedAt: isoIfAny(stoppedAt),
   }));
   const read = { asOf: iso(now), complete: gaps.length === 0, gaps, doubts, unread, notes };
-  return json({
-    schemaVersion: 1,
-    ...target,
-    ...read,
-    state,
-    stoppedAt: isoIfAny(result.stoppedAt),
-    resources,
-    troubles,
-  });
+  return json({ schemaVersion: 1, ...target, ...read, state, stoppedAt: isoIfAny(stoppedAt), resources, troubles });
 }

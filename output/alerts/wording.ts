@@ -8,7 +8,7 @@ import { isSome } from '../../core/util/collections';
 import { clip, count, formatNumber, formatTime, list, toSafeLine } from '../../core/util/text';
 import type { Group } from '../view/groups';
 import { jointSteps } from '../view/steps';
-import { describeStep, RESOURCE_NOUNS, STEP_NAMES } from '../view/wording';
+import { describeStep, nameResource, STEP_NAMES } from '../view/wording';
 import { countNews, type Digest, groupNews, isOver } from './digest';
 import { jointMuteCommand, type News } from './news';
 
@@ -84,7 +84,7 @@ function toParagraph({ findings, toFix, owners }: Group<News>): Paragraph {
   }).flatMap(([name, text]) => (text ? `${name}: ${text}` : []));
   const mute = isSome(open) && jointMuteCommand(open);
   return {
-    heading: toSafeLine(`${label}: ${RESOURCE_NOUNS[worst.resource.type]} ${worst.resource.name}`),
+    heading: toSafeLine(`${label}: ${nameResource(worst.resource)}`),
     lines: [...findings.map(findingLine), ...facts].map(toSafeLine),
     fix: fixInstructions(toFix),
     link: consoleLink(worst),

@@ -1,6 +1,7 @@
 /** A pull request comment or a job summary. */
 import type { ListedFinding } from '../../core/model/report';
 import { clip, count, formatNumber, sentences, toSafeLine } from '../../core/util/text';
+import { joinLines, joinParagraphs } from '../text';
 import type { Group } from '../view/groups';
 import { jointSteps } from '../view/steps';
 import { describeRemarks, describeStep } from '../view/wording';
@@ -40,17 +41,17 @@ function findingLines(finding: ListedFinding): string[] {
 function section(group: Group<ListedFinding>, { fromRepositoryRoot }: Surroundings): string {
   const [{ resource, location }] = group.findings;
   const place = describePlace(location, fromRepositoryRoot);
-  return [
+  return joinParagraphs(
     `#### ${code(resource.name)}${place && ` (${code(place)})`}`,
-    group.findings.flatMap(findingLines).join('\n'),
-    ...jointSteps(toFix(group)).map((step) => `**Fix.** ${advice(describeStep(step))}`),
-  ].join('\n\n');
+    joinLines(group.findings.flatMap(findingLines)),
+    jointSteps(toFix(group)).map((step) => `**Fix.** ${advice(describeStep(step))}`),
+  );
 }
 
-function remarks(label: string, lines: string[]): string[] {
+function remarks(label: string, lines: string[]): string {
   const shown = lines.slice(0, MOST_REMARKS).map((line) => `- **${label}:** ${advice(clip(line, 400))}`);
   const rest = lines.length - shown.length;
-  return shown.length > 0 ? [[...shown, ...(rest > 0 ? [`- and ${formatNumber(rest)} more`] : [])].join('\n')] : [];
+  return joinLines(shown, rest > 0 && `- and ${formatNumber(rest)} more`);
 }
 
 /** What does not fit is left out from the end, where the least severe findings are. */
@@ -58,8 +59,8 @@ export function toMarkdown(view: CheckView, surroundings: Surroundings): string 
   const gaps = view.gaps.map(({ message }) => message);
   const notes = remarks('Note', describeRemarks(view).notes);
   const totals = describeTotals(view, (name) => code(clip(name, 200))).map((line) => `**${line}**`);
-  const parts = ['### ltaudit check', ...totals, describeResult(view), ...remarks('Gap', gaps)];
-  let bytes = Buffer.byteLength([...parts, ...notes].join('\n\n'));
+  const parts = ['### ltaudit check', ...totals, describeResult(view), remarks('Gap', gaps)];
+  let bytes = Buffer.byteLength(joinParagraphs(parts, notes));
   for (const [index, group] of view.groups.entries()) {
     const part = section(group, surroundings);
     bytes += Buffer.byteLength(part) + 2;
@@ -71,5 +72,5 @@ export function toMarkdown(view: CheckView, surroundings: Surroundings): string 
     }
     parts.push(part);
   }
-  return [...parts, ...notes].join('\n\n');
+  return joinParagraphs(parts, notes);
 }

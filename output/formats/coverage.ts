@@ -1,15 +1,14 @@
 /** The start of the table: which accounts are being audited and which are not, in a few lines however many there are. */
-
-import { uniq } from 'es-toolkit';
+import { compact, uniq } from 'es-toolkit';
 import type { Coverage } from '../../core/model/report';
 import { groupBy, type Some } from '../../core/util/collections';
 import { count, duration, formatNumber, list } from '../../core/util/text';
-import { type Paint, wrapped } from '../text';
+import { joinLines, type Paint, wrapped } from '../text';
 import type { View } from '../view';
 import { known } from '../view/wording';
 
 /** In the order in which they are listed. */
-const STATE_NAMES: Record<Coverage['state'] | 'partial', string> = {
+const STATE_NAMES: Record<Coverage['state'], string> = {
   stale: 'stale',
   failed: 'failed',
   denied: 'denied',
@@ -35,29 +34,24 @@ function lastScan(coverage: readonly Coverage[], now: number): string | undefine
   return uniq(times).length > 1 ? `the oldest scan ${ago}` : `last scanned ${ago}`;
 }
 
+const regionNames = (coverage: Coverage[]): string =>
+  list(uniq(coverage.flatMap(({ region }) => known(region) ?? [])), 3);
+
 function accountLine(regions: Some<Coverage>, now: number): string {
   const [{ account, accountName }] = regions;
-  const codes = list(
-    regions.flatMap(({ region }) => known(region) ?? []),
-    3,
-  );
-  const place = [account, accountName && `(${accountName})`, codes].filter(Boolean).join(' ');
+  const place = compact([account, accountName && `(${accountName})`, regionNames(regions)]).join(' ');
   const missing = uniq(regions.flatMap((row) => row.missing ?? []));
-  return [place, lastScan(regions, now), missing.length > 0 && `without ${list(missing, 3)}`]
-    .filter(Boolean)
-    .join(', ');
+  return compact([place, lastScan(regions, now), missing.length > 0 && `without ${list(missing, 3)}`]).join(', ');
 }
 
 /** Every account that was not scanned is named, however many there are. The scanned ones are only counted. */
 function stateLines(coverage: Some<Coverage>, now: number): string[] {
   const accounts = byAccount(coverage);
   if (accounts.length <= MOST_LINES) return accounts.map((regions) => accountLine(regions, now));
-  const regions = uniq(coverage.flatMap(({ region }) => known(region) ?? []));
-  const counted = `${count(accounts.length, 'account')}${regions.length > 0 ? ` in ${list(regions, 3)}` : ''}`;
-  const summary = [counted, lastScan(coverage, now)].filter(Boolean).join(', ');
-  return coverage[0].state === 'scanned'
-    ? [summary]
-    : [`${summary}:`, accounts.map(([{ account }]) => account).join(' ')];
+  const counted = compact([count(accounts.length, 'account'), regionNames(coverage)]).join(' in ');
+  const summary = compact([counted, lastScan(coverage, now)]).join(', ');
+  if (coverage[0].state === 'scanned') return [summary];
+  return [`${summary}:`, accounts.map(([{ account }]) => account).join(' ')];
 }
 
 export function coverageText({ coverage = [], asOf }: View, paint: Paint): string {
@@ -71,10 +65,8 @@ export function coverageText({ coverage = [], asOf }: View, paint: Paint): strin
   const states = Object.entries(STATE_NAMES).flatMap(([state, name]) => {
     const alike = byState.get(state);
     if (!alike) return [];
-    const text = stateLines(alike, now)
-      .map((line, index) => wrapped(line, label(index === 0 ? name : '')))
-      .join('\n');
+    const text = joinLines(stateLines(alike, now).map((line, index) => wrapped(line, label(index === 0 ? name : ''))));
     return state === 'scanned' ? text : text.replace(name, paint(state === 'partial' ? 'yellow' : 'red', name));
   });
-  return [`Coverage: ${formatNumber(audited)} of ${count(accounts.length, 'account')} scanned.`, ...states].join('\n');
+  return joinLines(`Coverage: ${formatNumber(audited)} of ${count(accounts.length, 'account')} scanned.`, states);
 }

@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit';
 import type { Gap } from '../../core/model/report';
 import { groupBy } from '../../core/util/collections';
 import { count, list } from '../../core/util/text';
-import { type Paint, wrapped } from '../text';
+import { joinLines, type Paint, wrapped } from '../text';
 import { hasSeveralTargets, type View } from '../view';
 import { describeGap, describeRemarks, describeTarget } from '../view/wording';
 
@@ -24,17 +24,15 @@ function gapLines(gaps: Gap[], showTarget: boolean): string[] {
 
 export function remarksText(view: View, paint: Paint): string {
   const hidden = new Set(view.notes.filter(({ only }) => only).slice(MOST_LOCAL_NOTES));
-  const { notes, unread, skipped } = describeRemarks({
-    ...view,
-    notes: view.notes.filter((note) => !hidden.has(note)),
-  });
+  const shown = view.notes.filter((note) => !hidden.has(note));
+  const { notes, unread, skipped } = describeRemarks({ ...view, notes: shown });
   if (hidden.size > 0) notes.push(`\`--format json\` lists ${count(hidden.size, 'more note')}.`);
-  return [
-    ...gapLines(view.gaps, hasSeveralTargets(view)).map((text) => paint('red', wrapped(text, 'Gap: '))),
-    ...notes.map((text) => wrapped(text, 'Note: ')),
-    ...(unread.length > 0 ? [wrapped(`${unread.join(', ')}.`, 'Not read: ')] : []),
-    ...[...groupBy(skipped, ({ reason }) => reason)].map(([reason, rules]) =>
+  return joinLines(
+    gapLines(view.gaps, hasSeveralTargets(view)).map((text) => paint('red', wrapped(text, 'Gap: '))),
+    notes.map((text) => wrapped(text, 'Note: ')),
+    unread.length > 0 && wrapped(`${unread.join(', ')}.`, 'Not read: '),
+    [...groupBy(skipped, ({ reason }) => reason)].map(([reason, rules]) =>
       wrapped(`${rules.map(({ rule }) => rule).join(', ')} (${reason}).`, 'Skipped: '),
     ),
-  ].join('\n');
+  );
 }

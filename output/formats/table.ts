@@ -2,12 +2,12 @@ import { uniq } from 'es-toolkit';
 import { describeCauses } from '../../core/attribution/culprit';
 import type { Severity } from '../../core/model/finding';
 import type { ListedFinding } from '../../core/model/report';
-import { count, duration, formatTime, list, toSafeLine } from '../../core/util/text';
-import { type Paint, wrapped } from '../text';
+import { count, duration, formatTime, list, sentences, toSafeLine } from '../../core/util/text';
+import { joinLines, joinParagraphs, type Paint, wrapped } from '../text';
 import { age, hasSeveralTargets, type View } from '../view';
 import type { Group } from '../view/groups';
 import { jointSteps } from '../view/steps';
-import { describeStep, describeTally, describeTarget, RESOURCE_NOUNS, STEP_NAMES } from '../view/wording';
+import { describeResource, describeStep, describeTally, describeTarget, STEP_NAMES } from '../view/wording';
 import { coverageText } from './coverage';
 import { remarksText } from './remarks';
 
@@ -30,15 +30,11 @@ function describeAge(finding: ListedFinding, view: View): string | undefined {
 }
 
 export function findingText(finding: ListedFinding, view: View, paint: Paint): string {
-  const { severity, rule, title, muteReason } = finding;
-  const parts = [
-    `${rule}: ${title}`,
-    describeAge(finding, view),
-    finding.unconfirmed,
-    muteReason && `Muted: ${muteReason}`,
-  ];
+  const { severity, rule, title, unconfirmed, muteReason } = finding;
+  const muted = muteReason && `Muted: ${muteReason}`;
+  const text = sentences(`${rule}: ${title}`, describeAge(finding, view), unconfirmed, muted);
   const name = severity.toUpperCase();
-  return wrapped(parts.filter(Boolean).join(' '), label(name)).replace(name, paint(COLOURS[severity], name));
+  return wrapped(text, label(name)).replace(name, paint(COLOURS[severity], name));
 }
 
 /** A command is never wrapped, so that it can be pasted. */
@@ -50,42 +46,34 @@ export function fixLines(findings: readonly ListedFinding[]): string[] {
   ]);
 }
 
-function heading(finding: ListedFinding, view: View): string {
-  const { type, id, name } = finding.resource;
-  const target = hasSeveralTargets(view) ? [view.accountNames[finding.account], describeTarget(finding)] : [];
-  const details = [id !== name && id, ...target].filter(Boolean);
-  return `${RESOURCE_NOUNS[type]} ${name}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
-}
-
 function groupText({ findings, toFix, owners }: Group<ListedFinding>, view: View, paint: Paint): string {
-  const facts = { Owner: owners.join(', '), Who: describeCauses(toFix) };
-  return [
-    paint('bold', wrapped(heading(findings[0], view))),
-    ...findings.map((finding) => findingText(finding, view, paint)),
-    ...Object.entries(facts).flatMap(([name, text]) => (text ? wrapped(text, label(name)) : [])),
-    ...fixLines(toFix),
-  ].join('\n');
+  const [first] = findings;
+  const target = hasSeveralTargets(view) ? [view.accountNames[first.account], describeTarget(first)] : [];
+  const who = describeCauses(toFix);
+  return joinLines(
+    paint('bold', wrapped(describeResource(first.resource, target))),
+    findings.map((finding) => findingText(finding, view, paint)),
+    owners.length > 0 && wrapped(owners.join(', '), label('Owner')),
+    who && wrapped(who, label('Who')),
+    fixLines(toFix),
+  );
 }
 
 function verdictText({ verdict, targets, asOf, filters = [] }: View): string {
   const accounts = uniq(targets.map(({ account }) => account)).length;
   const where = accounts > 3 ? count(accounts, 'account') : list(targets.map(describeTarget).filter(Boolean), 3);
-  return [
+  return sentences(
     `${describeTally(verdict)}${where && ` in ${where}`}, as of ${formatTime(Date.parse(asOf))}.`,
     verdict.limits.includes('filtered') && `Only what matches \`${filters.join(' ')}\` is listed.`,
     verdict.limits.includes('incomplete') && 'The read was incomplete, so there may be more.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+  );
 }
 
 /** For a person at 80 columns: what was scanned, the findings by resource, and what could not be checked. */
 export const toTable = (view: View, paint: Paint): string =>
-  [
+  joinParagraphs(
     coverageText(view, paint),
-    ...view.groups.map((group) => groupText(group, view, paint)),
+    view.groups.map((group) => groupText(group, view, paint)),
     remarksText(view, paint),
     wrapped(verdictText(view)),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  );

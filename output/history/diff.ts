@@ -1,6 +1,6 @@
 import type { VersionDiff } from '../../core/queries/diff';
 import { toSafeLine } from '../../core/util/text';
-import { wrapped } from '../text';
+import { joinLines, wrapped } from '../text';
 import { describeDifference } from './lines';
 
 /** Line endings are a change, so they must show; nothing in a script may steer the terminal. */
@@ -14,12 +14,10 @@ export function diffText({ template, from, to, verdict, reason, differences, use
   const hint =
     differences.some(({ field }) => field === 'UserData') &&
     'Pass --show-user-data to see how, with credentials masked.';
-  return [
+  return joinLines(
     wrapped(`${template.name}, version ${from} to ${to}: ${verdict}`),
     wrapped(reason),
-    ...differences.map((difference) => wrapped(describeDifference(difference), '    ')),
+    differences.map((difference) => wrapped(describeDifference(difference), '    ')),
     userDataDiff ? visible(userDataDiff) : hint,
-  ]
-    .filter(Boolean)
-    .join('\n');
+  );
 }

@@ -1,8 +1,6 @@
 import type { ResourceHistory } from '../../core/queries/history';
-import { groupHistoryText, nodegroupHistoryText } from './group';
+import { groupHistoryText } from './group';
 import { templateHistoryText } from './template';
 
-export function historyText(history: ResourceHistory, limit?: number): string {
-  if ('storedVersions' in history) return templateHistoryText(history, limit);
-  return 'updateCount' in history ? nodegroupHistoryText(history, limit) : groupHistoryText(history, limit);
-}
+export const historyText = (history: ResourceHistory, limit?: number): string =>
+  'storedVersions' in history ? templateHistoryText(history, limit) : groupHistoryText(history, limit);

@@ -1,5 +1,5 @@
 /** The words for the view's data that several formats share. */
-import { uniq } from 'es-toolkit';
+import { compact, uniq } from 'es-toolkit';
 import type { FixStep, Resource, Target } from '../../core/model/finding';
 import type { Gap, Remarks } from '../../core/model/report';
 import { count, formatNumber, list } from '../../core/util/text';
@@ -15,6 +15,15 @@ export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
   fleet: 'fleet',
   region: 'region',
 };
+
+/** "launch template workers". */
+export const nameResource = ({ type, name }: Resource): string => `${RESOURCE_NOUNS[type]} ${name}`;
+
+/** The same, followed in brackets by its id, unless that is its name, and by any other details. */
+export function describeResource(resource: Resource, others: (string | undefined)[] = []): string {
+  const details = compact([resource.id !== resource.name && resource.id, ...others]);
+  return details.length > 0 ? `${nameResource(resource)} (${details.join(', ')})` : nameResource(resource);
+}
 
 export const STEP_NAMES: Record<FixStep['step'], string> = {
   stop: 'Stop it',
