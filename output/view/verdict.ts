@@ -24,8 +24,10 @@ export interface Verdict extends Tally {
 export const findingState = ({ status, muted }: ListedFinding): 'open' | 'muted' | 'resolved' =>
   status === 'open' && muted ? 'muted' : status;
 
+export const isOpen = (finding: ListedFinding): boolean => findingState(finding) === 'open';
+
 export function tally(findings: readonly ListedFinding[]): Tally {
-  const open = findings.filter((finding) => findingState(finding) === 'open');
+  const open = findings.filter(isOpen);
   return {
     total: findings.length,
     muted: findings.filter(({ muted }) => muted).length,

@@ -3,10 +3,8 @@ import { sortBy, uniq } from 'es-toolkit';
 import type { Coverage } from '../../../core/model/report';
 import { groupBy, type Some } from '../../../core/util/collections';
 import { count, formatNumber, list } from '../../../core/util/text';
-import { findingState } from '../../view/verdict';
-import type { PageFinding } from '../data';
-import { usePage } from './context';
 import { FoldedList, PageLink } from './parts';
+import { accountLabel, openFindings, report } from './report';
 import { readableTime } from './wording';
 
 type State = Coverage['state'];
@@ -32,15 +30,18 @@ export function lastScanned(places: Pick<Coverage, 'scannedAt'>[]): string | und
   return times[0] && `last scanned ${times[0]}${times.length > 1 ? ' or later' : ''}`;
 }
 
-function AccountRow({ places, open }: { places: Some<Coverage>; open: number }) {
+const openByAccount = groupBy(openFindings, ({ account }) => account);
+
+function AccountRow({ places }: { places: Some<Coverage> }) {
   const [{ account }] = places;
+  const open = openByAccount.get(account)?.length ?? 0;
   function details(alike: Coverage[]): string {
     const missing = uniq(alike.flatMap((place) => place.missing ?? []));
     return [lastScanned(alike), missing.length > 0 && `without ${list(missing)}`].filter(Boolean).join(', ');
   }
   return (
     <>
-      <span class="account">{usePage().accountLabel(account)}</span>
+      <span class="account">{accountLabel(account)}</span>
       <span class="states">
         {[...groupBy(places, ({ state }) => state)].map(([state, alike]) => (
           <span key={state}>
@@ -54,23 +55,12 @@ function AccountRow({ places, open }: { places: Some<Coverage>; open: number }) 
   );
 }
 
-interface Props {
-  coverage: Coverage[];
-  findings: PageFinding[];
-}
-
-export function CoverageList({ coverage, findings }: Props) {
-  const places = sortBy(coverage, [({ state }) => ORDER.indexOf(state), 'account', 'region']);
-  const accounts = [...groupBy(places, ({ account }) => account).values()];
+export function CoverageList() {
+  const { coverage = [] } = report;
   if (coverage.length < 2 && coverage.every(({ state }) => state === 'scanned')) return null;
 
-  const open = groupBy(
-    findings.filter((finding) => findingState(finding) === 'open'),
-    ({ account }) => account,
-  );
-  const row = (ofAccount: Some<Coverage>) => (
-    <AccountRow places={ofAccount} open={open.get(ofAccount[0].account)?.length ?? 0} />
-  );
+  const places = sortBy(coverage, [({ state }) => ORDER.indexOf(state), 'account', 'region']);
+  const accounts = [...groupBy(places, ({ account }) => account).values()];
   const byState = groupBy(accounts, ([{ state }]) => state);
   const scanned = byState.get('scanned') ?? [];
   const since = lastScanned(scanned.flat());
@@ -99,7 +89,7 @@ export function CoverageList({ coverage, findings }: Props) {
                 : `${formatNumber(folded)} more ${STATE_NAMES[state]}`
             }
           >
-            {row}
+            {(ofAccount) => <AccountRow places={ofAccount} />}
           </FoldedList>
         </div>
       ))}

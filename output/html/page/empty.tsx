@@ -1,20 +1,17 @@
 import { uniq } from 'es-toolkit';
 import { count, list } from '../../../core/util/text';
-import type { PageData } from '../data';
-import { usePage } from './context';
 import { STATE_NAMES } from './coverage';
-import { activeFilters, type Filter } from './filter';
+import { activeFilters, type Filter, findingsIn, fitsFacets } from './filter';
 import { PageLink } from './parts';
+import { accountLabel, allFindings, report } from './report';
+import { search } from './search';
 
-interface Props {
-  data: PageData;
-  filter: Filter;
-  countMatches: (filter: Filter) => number;
-}
+const countMatches = (filter: Filter): number =>
+  findingsIn(search(filter.search)).filter((finding) => fitsFacets(finding, filter)).length;
 
 /** Why the list is empty: which filters hide findings, and whether the report could have had any that match. */
-export function EmptyList({ data: { coverage = [], filters = [] }, filter, countMatches }: Props) {
-  const { accountLabel } = usePage();
+export function EmptyList({ filter }: { filter: Filter }) {
+  const { coverage = [], filters = [] } = report;
   const removals = activeFilters(filter)
     .map((name) => ({ name, rest: { ...filter, [name]: '' } }))
     .map((removal) => ({ ...removal, matches: countMatches(removal.rest) }))
@@ -27,7 +24,7 @@ export function EmptyList({ data: { coverage = [], filters = [] }, filter, count
     <div class="empty">
       <p>
         No finding matches these filters.
-        {removals.length === 0 && countMatches({}) > 0 && ' More than one of them must be removed to see any.'}
+        {removals.length === 0 && allFindings.length > 0 && ' More than one of them must be removed to see any.'}
       </p>
       {removals.length > 0 && (
         <ul>

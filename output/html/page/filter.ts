@@ -1,6 +1,6 @@
 import { isSome } from '../../../core/util/collections';
 import { mostUrgentFirst } from '../../view/urgency';
-import { findingState } from '../../view/verdict';
+import { findingState, isOpen } from '../../view/verdict';
 import type { Group, PageFinding } from '../data';
 
 export const NO_OWNER = '(no owner)';
@@ -31,11 +31,9 @@ export const ignoringCase = (value: string): string => value.toLowerCase();
 export const fitsFacets = (finding: PageFinding, filter: Filter): boolean =>
   FACET_NAMES.every((facet) => !filter[facet] || ignoringCase(FACETS[facet](finding)) === ignoringCase(filter[facet]));
 
-const isInactive = (finding: PageFinding): boolean => findingState(finding) !== 'open';
-
 /** What is muted or resolved goes below what is open, however bad it was. */
 export const mostUrgent = (a: PageFinding, b: PageFinding): number =>
-  Number(isInactive(a)) - Number(isInactive(b)) || mostUrgentFirst(a, b);
+  Number(isOpen(b)) - Number(isOpen(a)) || mostUrgentFirst(a, b);
 
 /** The groups with only their wanted findings, the most urgent first. */
 export const select = (groups: Group[], isWanted: (finding: PageFinding, group: Group) => boolean): Group[] =>

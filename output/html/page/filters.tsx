@@ -6,10 +6,10 @@ import type { PageFinding } from '../data';
 import { usePage } from './context';
 import { FACET_NAMES, FACETS, type Facet, type Filter, fitsFacets, ignoringCase, NO_OWNER } from './filter';
 import { WORST_FIRST } from './parts';
+import { accountLabel, allFindings } from './report';
 
 interface Props {
-  findings: PageFinding[];
-  /** Those that the search lets through. */
+  /** The findings that the search lets through. */
   found: PageFinding[];
   filter: Filter;
 }
@@ -27,16 +27,16 @@ function isPointless(facet: Facet, values: string[]): boolean {
 }
 
 /** Each option counts what picking it would show, so the search and the other menus apply. */
-function Menu({ facet, findings, found, filter }: Props & { facet: Facet }) {
-  const { navigate, accountLabel } = usePage();
+function Menu({ facet, found, filter }: Props & { facet: Facet }) {
+  const { navigate } = usePage();
   const chosen = filter[facet] ?? '';
   const values = useMemo(() => {
     const order = ORDER[facet] ?? [];
     // An address may ask for a value that this report lacks.
-    return uniqBy([...findings.map(FACETS[facet]), chosen], ignoringCase)
+    return uniqBy([...allFindings.map(FACETS[facet]), chosen], ignoringCase)
       .filter(Boolean)
       .sort((a, b) => order.indexOf(a) - order.indexOf(b) || byText(a.toLowerCase(), b.toLowerCase()));
-  }, [findings, facet, chosen]);
+  }, [facet, chosen]);
   if (!chosen && isPointless(facet, values)) return null;
 
   const others = { ...filter, [facet]: '' };
@@ -64,8 +64,7 @@ function Menu({ facet, findings, found, filter }: Props & { facet: Facet }) {
   );
 }
 
-export function Filters(props: Props) {
-  const { filter } = props;
+export function Filters({ found, filter }: Props) {
   const { navigate } = usePage();
   return (
     <search class="filters">
@@ -82,7 +81,7 @@ export function Filters(props: Props) {
         />
       </div>
       {FACET_NAMES.map((facet) => (
-        <Menu key={facet} facet={facet} {...props} />
+        <Menu key={facet} facet={facet} found={found} filter={filter} />
       ))}
     </search>
   );

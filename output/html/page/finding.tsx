@@ -6,6 +6,9 @@ import { Fix } from './fix';
 import { Badge, Prose } from './parts';
 import { describeAge, facts, type Readable, readable } from './wording';
 
+/** In these facts, backticks mark code. */
+const PROSE_FACTS = ['Outlook', 'Muted'];
+
 function Evidence({ value }: { value: Readable }) {
   if (typeof value === 'string') return <Prose text={value} />;
   if ('items' in value) {
@@ -35,7 +38,7 @@ function Evidence({ value }: { value: Readable }) {
 
 /** `above` are the findings that its resource's card shows before it. */
 export function FindingRow({ finding, above }: { finding: PageFinding; above: PageFinding[] }) {
-  const { asOf, isPrinting } = usePage();
+  const { isPrinting } = usePage();
   const state = findingState(finding);
   return (
     <section class={`finding ${state}`}>
@@ -44,17 +47,17 @@ export function FindingRow({ finding, above }: { finding: PageFinding; above: Pa
         {state !== 'open' && <span class="badge state">{state}</span>}
         {finding.unconfirmed && <span class="badge partial">unconfirmed</span>}
         <span class="rule">{finding.rule}</span>
-        {finding.firstSeen && <span class="age">{describeAge(finding, asOf)}</span>}
+        {finding.firstSeen && <span class="age">{describeAge(finding)}</span>}
       </p>
       <div>
         <h4>
           <Prose text={finding.title} />
         </h4>
         <dl class="facts">
-          {facts(finding, asOf).map(({ name, text, isProse }) => (
+          {facts(finding).map(({ name, text }) => (
             <Fragment key={name}>
               <dt>{name}</dt>
-              <dd>{isProse ? <Prose text={text} /> : text}</dd>
+              <dd>{PROSE_FACTS.includes(name) ? <Prose text={text} /> : text}</dd>
             </Fragment>
           ))}
         </dl>

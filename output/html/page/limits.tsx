@@ -5,19 +5,16 @@ import type { Gap } from '../../../core/model/report';
 import { SCANNED_SOURCES, SOURCES } from '../../../core/model/sources';
 import { commonest, groupBy, type Some } from '../../../core/util/collections';
 import { count, formatNumber, list } from '../../../core/util/text';
-import type { PageData } from '../data';
-import { usePage } from './context';
 import { FoldedList, Prose } from './parts';
-import { placeLabel } from './wording';
+import { placeLabel, report } from './report';
 
 const SHOWN = 5;
 
 /** Gaps that share one message. */
 function GapLine({ same }: { same: Some<Gap> }) {
-  const page = usePage();
   const details = [
     same.map(({ action, rule }) => action ?? rule ?? ''),
-    same.map((gap) => placeLabel(gap, page)),
+    same.map(placeLabel),
     same.flatMap(({ resources = [] }) => resources),
   ].map((values) => list(uniq(values).filter(Boolean), SHOWN));
   return (
@@ -61,9 +58,9 @@ const Part = ({ title, children }: { title: string; children: ComponentChildren 
 );
 
 /** Says that everything was read and checked, or else each reason why findings may be missing. */
-export function Limits({ data }: { data: PageData }) {
-  const { gaps, filters = [], unread, skipped } = data;
-  const { limits } = data.verdict;
+export function Limits() {
+  const { gaps, filters = [], unread, skipped } = report;
+  const { limits } = report.verdict;
   if (limits.length === 0) {
     const nouns = SCANNED_SOURCES.map((source) => SOURCES[source].noun);
     return (
@@ -104,11 +101,11 @@ export function Limits({ data }: { data: PageData }) {
   );
 }
 
-export const Notes = ({ notes }: { notes: string[] }) =>
-  notes.length > 0 && (
+export const Notes = () =>
+  report.notes.length > 0 && (
     <div class="notes">
       <Part title="Notes">
-        <Sentences texts={notes} />
+        <Sentences texts={report.notes} />
       </Part>
     </div>
   );

@@ -1,26 +1,32 @@
 import { useLayoutEffect, useMemo } from 'preact/hooks';
 import { count, formatNumber } from '../../../core/util/text';
-import type { Group, PageData, PageFinding } from '../data';
 import type { Address } from './address';
 import { usePage } from './context';
 import { EmptyList } from './empty';
-import { activeFilters, type Filter, findingsIn, fitsFacets, select } from './filter';
+import { activeFilters, findingsIn, fitsFacets, select } from './filter';
 import { Filters } from './filters';
-import { Pager } from './pager';
 import { Printout } from './printout';
+import { allFindings } from './report';
 import { ResourceCard } from './resource';
-import type { Search } from './search';
+import { search } from './search';
 
 const RESOURCES_A_PAGE = 25;
 
-interface Props {
-  data: PageData;
-  /** The most urgent first. */
-  groups: Group[];
-  findings: PageFinding[];
-  search: Search;
-  address: Address;
-  shouldScroll: boolean;
+function Pager({ page, pages, onPage }: { page: number; pages: number; onPage: (page: number) => void }) {
+  if (pages < 2) return null;
+  return (
+    <nav class="pager" aria-label="Pages">
+      <button type="button" disabled={page === 1} onClick={() => onPage(page - 1)}>
+        Previous
+      </button>
+      <span>
+        Page {formatNumber(page)} of {formatNumber(pages)}
+      </span>
+      <button type="button" disabled={page === pages} onClick={() => onPage(page + 1)}>
+        Next
+      </button>
+    </nav>
+  );
 }
 
 /** Goes to the open resource and unfolds its evidence, or else to the top of the list. */
@@ -32,16 +38,12 @@ function scrollToTarget() {
   heading?.scrollIntoView();
 }
 
-export function FindingList({ data, groups, findings, search, address, shouldScroll }: Props) {
+export function FindingList({ address, shouldScroll }: { address: Address; shouldScroll: boolean }) {
   const { isPrinting, navigate } = usePage();
   const { filter, resource } = address;
-  const found = useMemo(() => select(groups, search(filter.search ?? '')), [groups, search, filter.search]);
+  const found = useMemo(() => search(filter.search), [filter.search]);
   const matching = useMemo(() => select(found, (finding) => fitsFacets(finding, filter)), [found, filter]);
   const criteria = activeFilters(filter).map((name) => `${name}: ${filter[name]}`);
-  function countMatches(other: Filter): number {
-    const isFound = search(other.search ?? '');
-    return findingsIn(select(groups, (finding, group) => fitsFacets(finding, other) && isFound(finding, group))).length;
-  }
 
   const pages = Math.ceil(matching.length / RESOURCES_A_PAGE);
   const position = matching.findIndex(({ key }) => key === resource);
@@ -56,11 +58,11 @@ export function FindingList({ data, groups, findings, search, address, shouldScr
       <h2 id="findings" tabIndex={-1}>
         Findings
       </h2>
-      <Filters findings={findings} found={findingsIn(found)} filter={filter} />
+      <Filters found={findingsIn(found)} filter={filter} />
       <div class="tally">
         <p role="status">
           {criteria.length > 0 && `${formatNumber(findingsIn(matching).length)} of `}
-          {count(findings.length, 'finding')} on {count(matching.length, 'resource')}
+          {count(allFindings.length, 'finding')} on {count(matching.length, 'resource')}
           {criteria.length > 0 && ` (${criteria.join(', ')})`}
         </p>
         {criteria.length > 0 && (
@@ -72,9 +74,7 @@ export function FindingList({ data, groups, findings, search, address, shouldScr
       {resource && position < 0 && (
         <p class="notice">The address asks for {resource}, which has no finding in this list.</p>
       )}
-      {matching.length === 0 && criteria.length > 0 && (
-        <EmptyList data={data} filter={filter} countMatches={countMatches} />
-      )}
+      {matching.length === 0 && criteria.length > 0 && <EmptyList filter={filter} />}
       {isPrinting ? (
         <Printout matching={matching} address={address} />
       ) : (

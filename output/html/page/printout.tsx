@@ -2,20 +2,18 @@
 import { partition } from 'es-toolkit';
 import { isSome } from '../../../core/util/collections';
 import { count, formatNumber } from '../../../core/util/text';
-import { findingState } from '../../view/verdict';
+import { findingState, isOpen } from '../../view/verdict';
 import type { Group } from '../data';
 import type { Address } from './address';
-import { usePage } from './context';
 import { findingsIn, mostUrgent } from './filter';
 import { Prose } from './parts';
+import { placeLabel } from './report';
 import { ResourceCard } from './resource';
-import { placeLabel } from './wording';
 
 const RESOURCES_IN_FULL = 40;
 const FINDINGS_IN_BRIEF = 500;
 
 export function Printout({ matching, address }: { matching: Group[]; address: Address }) {
-  const page = usePage();
   // The open resource is what the reader is looking at, so it is printed first, and in full.
   const groups = partition(matching, ({ key }) => key === address.resource).flat();
   const rest = findingsIn(groups.slice(RESOURCES_IN_FULL)).sort(mostUrgent);
@@ -40,10 +38,10 @@ export function Printout({ matching, address }: { matching: Group[]; address: Ad
             <p key={finding.id}>
               <b>
                 {finding.severity}
-                {findingState(finding) !== 'open' && ` (${findingState(finding)})`} {finding.resource.name}
+                {!isOpen(finding) && ` (${findingState(finding)})`} {finding.resource.name}
               </b>{' '}
               <Prose text={finding.title} />{' '}
-              <small>{[finding.rule, placeLabel(finding, page), finding.owner].filter(Boolean).join(' · ')}</small>
+              <small>{[finding.rule, placeLabel(finding), finding.owner].filter(Boolean).join(' · ')}</small>
             </p>
           ))}
           {leftOut > 0 && <p class="notice">Not printed: {count(leftOut, 'more finding')}.</p>}

@@ -11,7 +11,7 @@ import { TimelineFigure } from './timeline';
 import { resourceDetails } from './wording';
 
 export function ResourceCard({ group, address }: { group: Group; address: Address }) {
-  const page = usePage();
+  const { navigate } = usePage();
   const headingId = useId();
   const { key, findings, timeline } = group;
   const [first] = findings;
@@ -21,7 +21,7 @@ export function ResourceCard({ group, address }: { group: Group; address: Addres
 
   /** Whoever unfolds something in a card is reading it, and the address should lead back there. */
   function remember({ target }: MouseEvent) {
-    if (target instanceof Element && target.matches('summary')) page.navigate(opened, 'unfold');
+    if (target instanceof Element && target.matches('summary')) navigate(opened, 'unfold');
   }
 
   return (
@@ -31,7 +31,7 @@ export function ResourceCard({ group, address }: { group: Group; address: Addres
           <PageLink to={opened}>{first.resource.name}</PageLink>
         </h3>
         <p class="place">
-          {resourceDetails(first, page).map((detail, index) => (
+          {resourceDetails(first).map((detail, index) => (
             <span key={index}>{detail}</span>
           ))}
           {owners.length > 0 && (

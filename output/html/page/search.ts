@@ -1,9 +1,10 @@
 import { perObject } from '../../../core/util/per-object';
 import { toSafeLine } from '../../../core/util/text';
 import { findingState } from '../../view/verdict';
-import type { Group, PageFinding } from '../data';
-import { timelineFigure } from './charts';
-import type { Page } from './context';
+import type { DatedTimeline, Group, PageFinding } from '../data';
+import { select } from './filter';
+import { allGroups } from './report';
+import { timelineFigure } from './timeline';
 import { describeAge, facts, readable, resourceDetails } from './wording';
 
 const texts = (value: unknown): string[] => {
@@ -18,25 +19,24 @@ function cachedText<K extends object>(describe: (key: K) => unknown): (key: K) =
   return perObject((key: K) => comparable(texts(describe(key)).join(' ')));
 }
 
-export type Search = (query: string) => (finding: PageFinding, group: Group) => boolean;
+const findingText = cachedText((finding: PageFinding) => [
+  finding,
+  findingState(finding),
+  describeAge(finding),
+  resourceDetails(finding),
+  facts(finding).map(({ text }) => text),
+  readable(finding.evidence),
+]);
 
-/** Every word must occur in the finding, as shown or as in JSON, or in the history of its resource. */
-export function searcher(page: Pick<Page, 'asOf' | 'accountLabel'>): Search {
-  const findingText = cachedText((finding: PageFinding) => [
-    finding,
-    findingState(finding),
-    describeAge(finding, page.asOf),
-    resourceDetails(finding, page),
-    facts(finding, page.asOf).map(({ text }) => text),
-    readable(finding.evidence),
-  ]);
-  const historyText = cachedText((timeline: NonNullable<Group['timeline']>) => {
-    const { caption, table } = timelineFigure(timeline);
-    return [caption, table.rows];
-  });
-  return (query) => {
-    const words = comparable(query).match(/\S+/g) ?? [];
-    return (finding, { timeline }) =>
-      words.every((word) => findingText(finding).includes(word) || (timeline && historyText(timeline).includes(word)));
-  };
+const historyText = cachedText((timeline: DatedTimeline) => {
+  const { caption, table } = timelineFigure(timeline);
+  return [caption, table.rows];
+});
+
+/** The groups with only the findings that have every word: as shown, as in JSON, or in the history of their resource. */
+export function search(query = ''): Group[] {
+  const words = comparable(query).match(/\S+/g) ?? [];
+  return select(allGroups, (finding, { timeline }) =>
+    words.every((word) => findingText(finding).includes(word) || (timeline && historyText(timeline).includes(word))),
+  );
 }

@@ -2,8 +2,7 @@ import { uniq } from 'es-toolkit';
 import type { Severity, Target } from '../../../core/model/finding';
 import { groupBy } from '../../../core/util/collections';
 import { clip, count, formatNumber, list } from '../../../core/util/text';
-import { findingState } from '../../view/verdict';
-import type { Group, PageData, PageFinding } from '../data';
+import { findingState, isOpen } from '../../view/verdict';
 import { headline } from '../headline';
 import { toFragment } from './address';
 import { usePage } from './context';
@@ -11,29 +10,20 @@ import { CoverageList, lastScanned } from './coverage';
 import type { Filter } from './filter';
 import { Limits, Notes } from './limits';
 import { Badge, PageLink, Prose, WORST_FIRST } from './parts';
-import { placeLabel, readableTime } from './wording';
+import { accountLabel, allFindings, allGroups, openFindings, placeLabel, report } from './report';
+import { readableTime } from './wording';
 
 const WORST_SHOWN = 3;
 
-interface Props {
-  data: PageData;
-  /** The most urgent first. */
-  groups: Group[];
-  findings: PageFinding[];
-  /** The tile whose filter is set. */
-  pressed?: Severity;
-}
-
 /** When and where, in one line. Where there is a list of coverage, it names the accounts. */
-function Scope({ data, findings }: Pick<Props, 'data' | 'findings'>) {
-  const { accountLabel } = usePage();
-  const { asOf, targets, coverage = [] } = data;
+function Scope() {
+  const { asOf, targets, coverage = [] } = report;
   const places: Target[] = [...targets, ...coverage];
   const describe = (noun: string, values: string[], areNamed: boolean) => {
     if (values.length < 2) return values[0] && `${noun} ${values[0]}`;
     return `${count(values.length, noun)}${areNamed ? `: ${list(values, 20)}` : ''}`;
   };
-  const byState = groupBy(findings, findingState);
+  const byState = groupBy(allFindings, findingState);
   const inactive = (['muted', 'resolved'] as const).flatMap((state) => {
     const total = byState.get(state)?.length;
     return total ? [`${formatNumber(total)} ${state}`] : [];
@@ -53,12 +43,10 @@ const tileFilter = (severity: Severity): Filter => ({ severity, status: 'open' }
 export const pressedTile = (filter: Filter): Severity | undefined =>
   WORST_FIRST.find((severity) => toFragment({ filter: tileFilter(severity) }) === toFragment({ filter }).toLowerCase());
 
-function Tiles({ findings, pressed }: Pick<Props, 'findings' | 'pressed'>) {
+/** `pressed` is the tile whose filter is set. */
+function Tiles({ pressed }: { pressed?: Severity }) {
   const { navigate } = usePage();
-  const open = groupBy(
-    findings.filter((finding) => findingState(finding) === 'open'),
-    ({ severity }) => severity,
-  );
+  const open = groupBy(openFindings, ({ severity }) => severity);
   if (open.size === 0) return null;
   return (
     <div class="counts">
@@ -78,9 +66,8 @@ function Tiles({ findings, pressed }: Pick<Props, 'findings' | 'pressed'>) {
   );
 }
 
-function Worst({ data, groups }: Pick<Props, 'data' | 'groups'>) {
-  const page = usePage();
-  const worst = groups.slice(0, WORST_SHOWN).filter(({ findings }) => findingState(findings[0]) === 'open');
+function Worst() {
+  const worst = allGroups.slice(0, WORST_SHOWN).filter(({ findings }) => isOpen(findings[0]));
   if (worst.length === 0) return null;
   return (
     <section class="worst">
@@ -93,7 +80,7 @@ function Worst({ data, groups }: Pick<Props, 'data' | 'groups'>) {
               <PageLink to={{ filter: {}, resource: key }}>{clip(finding.resource.name, 80)}</PageLink>{' '}
               {finding.unconfirmed && <span class="badge partial">unconfirmed</span>}{' '}
               <Prose text={clip(finding.title, 300)} />{' '}
-              {data.targets.length > 1 && <small>{placeLabel(finding, page)}</small>}
+              {report.targets.length > 1 && <small>{placeLabel(finding)}</small>}
             </p>
           </li>
         ))}
@@ -102,20 +89,20 @@ function Worst({ data, groups }: Pick<Props, 'data' | 'groups'>) {
   );
 }
 
-export function Summary({ data, groups, findings, pressed }: Props) {
-  const { tone, text } = headline(data.verdict);
+export function Summary({ pressed }: { pressed?: Severity }) {
+  const { tone, text } = headline(report.verdict);
   return (
     <header class="summary">
       <p class="brand">
         <b>ltaudit</b> Launch templates and node groups
       </p>
       <h1 class={tone}>{text}</h1>
-      <Scope data={data} findings={findings} />
-      <Limits data={data} />
-      <Tiles findings={findings} pressed={pressed} />
-      <Worst data={data} groups={groups} />
-      {data.coverage && <CoverageList coverage={data.coverage} findings={findings} />}
-      <Notes notes={data.notes} />
+      <Scope />
+      <Limits />
+      <Tiles pressed={pressed} />
+      <Worst />
+      <CoverageList />
+      <Notes />
     </header>
   );
 }

@@ -1,8 +1,12 @@
 import { useMemo } from 'preact/hooks';
 import type { DatedTimeline } from '../data';
-import { timelineFigure } from './charts';
 import { Plot } from './charts/plot';
+import { updatesFigure } from './charts/updates';
+import { versionsFigure } from './charts/versions';
 import { usePage } from './context';
+
+export const timelineFigure = (timeline: DatedTimeline) =>
+  timeline.kind === 'versions' ? versionsFigure(timeline) : updatesFigure(timeline);
 
 export function TimelineFigure({ timeline }: { timeline: DatedTimeline }) {
   const { isPrinting } = usePage();

@@ -1,25 +1,20 @@
 /** A finding in the page's words. The search looks through the same words, so it finds whatever a reader sees. */
-import { upperFirst } from 'es-toolkit';
+import { compact, uniq, upperFirst } from 'es-toolkit';
 import { TOOL_NAMES } from '../../../core/attribution/tools';
-import type { Cause, Json, Target, Tool } from '../../../core/model/finding';
+import type { Cause, Json, Tool } from '../../../core/model/finding';
 import { duration, formatTime } from '../../../core/util/text';
-import { iso, MINUTE } from '../../../core/util/time';
+import { MINUTE } from '../../../core/util/time';
 import { age } from '../../view';
-import { known, RESOURCE_NOUNS } from '../../view/wording';
+import { RESOURCE_NOUNS } from '../../view/wording';
 import type { PageFinding } from '../data';
-import type { Page } from './context';
+import { placeParts, report } from './report';
 
 export const readableTime = (at: string): string => (Number.isNaN(Date.parse(at)) ? at : formatTime(Date.parse(at)));
 
-const placeParts = ({ account, region }: Partial<Target>, { accountLabel }: Pick<Page, 'accountLabel'>): string[] =>
-  [account && accountLabel(account), region].flatMap((part) => known(part) ?? []);
-
-export const placeLabel = (place: Partial<Target>, page: Page): string => placeParts(place, page).join(' · ');
-
 /** What is shown beside a resource's name. */
-export function resourceDetails(finding: PageFinding, page: Pick<Page, 'accountLabel'>): string[] {
+export function resourceDetails(finding: PageFinding): string[] {
   const { type, id, name } = finding.resource;
-  return [upperFirst(RESOURCE_NOUNS[type]), id === name ? '' : id, ...placeParts(finding, page)].filter(Boolean);
+  return compact([upperFirst(RESOURCE_NOUNS[type]), id !== name && id, ...placeParts(finding)]);
 }
 
 function culprit({ tool, principal, inferred }: Cause): string | undefined {
@@ -29,42 +24,34 @@ function culprit({ tool, principal, inferred }: Cause): string | undefined {
 }
 
 /** How long ago a scan first saw it; for a resolved finding, how long it lasted. */
-export function describeAge(finding: PageFinding, asOf: number): string | undefined {
-  const span = age(finding, { asOf: iso(asOf) });
+export function describeAge(finding: PageFinding): string | undefined {
+  const span = age(finding, report);
   if (span === undefined) return undefined;
   if (finding.resolvedAt) return `lasted ${duration(span)}`;
   return span >= MINUTE ? `${duration(span)} old` : 'new';
 }
 
-function began(since: string, asOf: number): string {
-  const span = asOf - Date.parse(since);
+function began(since: string): string {
+  const span = Date.parse(report.asOf) - Date.parse(since);
   return `${readableTime(since)}${span >= MINUTE ? `, ${duration(span)} before this report` : ''}`;
 }
 
-export interface Fact {
-  name: string;
-  text: string;
-  /** Backticks in it mark code. */
-  isProse: boolean;
-}
-
-export function facts(finding: PageFinding, asOf: number): Fact[] {
+/** The facts that are listed under a finding's title, each with its name. */
+export function facts(finding: PageFinding) {
   const { location, since, cause, outlook, status, muted, muteReason, unconfirmed } = finding;
   const { firstSeen, lastSeen, resolvedAt, resolution } = finding;
   const texts = {
     Caution: unconfirmed,
     File: location && [location.file, location.line].filter(Boolean).join(':'),
-    Since: since && began(since, asOf),
+    Since: since && began(since),
     Culprit: culprit(cause),
     Outlook: status === 'open' && outlook,
     Muted: muted && (muteReason ?? 'No reason given'),
-    Seen: firstSeen && [...new Set([firstSeen, lastSeen ?? firstSeen].map(readableTime))].join(' to '),
+    Seen: firstSeen && uniq([firstSeen, lastSeen ?? firstSeen].map(readableTime)).join(' to '),
     Resolved: resolvedAt && !resolution && readableTime(resolvedAt),
     Closed: resolvedAt && resolution && `${readableTime(resolvedAt)}, because ${resolution}`,
   };
-  return Object.entries(texts).flatMap(([name, text]) =>
-    text ? [{ name, text, isProse: name === 'Outlook' || name === 'Muted' }] : [],
-  );
+  return Object.entries(texts).flatMap(([name, text]) => (text ? { name, text } : []));
 }
 
 /** Evidence as text, a list, or named values. `key` is the name in the JSON format. */
