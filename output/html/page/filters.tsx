@@ -67,7 +67,7 @@ function Menu({ facet, found, filter }: Props & { facet: Facet }) {
 export function Filters({ found, filter }: Props) {
   const { navigate } = usePage();
   return (
-    <search class="filters">
+    <search class="filters row">
       <div class="search">
         <label for="search">Search</label>
         <input

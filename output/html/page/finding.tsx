@@ -42,12 +42,12 @@ export function FindingRow({ finding, above }: { finding: PageFinding; above: Pa
   const state = findingState(finding);
   return (
     <section class={`finding ${state}`}>
-      <p class="labels">
+      <p class="labels row">
         <Badge severity={finding.severity} />
         {state !== 'open' && <span class="badge state">{state}</span>}
         {finding.unconfirmed && <span class="badge partial">unconfirmed</span>}
         <span class="rule">{finding.rule}</span>
-        {finding.firstSeen && <span class="age">{describeAge(finding)}</span>}
+        {finding.firstSeen && <span class="age small">{describeAge(finding)}</span>}
       </p>
       <div>
         <h4>

@@ -34,7 +34,7 @@ function Command({ command }: { command: string }) {
 const AsAbove = ({ name, rule }: { name: string; rule: string }) => (
   <>
     <dt>{name}</dt>
-    <dd class="repeated">The same as for {rule} above.</dd>
+    <dd class="quiet">The same as for {rule} above.</dd>
   </>
 );
 

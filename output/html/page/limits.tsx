@@ -64,7 +64,7 @@ export function Limits() {
   if (limits.length === 0) {
     const nouns = SCANNED_SOURCES.map((source) => SOURCES[source].noun);
     return (
-      <p class="whole">
+      <p class="whole small">
         Every rule ran, and no finding is filtered out. Read without errors: {list(nouns, nouns.length)}.
       </p>
     );

@@ -59,7 +59,7 @@ export function FindingList({ address, shouldScroll }: { address: Address; shoul
         Findings
       </h2>
       <Filters found={findingsIn(found)} filter={filter} />
-      <div class="tally">
+      <div class="tally row quiet">
         <p role="status">
           {criteria.length > 0 && `${formatNumber(findingsIn(matching).length)} of `}
           {count(allFindings.length, 'finding')} on {count(matching.length, 'resource')}

@@ -65,7 +65,7 @@ export function FoldedList<T>({
   return (
     <>
       {rows(items.slice(0, cut))}
-      {folded > 0 && isPrinting && <p class="unprinted">Not printed: {formatNumber(folded)} more.</p>}
+      {folded > 0 && isPrinting && <p class="quiet">Not printed: {formatNumber(folded)} more.</p>}
       {folded > 0 && !isPrinting && (
         <details open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
           <summary>{label(folded)}</summary>

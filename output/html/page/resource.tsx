@@ -30,7 +30,7 @@ export function ResourceCard({ group, address }: { group: Group; address: Addres
         <h3 id={headingId} tabIndex={-1}>
           <PageLink to={opened}>{first.resource.name}</PageLink>
         </h3>
-        <p class="place">
+        <p class="place row quiet">
           {resourceDetails(first).map((detail, index) => (
             <span key={index}>{detail}</span>
           ))}

@@ -35,7 +35,7 @@ function Scope() {
     coverage.length === 1 && lastScanned(coverage),
     inactive.length > 0 && `not counted: ${list(inactive)}`,
   ];
-  return <p class="scope">{parts.filter(Boolean).join(' · ')}</p>;
+  return <p class="scope quiet">{parts.filter(Boolean).join(' · ')}</p>;
 }
 
 const tileFilter = (severity: Severity): Filter => ({ severity, status: 'open' });
@@ -93,7 +93,7 @@ export function Summary({ pressed }: { pressed?: Severity }) {
   const { tone, text } = headline(report.verdict);
   return (
     <header class="summary">
-      <p class="brand">
+      <p class="brand quiet">
         <b>ltaudit</b> Launch templates and node groups
       </p>
       <h1 class={tone}>{text}</h1>

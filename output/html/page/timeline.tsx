@@ -15,13 +15,13 @@ export function TimelineFigure({ timeline }: { timeline: DatedTimeline }) {
   return (
     <figure>
       <figcaption>{caption}</figcaption>
-      <div class="panels">
+      <div class="panels row">
         {panels.map((panel) => (
           <Plot key={panel.title} panel={panel} />
         ))}
       </div>
       {legend.length > 0 && (
-        <p class="legend" aria-hidden="true">
+        <p class="legend row small" aria-hidden="true">
           {legend.map(({ style, text }) => (
             <span key={style} class={style}>
               {text}

@@ -57,7 +57,7 @@ export function Plot({ panel }: { panel: Panel }) {
   const { scale: y, ticks: values, height } = valueAxis(panel);
   return (
     <div class={panel.rows ? 'panel with-rows' : 'panel'}>
-      <p class="panel-title">{panel.title}</p>
+      <p class="panel-title small">{panel.title}</p>
       <svg role="img" aria-label={panel.description} height={height + AXIS_HEIGHT}>
         {times.map(({ value, label }) => (
           <g key={value} class="time">
