@@ -1,5 +1,4 @@
 /** How two versions of a template differ. */
-
 import { createTwoFilesPatch } from 'diff';
 import { versionHistory } from '../history/template-history';
 import type { Verdict } from '../launch/compare';
@@ -38,15 +37,8 @@ async function userDataDiff(before: Version, after: Version): Promise<string> {
     sides.map(({ userData }) => (userData?.text ? maskedText(userData.text) : '')),
   );
   if (old === fresh) return 'The user data differs only in what is masked or is not text.';
-  const patch = createTwoFilesPatch(
-    `version ${before.number}`,
-    `version ${after.number}`,
-    old,
-    fresh,
-    undefined,
-    undefined,
-    { timeout: 10 * SECOND },
-  );
+  const [oldName, freshName] = [`version ${before.number}`, `version ${after.number}`];
+  const patch = createTwoFilesPatch(oldName, freshName, old, fresh, undefined, undefined, { timeout: 10 * SECOND });
   return patch?.replace(/^=+\n/, '') ?? 'The user data differs in too many lines to compare.';
 }
 

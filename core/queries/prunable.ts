@@ -1,6 +1,5 @@
 /** Which versions of a template may be offered for deletion. */
-
-import { difference } from 'es-toolkit';
+import { compact, difference } from 'es-toolkit';
 import { versionHistory } from '../history/template-history';
 import type { Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
@@ -49,27 +48,26 @@ function obstacles(template: Template, context: Context): string[] {
       source === 'templates' || (source === 'versions' && resources?.includes(template.id) !== false),
   );
   if (gaps.length > 0) return gaps.map(({ message }) => message);
-  return [
+  return compact([
     lacksSome(template.read) && 'Not all of its versions were read.',
     template.defaultVersion === undefined && 'The input does not say which version is the default.',
     ...updatingToUnknown(template, context).map(
       (name) => `${name} is updating, and ltaudit could not read to which version. Try again once it is active.`,
     ),
-  ].filter((reason) => reason !== false);
+  ]);
 }
 
 function unreadUserReasons(unread: UnreadUsers[]): string[] {
   if (unread.length === 0) return [];
   const gaps = unread.flatMap((users) => users.gaps);
-  return [
+  return compact([
     `A version may be in use by something that ltaudit did not read completely: ${describeUnreadUsers(unread)}.`,
     ...gaps.map(({ message }) => message),
-    ...(unread.some((users) => users.gaps.length === 0)
-      ? ['Run prune against AWS, or on a file from `ltaudit snapshot`, with none of these in skipSources.']
-      : []),
+    unread.some((users) => users.gaps.length === 0) &&
+      'Run prune against AWS, or on a file from `ltaudit snapshot`, with none of these in skipSources.',
     'If you know that none of these needs a version of this template, add:',
     `  --assume-no ${unread.map(({ kind }) => kind).join(' ')}`,
-  ];
+  ]);
 }
 
 function chosen(template: Template, context: Context, choice: Choice): Version[] {

@@ -1,11 +1,10 @@
 /** Which accounts and regions the deployed tables have a recent scan of. For any other, having no findings means nothing. */
-import { uniq } from 'es-toolkit';
+import { orderBy, uniq, uniqBy } from 'es-toolkit';
 import type { Access } from '../advice/commands';
 import type { Target } from '../model/finding';
 import type { Coverage, Gap } from '../model/report';
 import type { Tracked } from '../tracking/life-cycle';
 import type { ScanRecord } from '../tracking/scan-record';
-import { groupBy } from '../util/collections';
 import { duration, formatTime } from '../util/text';
 import { MINUTE, SECOND } from '../util/time';
 import { byTarget, type Missed, missedPlace, type Place, scanCoverage, targetName } from './coverage';
@@ -80,15 +79,12 @@ function askedPlaces(lookedIn: Target[], { account, inRegion }: Filters): Target
 }
 
 const newestScans = (scans: ScanRecord[]): ScanRecord[] =>
-  [...groupBy(scans, targetName).values()]
-    .map((alike) => alike.reduce((newest, scan) => (scan.scannedAt > newest.scannedAt ? scan : newest)))
-    .sort(byTarget);
+  uniqBy(orderBy(scans, ['scannedAt'], ['desc']), targetName).sort(byTarget);
 
 /** One row for each account and region, a gap for each that was not scanned recently, and the newest scan of each. */
 export function storedCoverage(contents: Contents[], missed: Missed[], filters: Filters, now: number) {
-  const names = new Map(
-    [...contents, ...missed.map(({ coverage }) => coverage)].map((place) => [place.account, place.accountName]),
-  );
+  const tried = [...contents, ...missed.map(({ coverage }) => coverage)];
+  const names = new Map(tried.map((place) => [place.account, place.accountName]));
   const named = ({ account, region }: Target): Place => ({ account, region, accountName: names.get(account) });
   const wanted = (target: Target) => isWanted(target, filters);
   const scans = newestScans(contents.flatMap((table) => table.scans).filter(wanted));
@@ -98,7 +94,7 @@ export function storedCoverage(contents: Contents[], missed: Missed[], filters: 
       state !== 'not-deployed' && (account === 'unknown' || (filters.account?.includes(account) ?? true)),
   );
   const isUnread = ({ account }: Target) => unread.some(({ coverage }) => coverage.account === account);
-  const lookedIn = [...contents, ...missed.map(({ coverage }) => coverage), ...scans];
+  const lookedIn = [...tried, ...scans];
 
   // Of the rows for one place the first counts, so a region that is audited from another needs no deployment of its own.
   const candidates: Row[] = [
@@ -113,13 +109,8 @@ export function storedCoverage(contents: Contents[], missed: Missed[], filters: 
       .filter((target) => !isUnread(target))
       .map((target) => notLookedFor(named(target), lookedIn)),
   ];
-  const rows = [
-    ...groupBy(candidates, ({ coverage }) =>
-      coverage.account === 'unknown' ? coverage : targetName(coverage),
-    ).values(),
-  ]
-    .map(([first]) => first)
-    .sort((a, b) => byTarget(a.coverage, b.coverage));
+  const placeOf = ({ coverage }: Row) => (coverage.account === 'unknown' ? coverage : targetName(coverage));
+  const rows = uniqBy(candidates, placeOf).sort((a, b) => byTarget(a.coverage, b.coverage));
   const gaps = uniq([...rows, ...unread]).flatMap(({ gap }) => gap ?? []);
   return { scans, coverage: rows.map(({ coverage }) => coverage), gaps };
 }

@@ -1,6 +1,5 @@
 /** Turns what deployed tables hold into one report. */
-
-import { uniq } from 'es-toolkit';
+import { omit, orderBy, pick, uniq, uniqBy } from 'es-toolkit';
 import { withAccess } from '../advice/steps';
 import { worstFirst } from '../model/finding';
 import { globMatcher, muter } from '../model/mutes';
@@ -50,8 +49,8 @@ const matchesAny = (patterns: string[] = ['*']) => {
 /** Two deployments may audit one region, or one may have taken it over. Then open wins over resolved, and newer over older. */
 function eachFindingOnce(contents: Contents[]): Tracked[] {
   const all = contents.flatMap(({ findings }) => findings);
-  all.sort((a, b) => byText(b.status, a.status) || byText(a.lastSeen, b.lastSeen));
-  return [...new Map(all.map((tracked) => [tracked.finding.id, tracked])).values()];
+  const bestFirst = orderBy(all, [({ status }) => status === 'open', 'lastSeen'], ['desc']);
+  return uniqBy(bestFirst, ({ finding }) => finding.id);
 }
 
 function findingsIn(contents: Contents[], filters: Filters): Tracked[] {
@@ -86,13 +85,7 @@ export function storedReport(contents: Contents[], missed: Missed[], filters: Fi
   return {
     schemaVersion: 1,
     asOf: iso(now),
-    targets: scans.map(({ account, region, notes, skipped, unread }) => ({
-      account,
-      region,
-      notes,
-      skipped,
-      unread,
-    })),
+    targets: scans.map((scan) => pick(scan, ['account', 'region', 'notes', 'skipped', 'unread'])),
     coverage,
     complete: gaps.length === 0,
     gaps,
@@ -108,9 +101,7 @@ export function storedReport(contents: Contents[], missed: Missed[], filters: Fi
 /** Stored findings have the mutes that the deployed scans had. These are the ones that other mutes may also match. */
 export function matchedByMutes(mutes: Settings['mute'], findings: ListedFinding[], now: number): ListedFinding[] {
   // Tags are not stored, so a mute by tag may apply to anything that its other parts match.
-  const reasonForMuting = muter(
-    mutes.map(({ tag, ...mute }) => mute),
-    now,
-  );
+  const withoutTags = mutes.map((mute) => omit(mute, ['tag']));
+  const reasonForMuting = muter(withoutTags, now);
   return findings.filter((finding) => finding.status === 'open' && !finding.muted && reasonForMuting(finding, {}));
 }

@@ -1,5 +1,4 @@
 /** Whether the loops and failed launches of one template or group have stopped. */
-
 import { differenceBy, uniq } from 'es-toolkit';
 import { historyLength, UPDATE_ACTIONS } from '../history/updates';
 import { type Resource, resourceKey, type Target } from '../model/finding';
@@ -104,13 +103,8 @@ export function isSettledBySample({ symptoms, gaps }: Verification, context: Con
 const PAUSE = { shortest: MINUTE, longest: HOUR };
 
 /** How long `--wait` pauses before it checks again. Undefined once there is nothing to wait for. */
-export function pauseAfter({
-  state,
-  stoppedAt = Number.POSITIVE_INFINITY,
-  symptoms,
-  gaps,
-  now,
-}: Verification): number | undefined {
+export function pauseAfter(result: Verification): number | undefined {
+  const { state, stoppedAt = Number.POSITIVE_INFINITY, symptoms, gaps, now } = result;
   // Ctrl-C during a read ends only that read, and leaves this gap.
   const wasInterrupted = gaps.some(({ reason }) => reason === 'out-of-time');
   if (state !== 'too-early' || wasInterrupted) return undefined;
