@@ -1,3 +1,4 @@
+import { attempt, compact } from 'es-toolkit';
 import * as z from 'zod';
 import { isRecord } from '../../core/util/collections';
 import { clip, count, toSafeLine } from '../../core/util/text';
@@ -124,26 +125,18 @@ export interface Rendered {
 
 /** A message from the topic as Slack shows it. Undefined for anything else that a shared topic may carry. */
 export function render(text: string): Rendered | undefined {
-  let body: unknown;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  const [, body] = attempt((): unknown => JSON.parse(text));
   if (isDigest(body)) return { message: digestMessage(body), isAboutDeadLetters: false };
   const { data } = alarm.safeParse(body);
   if (!data) return undefined;
   const heading = toSafeLine(`${data.NewStateValue}: ${data.AlarmName}`);
-  const details = [
-    data.AlarmDescription,
-    data.NewStateReason,
-    [data.AWSAccountId, data.Region].filter(Boolean).join(', '),
-  ];
+  const place = compact([data.AWSAccountId, data.Region]).join(', ');
+  const details = compact([data.AlarmDescription, data.NewStateReason, place]);
   return {
     message: {
       text: escaped(heading, SECTION_LENGTH),
       mrkdwn: false,
-      blocks: [header(heading), ...details.flatMap((detail) => (detail ? section(plain(detail, 2000)) : []))],
+      blocks: [header(heading), ...details.map((detail) => section(plain(detail, 2000)))],
     },
     isAboutDeadLetters: data.AlarmDescription?.includes(DEAD_LETTER_ALARM) ?? false,
   };

@@ -9,15 +9,9 @@ import type { CheckView, Surroundings } from './view';
 /** A scan's document, led by what happens to the nodes. There are no totals when nothing was compared. */
 function toJson(view: CheckView): string {
   const { schemaVersion, ...document } = toDocument(view);
-  const { totals, comparesSides, checked, uncompared, alreadyInBase } = view;
-  return json({
-    schemaVersion,
-    totals: comparesSides ? totals : undefined,
-    checked,
-    uncompared,
-    alreadyInBase,
-    ...document,
-  });
+  const { checked, uncompared, alreadyInBase } = view;
+  const totals = view.comparesSides ? view.totals : undefined;
+  return json({ schemaVersion, totals, checked, uncompared, alreadyInBase, ...document });
 }
 
 export const CHECK_FORMATS = {

@@ -34,12 +34,8 @@ export function toAnnotations(view: CheckView, { failOn, fromRepositoryRoot }: S
   const gaps = view.gaps.map((gap) => annotation('warning', 'ltaudit: not checked', gap.message, gap.location));
   const findings = view.findings.map((finding) => {
     const title = `${finding.rule} (${finding.severity})`;
-    return annotation(
-      levelFor(finding, failOn),
-      title,
-      describeFinding(finding, MOST_CHARACTERS - 10),
-      finding.location,
-    );
+    const text = describeFinding(finding, MOST_CHARACTERS - 10);
+    return annotation(levelFor(finding, failOn), title, text, finding.location);
   });
   return [
     ...(opening ? [annotation('notice', 'ltaudit', opening)] : []),

@@ -67,25 +67,21 @@ function result(finding: ListedFinding, { fromRepositoryRoot }: Surroundings): R
  * as failed, so a gap is only a warning here. The exit code still reports it.
  */
 export function toSarif(view: CheckView, surroundings: Surroundings): Log {
+  const { fromRepositoryRoot } = surroundings;
   const open = view.findings.filter(({ muted }) => !muted);
   const findings = open.slice(0, MAX_RESULTS);
   const raised = new Set(findings.map(({ rule }) => rule));
   const rules = RULE_TEXTS.filter(({ id }) => raised.has(id)).map(descriptor);
   const leftOut =
     open.length > MAX_RESULTS ? [`Left out for size: ${count(open.length - MAX_RESULTS, 'less severe finding')}.`] : [];
-  const toolExecutionNotifications = [
-    ...view.gaps.map(
-      ({ message, location }): Notification => ({
-        level: 'warning',
-        message: plainMessage(message),
-        locations: location && [
-          { physicalLocation: physicalLocation(surroundings.fromRepositoryRoot(location.file), location.line) },
-        ],
-      }),
-    ),
-    ...[...leftOut, ...describeRemarks(view).notes].map(
-      (note): Notification => ({ level: 'note', message: plainMessage(note) }),
-    ),
+  const notes = [...leftOut, ...describeRemarks(view).notes];
+  const toolExecutionNotifications: Notification[] = [
+    ...view.gaps.map(({ message, location }) => ({
+      level: 'warning' as const,
+      message: plainMessage(message),
+      locations: location && [{ physicalLocation: physicalLocation(fromRepositoryRoot(location.file), location.line) }],
+    })),
+    ...notes.map((note) => ({ level: 'note' as const, message: plainMessage(note) })),
   ];
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',

@@ -40,16 +40,15 @@ function describeTotal({ nodes, groups }: Total, quote: (name: string) => string
 /** What happens to the nodes, a sentence for each outcome. Empty when nothing was compared. */
 export function describeTotals(view: CheckView, quote = (name: string) => clip(name, 200)): string[] {
   const { totals, comparesSides, uncompared, gaps } = view;
+  if (!comparesSides) return [];
   const lines = (Object.keys(OUTCOMES) as (keyof Totals)[])
     .filter((outcome) => totals[outcome].groups.length > 0)
     .map((outcome) => `${OUTCOMES[outcome](describeTotal(totals[outcome], quote))}.`);
-  if (!comparesSides) return [];
   if (gaps.length + uncompared === 0) return lines.length > 0 ? lines : ['This change replaces no nodes.'];
-  return lines.length > 0
-    ? [...lines, 'Some input could not be compared, so more nodes may be affected.']
-    : [
-        'It is unknown whether this change replaces nodes. It replaces none in what ltaudit could compare, but some input could not be compared.',
-      ];
+  if (lines.length > 0) return [...lines, 'Some input could not be compared, so more nodes may be affected.'];
+  return [
+    'It is unknown whether this change replaces nodes. It replaces none in what ltaudit could compare, but some input could not be compared.',
+  ];
 }
 
 export const describeResult = ({ verdict, checked, gaps, uncompared, alreadyInBase }: CheckView): string =>

@@ -4,7 +4,7 @@ import { consoleLink, partitionName, REGION_CODE } from '../../core/model/links'
 import type { ListedFinding } from '../../core/model/report';
 import { UserError } from '../../core/util/errors';
 import { hashValue } from '../../core/util/hash';
-import { clip, toSafeLine } from '../../core/util/text';
+import { clip, sentences, toSafeLine } from '../../core/util/text';
 import { iso } from '../../core/util/time';
 import { json } from '../text';
 import type { View } from '../view';
@@ -110,7 +110,7 @@ export function toAsffFinding(finding: ListedFinding, now: number) {
   const rating = { Severity: { Label: LABELS[severity], Original: severity }, Types: [TYPES[rule] ?? MISCONFIGURED] };
   // Names are cut short first, to leave room for the sentence that follows.
   const name = clip(resource.name, 80);
-  const description = [`In ${RESOURCE_NOUNS[resource.type]} ${name}:`, finding.title, finding.outlook];
+  const description = sentences(`In ${RESOURCE_NOUNS[resource.type]} ${name}:`, finding.title, finding.outlook);
   return {
     SchemaVersion: '2018-10-08',
     Id: fitId(finding.id),
@@ -128,7 +128,7 @@ export function toAsffFinding(finding: ListedFinding, now: number) {
     ...rating,
     FindingProviderFields: rating,
     Title: fit(`${name}: ${finding.title}`, LONGEST.title),
-    Description: fit(description.filter(Boolean).join(' '), LONGEST.description),
+    Description: fit(description, LONGEST.description),
     Remediation: finding.fix ? { Recommendation: { Text: fit(finding.fix, LONGEST.recommendation) } } : undefined,
     SourceUrl: link && link.length <= LONGEST.url ? link : undefined,
     Resources: [toResource(finding)],

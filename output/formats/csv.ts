@@ -58,12 +58,10 @@ const rows = (view: View, clean: (text: string) => string): string[][] => [
   ...view.findings.map((finding) => Object.values(COLUMNS).map((cell) => clean(cell(finding, view) ?? ''))),
 ];
 
+const onOneLine = (text: string): string => toSafeLine(escapeControls(text));
+
 /** For a terminal: each finding stays on one line, so that a name cannot fake a row or overwrite its own. */
-export const toScreenCsv = (view: View): string =>
-  stringify(
-    rows(view, (text) => toSafeLine(escapeControls(text))),
-    { escape_formulas: true },
-  );
+export const toScreenCsv = (view: View): string => stringify(rows(view, onOneLine), { escape_formulas: true });
 
 /** A header, then a row for each finding. Control characters are escaped, since a file may be shown with `cat`. */
 export function toCsv(view: View): string {

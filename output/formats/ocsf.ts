@@ -1,6 +1,7 @@
 import { type Resource, rank } from '../../core/model/finding';
 import { consoleLink, partitionName } from '../../core/model/links';
 import type { ListedFinding } from '../../core/model/report';
+import { sentences } from '../../core/util/text';
 import { version } from '../../package.json';
 import { json } from '../text';
 import type { View } from '../view';
@@ -35,6 +36,7 @@ function toDetectionFinding(finding: ListedFinding, { asOf, accountNames }: View
   const [activity, status] = activityAndStatus(finding);
   const account = known(finding.account);
   const region = known(finding.region);
+  const isSpotFleet = resource.type === 'fleet' && resource.id.startsWith('sfr-');
   return {
     category_uid: 2,
     category_name: 'Findings',
@@ -65,7 +67,7 @@ function toDetectionFinding(finding: ListedFinding, { asOf, accountNames }: View
     finding_info: {
       uid: finding.id,
       title: finding.title,
-      desc: [finding.title, finding.outlook].filter(Boolean).join(' '),
+      desc: sentences(finding.title, finding.outlook),
       analytic: { uid: rule, name: rule, type_id: 1, type: 'Rule' },
       types: [rule],
       created_time: timestamp(finding.firstSeen ?? asOf),
@@ -75,10 +77,7 @@ function toDetectionFinding(finding: ListedFinding, { asOf, accountNames }: View
     },
     resources: [
       {
-        type:
-          resource.id.startsWith('sfr-') && resource.type === 'fleet'
-            ? 'AWS::EC2::SpotFleet'
-            : RESOURCE_TYPES[resource.type],
+        type: isSpotFleet ? 'AWS::EC2::SpotFleet' : RESOURCE_TYPES[resource.type],
         uid: resource.arn ?? resource.id,
         name: resource.name,
         owner: owner ? { name: owner } : undefined,

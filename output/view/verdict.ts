@@ -1,12 +1,13 @@
 /** How bad a report is, and how far it can be trusted. */
 import { SEVERITIES, type Severity } from '../../core/model/finding';
-import type { ListedFinding } from '../../core/model/report';
+import type { Coverage, ListedFinding, Report } from '../../core/model/report';
+import type { JointRemarks } from './remarks';
 
 /** The reasons why a report may lack findings, the most serious first. */
-export const LIMITS = ['incomplete', 'filtered', 'no-account', 'unread-input', 'skipped-rules'] as const;
+const LIMITS = ['incomplete', 'filtered', 'no-account', 'unread-input', 'skipped-rules'] as const;
 export type Limit = (typeof LIMITS)[number];
 
-export interface Tally {
+export interface Verdict {
   total: number;
   muted: number;
   /** The worst severity first, and only those that occur. Muted and resolved findings count too. */
@@ -14,9 +15,6 @@ export interface Tally {
   /** Neither muted nor resolved. */
   open: number;
   worstOpen?: Severity;
-}
-
-export interface Verdict extends Tally {
   /** Only when this is empty does "no findings" mean that all is well. */
   limits: Limit[];
 }
@@ -26,7 +24,17 @@ export const findingState = ({ status, muted }: ListedFinding): 'open' | 'muted'
 
 export const isOpen = (finding: ListedFinding): boolean => findingState(finding) === 'open';
 
-export function tally(findings: readonly ListedFinding[]): Tally {
+const wasScanned = ({ state }: Coverage): boolean => state === 'scanned' || state === 'partial';
+
+export function verdictOf(report: Report, { unread, skipped }: JointRemarks): Verdict {
+  const { findings, complete, gaps, targets, coverage = [], filters = [] } = report;
+  const applies: Record<Limit, boolean> = {
+    incomplete: !complete || gaps.length > 0 || !coverage.every(wasScanned),
+    filtered: filters.length > 0,
+    'no-account': targets.length === 0,
+    'unread-input': unread.length > 0,
+    'skipped-rules': skipped.length > 0,
+  };
   const open = findings.filter(isOpen);
   return {
     total: findings.length,
@@ -36,5 +44,6 @@ export function tally(findings: readonly ListedFinding[]): Tally {
       .filter(({ count }) => count > 0),
     open: open.length,
     worstOpen: SEVERITIES.findLast((level) => open.some(({ severity }) => severity === level)),
+    limits: LIMITS.filter((limit) => applies[limit]),
   };
 }

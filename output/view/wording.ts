@@ -5,7 +5,7 @@ import type { Gap, Remarks } from '../../core/model/report';
 import { count, formatNumber, list } from '../../core/util/text';
 import type { View } from '.';
 import type { JointStep } from './steps';
-import type { Tally } from './verdict';
+import type { Verdict } from './verdict';
 
 export const RESOURCE_NOUNS: Record<Resource['type'], string> = {
   'launch-template': 'launch template',
@@ -41,7 +41,7 @@ export const known = (value: string | undefined): string | undefined =>
 
 /** "111122223333 us-east-2", or as much of that as is known. */
 export const describeTarget = ({ account, region }: Partial<Target>): string =>
-  [known(account), known(region)].filter(Boolean).join(' ');
+  compact([known(account), known(region)]).join(' ');
 
 /** A gap's message. With `showTarget` it starts with the account and region, unless it names them itself. */
 export function describeGap(gap: Gap, showTarget: boolean): string {
@@ -50,13 +50,13 @@ export function describeGap(gap: Gap, showTarget: boolean): string {
 }
 
 /** "3 findings (1 high, 2 low; 1 muted)". */
-export function describeTally({ total, bySeverity, muted }: Tally): string {
+export function describeTally({ total, bySeverity, muted }: Verdict): string {
   const counts = bySeverity.map((level) => `${formatNumber(level.count)} ${level.severity}`).join(', ');
   return total > 0 ? `${count(total, 'finding')} (${counts}${muted ? `; ${muted} muted` : ''})` : 'No findings';
 }
 
 /** The remarks as text. One that is true of only some accounts or regions names them. */
-export function describeRemarks(view: Pick<View, 'targets' | 'notes' | 'skipped' | 'unread'>): Required<Remarks> {
+export function describeRemarks(view: Pick<View, 'targets' | keyof Remarks>): Required<Remarks> {
   const isOneAccount = uniq(view.targets.map(({ account }) => account)).length === 1;
   const name = (target: Target) => (isOneAccount ? target.region : describeTarget(target));
   const where = (only: Target[]) => list(only.map(name), 3);
