@@ -1,4 +1,5 @@
 /** The reasons why the silence in what was read may not mean that a resource is well. */
+import { compact } from 'es-toolkit';
 import { headcount } from '../history/failed-launches';
 import { refreshLoop } from '../history/group-rolls';
 import { findUpdateLoop } from '../history/update-loops';
@@ -71,7 +72,7 @@ const BY_TYPE: Partial<Record<Resource['type'], (resource: Resource, context: Co
 
 /** One sentence for each reason, given the resources that exist and the loops that have fallen silent. */
 export const blindSpots = (resources: Resource[], silent: Symptom[], context: Context): string[] =>
-  [
+  compact([
     ...resources.flatMap((resource) => BY_TYPE[resource.type]?.(resource, context)),
     ...silent.flatMap((symptom) => ofLoop(symptom, context)),
-  ].flatMap((reason) => reason || []);
+  ]);

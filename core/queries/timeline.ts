@@ -7,6 +7,7 @@ import type { Resource } from '../model/finding';
 import type { Nodegroup, Template } from '../model/inventory';
 import { lacksSome } from '../model/read';
 import { FIELDS_KEPT, type Timeline, type UpdateTimeline, type VersionTimeline } from '../model/timeline';
+import type { Version } from '../model/version';
 import type { Observation } from '../rules/rule';
 import type { Context } from '../usage/context';
 import { groupBy, pairs } from '../util/collections';
@@ -52,14 +53,13 @@ function versionTimeline(template: Template, seen: Observation[], context: Conte
   const { versions } = template;
   const history = versionHistory(template, context);
   const stored = new Map(versions.map((version, index) => [version, index + 1]));
+  const countAt = (version: Version) => ({ at: version.at, stored: stored.get(version) ?? 0 });
   const changes = newestChanges(history);
   // The versions next to a long silence keep the line from cutting across it.
+  const newestRuns = history.runs().slice(-MOST_CHANGES);
   const corners = [
     ...changes.flatMap(({ before, version }) => [before, version]),
-    ...history
-      .runs()
-      .slice(-MOST_CHANGES)
-      .flatMap((run) => run.slice(0, 2)),
+    ...newestRuns.flatMap((run) => run.slice(0, 2)),
   ];
   const shown = new Set([...thinned(versions, MOST_POINTS), ...corners]);
   const quota = context.quotas.versionsPerTemplate;
@@ -67,14 +67,11 @@ function versionTimeline(template: Template, seen: Observation[], context: Conte
   const perDay = (seen.find(({ loop }) => loop?.source === 'versions')?.loop ?? growth)?.perDay;
   return {
     kind: 'versions',
-    points: versions
-      .filter((version) => shown.has(version))
-      .map((version) => ({ at: version.at, stored: stored.get(version) ?? 0 })),
+    points: versions.filter((version) => shown.has(version)).map(countAt),
     changes: changes.map((step) => {
       const fields = history.fields([step]);
       return {
-        at: step.version.at,
-        stored: stored.get(step.version) ?? 0,
+        ...countAt(step.version),
         version: step.version.number,
         fields: fields.slice(0, FIELDS_KEPT).map((field) => clip(field, LONGEST_FIELD)),
         fieldCount: fields.length,

@@ -1,14 +1,13 @@
 /** The history of a node group or an Auto Scaling group, as data. */
-
 import { causeOfCalls, causeOfEvents } from '../../attribution/culprit';
 import { classifyRefreshes } from '../../history/group-rolls';
 import { hasFailedRefresh } from '../../history/refreshes';
 import { classifyUpdates, hasParameters, historyLength, isRepeat, updateAction } from '../../history/updates';
-import type { Group, Nodegroup, Reference, TrailEvent } from '../../model/inventory';
+import type { Group, Nodegroup, TrailEvent } from '../../model/inventory';
 import { sampleIn } from '../../model/read';
 import { groupResource, nodegroupResource } from '../../model/resources';
 import { SOURCES } from '../../model/sources';
-import type { Context } from '../../usage/context';
+import type { Context, VersionName } from '../../usage/context';
 import { capacityInService, hasFailedActivity } from '../../usage/groups';
 import { foldEvents, type GroupEvent } from './entries';
 import { type Selection, select } from './selection';
@@ -39,14 +38,12 @@ export const GROUP_HISTORY = ['refreshes', 'activities', 'events'] as const;
 
 const REFRESH = 'InstanceRefresh';
 
-type Named = Pick<Reference, 'id' | 'name' | 'version'>;
-
-const describeTemplates = (references: Named[], context: Context): string[] =>
+const describeTemplates = (references: VersionName[], context: Context): string[] =>
   references.map(
     ({ version, ...named }) => `version ${version} of ${context.template(named)?.name ?? named.name ?? named.id}`,
   );
 
-const templateParams = (references: Named[] | undefined, context: Context): GroupEvent['params'] =>
+const templateParams = (references: VersionName[] | undefined, context: Context): GroupEvent['params'] =>
   references?.length ? { LaunchTemplate: describeTemplates(references, context).join(', ') } : {};
 
 const refreshesOf = (group: Group, context: Context): GroupEvent[] =>

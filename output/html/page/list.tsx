@@ -10,7 +10,7 @@ import { allFindings } from './report';
 import { ResourceCard } from './resource';
 import { search } from './search';
 
-const RESOURCES_A_PAGE = 25;
+const RESOURCES_PER_PAGE = 25;
 
 function Pager({ page, pages, onPage }: { page: number; pages: number; onPage: (page: number) => void }) {
   if (pages < 2) return null;
@@ -45,9 +45,9 @@ export function FindingList({ address, shouldScroll }: { address: Address; shoul
   const matching = useMemo(() => select(found, (finding) => fitsFacets(finding, filter)), [found, filter]);
   const criteria = activeFilters(filter).map((name) => `${name}: ${filter[name]}`);
 
-  const pages = Math.ceil(matching.length / RESOURCES_A_PAGE);
+  const pages = Math.ceil(matching.length / RESOURCES_PER_PAGE);
   const position = matching.findIndex(({ key }) => key === resource);
-  const page = position < 0 ? Math.min(address.page ?? 1, pages) : Math.floor(position / RESOURCES_A_PAGE) + 1;
+  const page = position < 0 ? Math.min(address.page ?? 1, pages) : Math.floor(position / RESOURCES_PER_PAGE) + 1;
 
   useLayoutEffect(() => {
     if (shouldScroll) scrollToTarget();
@@ -79,7 +79,7 @@ export function FindingList({ address, shouldScroll }: { address: Address; shoul
         <Printout matching={matching} address={address} />
       ) : (
         matching
-          .slice((page - 1) * RESOURCES_A_PAGE, page * RESOURCES_A_PAGE)
+          .slice((page - 1) * RESOURCES_PER_PAGE, page * RESOURCES_PER_PAGE)
           .map((group) => <ResourceCard key={group.key} group={group} address={address} />)
       )}
       <Pager page={page} pages={pages} onPage={(next) => navigate({ filter, page: next }, 'link')} />

@@ -15,7 +15,7 @@ import { readableTime } from './wording';
 
 const WORST_SHOWN = 3;
 
-/** When and where, in one line. Where there is a list of coverage, it names the accounts. */
+/** When and where, in one line. It only counts the accounts if the coverage section below lists them. */
 function Scope() {
   const { asOf, targets, coverage = [] } = report;
   const places: Target[] = [...targets, ...coverage];

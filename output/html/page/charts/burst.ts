@@ -1,5 +1,6 @@
 import { last, type Some } from '../../../../core/util/collections';
 
+/** How many versions or updates there were at a time. */
 export interface Tally {
   at: number;
   stored: number;

@@ -47,7 +47,10 @@ function updatesPanel(title: string, all: Update[], from: number, to: number): P
   };
 }
 
-/** A timeline without counts does not say whether it was sampled, and took a sample of a stopped loop for changes. */
+/**
+ * A timeline that was stored without `read` may come from a sample, in which repeats were taken for changes. So unless it
+ * holds every update, none of them is called a change.
+ */
 const trusted = ({ updates, total, read }: UpdateTimeline): Update[] =>
   read || total === updates.length ? updates : updates.map((update) => ({ ...update, unjudged: true }));
 

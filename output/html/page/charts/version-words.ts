@@ -1,9 +1,9 @@
 /** A template's history in words. They say only what its remaining versions show. */
 import { FIELDS_KEPT, type VersionChange, type VersionTimeline } from '../../../../core/model/timeline';
-import { cadence, count, formatNumber, formatTime, list } from '../../../../core/util/text';
+import { cadence, count, formatNumber, formatTime, list, sentences } from '../../../../core/util/text';
 import type { DatedTimeline } from '../../data';
 
-type Versions = DatedTimeline<VersionTimeline>;
+export type Versions = DatedTimeline<VersionTimeline>;
 
 /** At most `most` of the fields, and how many more there are. */
 export function changedFields({ fields, fieldCount }: VersionChange, most = FIELDS_KEPT): string {
@@ -49,15 +49,13 @@ function forecast({ quota, until, isOutdated, fullAt = 0, missing }: Versions, s
   if (stored >= quota) return 'It is full.';
   if (fullAt > until) return `At its average rate of growth, it will be full at ${formatTime(fullAt)}.`;
   const notKnown = 'When it will be full is not known';
-  if (!missing || fullAt) return `${notKnown}.`;
+  if (!missing || fullAt || missing.why === 'unread') return `${notKnown}.`;
   if (missing.why === 'pruned') return `${notKnown}, because versions are being deleted as it grows.`;
-  return missing.why === 'unread'
-    ? `${notKnown}.`
-    : 'It is not growing steadily, so there is no forecast for its quota.';
+  return 'It is not growing steadily, so there is no forecast for its quota.';
 }
 
-const pace = ({ perDay, isOutdated }: Versions): string[] =>
-  perDay && !isOutdated ? [`New versions are being written, ${cadence(perDay)}.`] : [];
+const pace = ({ perDay, isOutdated }: Versions): string =>
+  perDay && !isOutdated ? `New versions are being written, ${cadence(perDay)}.` : '';
 
 export const versionsCaption = (timeline: Versions, stored: number, newest: VersionChange | undefined): string =>
-  [quotaUse(timeline, stored), lastChange(timeline, newest), ...pace(timeline), forecast(timeline, stored)].join(' ');
+  sentences(quotaUse(timeline, stored), lastChange(timeline, newest), pace(timeline), forecast(timeline, stored));

@@ -1,13 +1,9 @@
 import { sortBy } from 'es-toolkit';
-import type { VersionTimeline } from '../../../../core/model/timeline';
 import { last, type Some } from '../../../../core/util/collections';
 import { count, duration, formatNumber, formatTime } from '../../../../core/util/text';
-import type { DatedTimeline } from '../../data';
 import { burstStart, type Tally, turningPoint } from './burst';
 import type { Figure, Mark, Panel, Point } from './figure';
-import { changedFields, changeTime, changeVersion, versionsCaption } from './version-words';
-
-type Versions = DatedTimeline<VersionTimeline>;
+import { changedFields, changeTime, changeVersion, type Versions, versionsCaption } from './version-words';
 
 const toPoint = ({ at, stored }: Tally): Point => ({ at, y: stored });
 
