@@ -3,9 +3,6 @@ import type { Gap, Report } from '../core/model/report';
 
 export const EXIT = { done: 0, failed: 1, couldNotRun: 2, gaps: 3 } as const;
 
-/** How a command sets the exit code. */
-export type Finish = (code: number) => void;
-
 export const exitForGaps = (gaps: readonly Gap[]): number => (gaps.length > 0 ? EXIT.gaps : EXIT.done);
 
 export function exitFor({ findings, gaps }: Report, failOn: Severity | undefined): number {

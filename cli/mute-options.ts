@@ -6,7 +6,8 @@ import { LONGEST } from '../adapters/store/mutes';
 import type { Selector } from '../core/model/mutes';
 import { UserError } from '../core/util/errors';
 import { formatNumber } from '../core/util/text';
-import { regionCode, regionOption, rulePattern, stackOption, tableOption, withCredentials } from './options';
+import { regionOption, stackOption, tableOption, withCredentials } from './options';
+import { regionCode, rulePattern } from './values';
 
 export interface SelectorOptions extends LoginOptions, TableOptions {
   rule?: string;

@@ -2,26 +2,31 @@ import { Command, CommanderError } from 'commander';
 import { errorMessage, thrown, UserError } from '../core/util/errors';
 import { version } from '../package.json';
 import { refuseAmbiguousOptions } from './ambiguity';
-import { EXIT, type Finish } from './exit';
+import { EXIT } from './exit';
 import { print, say } from './terminal';
 
-type AddCommand = (program: Command, finish: Finish) => void;
+/** A file in `commands/`. */
+interface CommandModule {
+  define(command: Command): Command;
+  /** Gets the command's arguments and then its options, and gives the exit code. */
+  run(...parsed: unknown[]): number | Promise<number>;
+}
 
 /** Only the command that is asked for is loaded, so a command that calls no AWS API loads no AWS client. */
-const COMMANDS = new Map<string, () => Promise<AddCommand>>([
-  ['scan', async () => (await import('./commands/scan')).addScan],
-  ['check', async () => (await import('./commands/check')).addCheck],
-  ['findings', async () => (await import('./commands/findings')).addFindings],
-  ['mute', async () => (await import('./commands/mute')).addMute],
-  ['unmute', async () => (await import('./commands/unmute')).addUnmute],
-  ['history', async () => (await import('./commands/history')).addHistory],
-  ['diff', async () => (await import('./commands/diff')).addDiff],
-  ['verify', async () => (await import('./commands/verify')).addVerify],
-  ['prune', async () => (await import('./commands/prune')).addPrune],
-  ['snapshot', async () => (await import('./commands/snapshot')).addSnapshot],
-  ['rules', async () => (await import('./commands/rules')).addRules],
-  ['test-alert', async () => (await import('./commands/test-alert')).addTestAlert],
-  ['template', async () => (await import('./commands/template')).addTemplate],
+const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ['scan', () => import('./commands/scan')],
+  ['check', () => import('./commands/check')],
+  ['findings', () => import('./commands/findings')],
+  ['mute', () => import('./commands/mute')],
+  ['unmute', () => import('./commands/unmute')],
+  ['history', () => import('./commands/history')],
+  ['diff', () => import('./commands/diff')],
+  ['verify', () => import('./commands/verify')],
+  ['prune', () => import('./commands/prune')],
+  ['snapshot', () => import('./commands/snapshot')],
+  ['rules', () => import('./commands/rules')],
+  ['test-alert', () => import('./commands/test-alert')],
+  ['template', () => import('./commands/template')],
 ]);
 
 const GUIDE = `
@@ -36,18 +41,20 @@ could not read everything.`;
 /** Runs one command, and gives its exit code. */
 export async function main(argv: string[]): Promise<number> {
   let code: number = EXIT.done;
-  const finish: Finish = (result) => {
-    code = result;
-  };
   const program = new Command('ltaudit')
     .description('Finds tools that are stuck rewriting EC2 launch templates and EKS node groups. It only reads.')
     .version(version)
     .addHelpText('after', GUIDE)
     .configureOutput({ writeOut: print })
     .exitOverride();
-  const named = COMMANDS.get(argv[2] ?? '');
-  for (const load of named ? [named] : COMMANDS.values()) (await load())(program, finish);
-  program.commands.forEach(refuseAmbiguousOptions);
+  const named = [...COMMANDS].filter(([name]) => name === argv[2]);
+  for (const [name, load] of named.length > 0 ? named : COMMANDS) {
+    const { define, run } = await load();
+    const command = define(program.command(name)).action(async (...parsed) => {
+      code = await run(...parsed);
+    });
+    refuseAmbiguousOptions(command);
+  }
   try {
     await program.parseAsync(argv);
     return code;

@@ -1,12 +1,14 @@
-/** Reads the one template or group that a command is about, from AWS or from saved input. */
+/** Reads the one template or group that a command is about, from AWS or from saved input, and prints the answer. */
 
 import { logIn } from '../adapters/aws/login';
 import { LiveAccount } from '../adapters/sources/account';
 import { type ReadMore, type ReadPlan, templateFirst } from '../adapters/sources/one-resource';
 import { Context } from '../core/usage/context';
-import { type ReadOptions, settingsFrom } from './options';
+import { json } from '../output/text';
+import { exitForGaps } from './exit';
+import { type ReadOptions, settingsFrom, type TextOrJson } from './options';
 import { readFrom, readRegion } from './reading';
-import { say } from './terminal';
+import { emit, say, sayGaps } from './terminal';
 
 export interface SubjectOptions extends ReadOptions {
   from?: string[];
@@ -34,4 +36,18 @@ export async function readSubject(name: string, options: SubjectOptions, more: R
   const context = await readPart(options, templateFirst(name, more));
   if (options.from) for (const note of context.inventory.notes) say(`Note: ${note}`);
   return context;
+}
+
+/** Prints an answer with how much was read for it, and gives the exit code. */
+export function printAnswer<T>(
+  answer: T,
+  toText: (answer: T) => string,
+  context: Context,
+  { format }: TextOrJson,
+): number {
+  const { gaps, target } = context.inventory;
+  const read = { ...target, complete: gaps.length === 0, gaps };
+  emit(format === 'json' ? json({ schemaVersion: 1, ...read, ...answer }) : toText(answer));
+  sayGaps(gaps);
+  return exitForGaps(gaps);
 }

@@ -28,12 +28,20 @@ export function say(message: string): void {
   process.stderr.write(`${lines.map(fit).join('\n')}\n`);
 }
 
+export function warn(warnings: readonly string[]): void {
+  for (const warning of warnings) say(`Warning: ${warning}`);
+}
+
 export function sayGaps(gaps: readonly Gap[], showTarget = false): void {
   for (const gap of gaps) say(`Gap: ${toSafeLine(describeGap(gap, showTarget))}`);
 }
 
 /** `--output -` means standard output. */
 export const isFile = (output: string | undefined): output is string => Boolean(output) && output !== '-';
+
+/** Any other format may have no place for gaps and warnings, and a file would hide them from the person at the terminal. */
+export const isPrintedTable = ({ format, output }: { format: string; output?: string }): boolean =>
+  format === 'table' && !isFile(output);
 
 /** Colour for a terminal that has it, and never for a file or a pipe. */
 export const paintFor = (output?: string): Paint =>

@@ -5,7 +5,6 @@ import { Memory } from '../adapters/aws/memory/memory';
 import { Scan } from '../adapters/aws/scan';
 import { audit } from '../adapters/sources/audit';
 import { FindingStore } from '../adapters/store/findings';
-import { strayNotes } from '../adapters/store/items';
 import { withLease } from '../adapters/store/lease';
 import { tableStore } from '../adapters/store/memory';
 import { loadMutes, refusedMuteNotes } from '../adapters/store/mutes';
@@ -74,7 +73,7 @@ export function runOnce(run: Run): Promise<Outcome | undefined> {
         skipped: evaluation.skipped,
         unread: evaluation.unread,
         gaps: [...evaluation.gaps, ...closingGaps],
-        notes: [...strayNotes(known.strays), ...refusedMuteNotes(stored), ...evaluation.notes],
+        notes: [...known.notes, ...refusedMuteNotes(stored), ...evaluation.notes],
         trackedGaps: known.lastScan?.trackedGaps ?? [],
       };
       const findings = advance(known.findings, evaluation, settings);

@@ -65,21 +65,16 @@ export interface TableOptions {
   table?: string;
 }
 
-export const findTable = async (
-  { stack, table }: TableOptions,
-  login: Login,
-): Promise<{ table: string; regions?: string[] }> => (table ? { table } : findDeployment('table', stack, login));
-
-/** Runs `work` on the table with a new client, and explains any failure. */
-export const usingTable = <T>(
-  name: string,
-  login: Login,
-  action: string,
-  work: (table: Table) => Promise<T>,
-): Promise<T> =>
-  using(DynamoDBClient, login.connection, action, (client) =>
-    work(new Table(client, name)).catch((error: unknown) => {
-      if (errorName(error) !== 'ResourceNotFoundException') throw error;
-      throw new ReadError(`There is no table ${name} in ${login.account} ${login.region}.`, 'not-deployed');
-    }),
-  );
+/** The table that the options name, or else the deployment's. Only a deployment says which regions it audits. */
+export async function findTable({ stack, table }: TableOptions, login: Login) {
+  const { table: name, regions } = table ? { table } : await findDeployment('table', stack, login);
+  /** Runs `work` on the table with a new client, and explains any failure. */
+  const withTable = <T>(action: string, work: (table: Table) => Promise<T>): Promise<T> =>
+    using(DynamoDBClient, login.connection, action, (client) =>
+      work(new Table(client, name)).catch((error: unknown) => {
+        if (errorName(error) !== 'ResourceNotFoundException') throw error;
+        throw new ReadError(`There is no table ${name} in ${login.account} ${login.region}.`, 'not-deployed');
+      }),
+    );
+  return { regions, withTable };
+}

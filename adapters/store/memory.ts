@@ -1,4 +1,3 @@
-import { uniq } from 'es-toolkit';
 import type { Target } from '../../core/model/finding';
 import { groupBy } from '../../core/util/collections';
 import type { MemoryStore } from '../aws/memory/memory';
@@ -12,13 +11,13 @@ const slotIn = (sortKey: string): string => sortKey.replace(/#.*/, '');
 export function tableStore(table: Table, target: Target): MemoryStore {
   const pk = partitionKey('MEMORY', target);
   const sortKey = (slot: string, part: number) => `${slot}#${String(part).padStart(4, '0')}`;
-  /** The parts that each slot may have in the table, so that an entry that shrinks leaves none behind. */
-  let storedKeys = new Map<string, string[]>();
+  /** The parts that the table may have, so that an entry that shrinks leaves none behind. */
+  let storedKeys = new Set<string>();
   return {
     async load() {
       const items = await table.partition(pk);
       const slots = [...groupBy(items, ({ sk }) => slotIn(sk))];
-      storedKeys = new Map(slots.map(([slot, parts]) => [slot, parts.map(({ sk }) => sk)]));
+      storedKeys = new Set(items.map(({ sk }) => sk));
       return new Map(
         slots.map(([slot, parts]) => [
           slot,
@@ -34,17 +33,12 @@ export function tableStore(table: Table, target: Target): MemoryStore {
           bytes: bytes.subarray(part * PART_BYTES, (part + 1) * PART_BYTES),
         })),
       );
-      const slots = [...written.keys(), ...deleted];
-      const keys = groupBy(items, ({ sk }) => slotIn(sk));
+      const slots = new Set([...written.keys(), ...deleted]);
       const current = new Set(items.map(({ sk }) => sk));
-      const stale = slots.flatMap((slot) => storedKeys.get(slot) ?? []).filter((sk) => !current.has(sk));
+      const stale = [...storedKeys].filter((sk) => slots.has(slotIn(sk)) && !current.has(sk)).map((sk) => ({ pk, sk }));
       // Noted first, since a write that fails may still leave some of its parts.
-      for (const [slot, parts] of keys)
-        storedKeys.set(slot, uniq([...(storedKeys.get(slot) ?? []), ...parts.map(({ sk }) => sk)]));
-      await table.write(
-        items,
-        stale.map((sk) => ({ pk, sk })),
-      );
+      for (const sk of current) storedKeys.add(sk);
+      await table.write(items, stale);
     },
   };
 }

@@ -3,9 +3,9 @@ import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import * as z from 'zod';
 import { isTooWide, MOST_MUTES, muteId, type StoredMute, type StoredMutes } from '../../core/tracking/stored-mutes';
 import { clip, count, formatNumber, list } from '../../core/util/text';
-import { DAY, SECOND } from '../../core/util/time';
+import { DAY } from '../../core/util/time';
 import { MUTE_PARTITION } from './names';
-import type { Item, Table } from './table';
+import { expiresAfter, type Item, type Table } from './table';
 
 const MUTE_FORMAT = 1;
 /** A page is 1 MB. `MOST_MUTES` mutes of the greatest length fit in fewer pages than this. */
@@ -56,7 +56,7 @@ export function refusedMuteNotes({ refused }: StoredMutes): string[] {
 }
 
 export async function saveMute(table: Table, mute: Omit<StoredMute, 'id'>): Promise<void> {
-  const expiresAt = mute.until && Math.ceil((Date.parse(mute.until) + KEPT_AFTER_END) / SECOND);
+  const expiresAt = mute.until && expiresAfter(mute.until, KEPT_AFTER_END);
   const Item = { pk: MUTE_PARTITION, sk: muteId(mute), format: MUTE_FORMAT, ...muteSchema.parse(mute), expiresAt };
   await table.client.send(new PutCommand({ TableName: table.name, Item }));
 }

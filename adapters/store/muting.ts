@@ -1,41 +1,33 @@
 /** A deployment's table, as `ltaudit mute` and `ltaudit unmute` use it. */
 import type { MuteState } from '../../core/queries/muting';
-import type { StoredMute } from '../../core/tracking/stored-mutes';
 import type { Login } from '../aws/login';
-import { findTable, type TableOptions, usingTable } from './deployment';
-import { findingsWith, lastScans } from './findings';
+import { findTable, type TableOptions } from './deployment';
+import { findingsWith, lastScans, type StatusFilter } from './findings';
 import { deleteMute, loadMutes, saveMute } from './mutes';
+import type { Table } from './table';
 
 export async function openMutes(login: Login, options: TableOptions) {
   const now = Date.now() + login.clockOffset;
-  const { table: name, regions } = await findTable(options, login);
-  const [stored, scans, open, resolved] = await usingTable(name, login, 'dynamodb:Query', (table) =>
-    Promise.all([
-      loadMutes(table),
-      lastScans(table, now),
-      findingsWith(table, 'open', 'info', now),
-      findingsWith(table, 'resolved', 'info', now),
-    ]),
+  const { regions, withTable } = await findTable(options, login);
+  const [stored, scans, { records }] = await withTable('dynamodb:Query', (table) =>
+    Promise.all([loadMutes(table), lastScans(table, now), findingsWith(table, 'all', 'info', now)]),
   );
+  const findings = (status: StatusFilter) =>
+    records.filter((tracked) => tracked.status === status).map(({ finding }) => finding);
   const state: MuteState = {
     ...stored,
     account: login.account,
     region: login.region,
     now,
     regions: regions ?? scans.map(({ region }) => region),
-    open: open.records.map(({ finding }) => finding),
-    resolved: resolved.records.map(({ finding }) => finding),
+    open: findings('open'),
+    resolved: findings('resolved'),
   };
-  const allowedByPolicy = (action: string) => `${action}, which the stack's mute policy allows,`;
-  return {
-    state,
-    add: (mutes: StoredMute[]) =>
-      usingTable(name, login, allowedByPolicy('dynamodb:PutItem'), async (table) => {
-        for (const mute of mutes) await saveMute(table, mute);
-      }),
-    remove: (ids: string[]) =>
-      usingTable(name, login, allowedByPolicy('dynamodb:DeleteItem'), async (table) => {
-        for (const id of ids) await deleteMute(table, id);
-      }),
-  };
+  const writeEach =
+    <T>(action: string, write: (table: Table, item: T) => Promise<void>) =>
+    (items: T[]) =>
+      withTable(`${action}, which the stack's mute policy allows,`, async (table) => {
+        for (const item of items) await write(table, item);
+      });
+  return { state, add: writeEach('dynamodb:PutItem', saveMute), remove: writeEach('dynamodb:DeleteItem', deleteMute) };
 }

@@ -10,6 +10,7 @@ import {
 import { chunk } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Target } from '../../core/model/finding';
+import { SECOND } from '../../core/util/time';
 
 export interface Key {
   pk: string;
@@ -20,6 +21,9 @@ type Requests = NonNullable<BatchWriteCommandInput['RequestItems']>[string];
 
 export const partitionKey = (kind: 'FINDING' | 'MEMORY' | 'STATE', { account, region }: Target): string =>
   `${kind}#${account}#${region}`;
+
+/** The `expiresAt` of an item that DynamoDB is to delete this long after a time. */
+export const expiresAfter = (time: string, span: number): number => Math.ceil((Date.parse(time) + span) / SECOND);
 
 const BATCH_SIZE = 25;
 const BATCH_ATTEMPTS = 8;

@@ -1,17 +1,16 @@
-import { statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { type CheckInput, readChangeSet } from '../../adapters/check';
-import { fromRepositoryRoot } from '../../adapters/files/paths';
+import { fromRepositoryRoot, isFolder } from '../../adapters/files/paths';
 import { judgeChanges } from '../../core/changes/report';
 import type { Severity } from '../../core/model/finding';
 import { UserError } from '../../core/util/errors';
-
 import { CHECK_FORMATS } from '../../output/check/formats';
 import { checkViewOf } from '../../output/check/view';
 import type { AccountOptions } from '../check-account';
-import { exitFor, type Finish } from '../exit';
-import { failOnOption, positiveCount, regionOption, settingsFrom, withReading } from '../options';
-import { append, checkWritable, emit, paintFor, sayGaps } from '../terminal';
+import { exitFor } from '../exit';
+import { failOnOption, formatOption, outputOption, regionOption, settingsFrom, withReading } from '../options';
+import { append, checkWritable, emit, isPrintedTable, paintFor, sayGaps } from '../terminal';
+import { positiveCount } from '../values';
 
 interface Options extends Omit<CheckInput, 'stdin'>, AccountOptions {
   maxNodes?: number;
@@ -28,7 +27,7 @@ Examples:
   ltaudit check cdk.out --base old.out --format github`;
 
 function folder(path: string): string {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new InvalidArgumentError('It is not a folder.');
+  if (!isFolder(path)) throw new InvalidArgumentError('It is not a folder.');
   return path;
 }
 
@@ -53,8 +52,8 @@ function refuseUnusable(paths: string[], { base, from, live, profile, roleArn }:
     throw new UserError('check calls AWS only with --live. Add that, or leave out --profile and --role-arn.');
 }
 
-export function addCheck(program: Command, finish: Finish): void {
-  withReading(program.command('check'))
+export const define = (command: Command) =>
+  withReading(command)
     .description('say what applying a plan or an edit would do to running nodes')
     .argument(
       '<path...>',
@@ -69,27 +68,25 @@ export function addCheck(program: Command, finish: Finish): void {
     .option('--live', 'also read the groups and template versions that the change names from AWS')
     .addOption(repeatable('--from <path>', 'read those from saved AWS CLI output instead').conflicts('live'))
     .addOption(regionOption('with --live: the region of resources whose files name none'))
-    .addOption(
-      new Option('--format <format>', 'how to print the findings').choices(Object.keys(CHECK_FORMATS)).default('table'),
-    )
-    .option('--output <file>', 'write to this file instead of standard output')
+    .addOption(formatOption(CHECK_FORMATS))
+    .addOption(outputOption())
     .option('--summary <file>', 'also append the Markdown format to this file, such as $GITHUB_STEP_SUMMARY')
     .addOption(failOnOption().default('medium'))
-    .addHelpText('after', EXAMPLES)
-    .action(async (paths: string[], options: Options) => {
-      const { format, output = '-', summary, failOn, maxNodes, live, from } = options;
-      refuseUnusable(paths, options);
-      for (const file of [output, summary]) checkWritable(file);
-      const settings = settingsFrom(options);
-      const changeSet = await readChangeSet(paths, { ...options, stdin: process.stdin });
-      const account = live || from.length > 0 ? await import('../check-account') : undefined;
-      const inventories = await account?.readAccount(changeSet, options, settings);
-      const report = judgeChanges(changeSet, { settings, now: Date.now(), maxNodes, inventories });
-      const view = checkViewOf(report);
-      const surroundings = { paint: paintFor(output), failOn, fromRepositoryRoot: fromRepositoryRoot() };
-      emit(CHECK_FORMATS[format](view, surroundings), output);
-      if (summary) append(CHECK_FORMATS.markdown(view, surroundings), summary);
-      if (format !== 'table' || output !== '-') sayGaps(report.gaps);
-      finish(exitFor(report, failOn));
-    });
+    .addHelpText('after', EXAMPLES);
+
+export async function run(paths: string[], options: Options): Promise<number> {
+  const { format, output, summary, failOn, maxNodes, live, from } = options;
+  refuseUnusable(paths, options);
+  for (const file of [output, summary]) checkWritable(file);
+  const settings = settingsFrom(options);
+  const changeSet = await readChangeSet(paths, { ...options, stdin: process.stdin });
+  const account = live || from.length > 0 ? await import('../check-account') : undefined;
+  const inventories = await account?.readAccount(changeSet, options, settings);
+  const report = judgeChanges(changeSet, { settings, now: Date.now(), maxNodes, inventories });
+  const view = checkViewOf(report);
+  const surroundings = { paint: paintFor(output), failOn, fromRepositoryRoot: fromRepositoryRoot() };
+  emit(CHECK_FORMATS[format](view, surroundings), output);
+  if (summary) append(CHECK_FORMATS.markdown(view, surroundings), summary);
+  if (!isPrintedTable(options)) sayGaps(report.gaps);
+  return exitFor(report, failOn);
 }

@@ -8,22 +8,23 @@ import { mutesToAdd, unmatchedWarning } from '../../core/queries/muting';
 import { isTooWide, type StoredMute } from '../../core/tracking/stored-mutes';
 import { UserError } from '../../core/util/errors';
 import { mutesJson, mutesText } from '../../output/mutes';
+import { EXIT } from '../exit';
 import { atMost, type SelectorOptions, selectorFrom, withSelector } from '../mute-options';
-import { futureInstant, textOrJsonOption } from '../options';
-import { emit, say } from '../terminal';
+import { type TextOrJson, textOrJsonOption } from '../options';
+import { emit, say, warn } from '../terminal';
+import { futureInstant } from '../values';
 
-interface Options extends SelectorOptions {
+interface Options extends SelectorOptions, TextOrJson {
   reason?: string;
   until?: number;
   list?: true;
-  format: 'table' | 'json';
 }
 
 async function listMutes(options: Options): Promise<void> {
   const { state } = await openMutes(await logIn(options), options);
   const mutes = sortBy(state.mutes, ['mutedAt']);
   emit(options.format === 'json' ? mutesJson(mutes, state) : mutesText(mutes, state));
-  for (const { id, problem } of state.refused) say(`Warning: The mute ${id} is ignored, because ${problem}.`);
+  warn(state.refused.map(({ id, problem }) => `The mute ${id} is ignored, because ${problem}.`));
 }
 
 function undoCommand(mutes: StoredMute[], { region, access }: Login, { stack, table }: Options): string {
@@ -45,12 +46,12 @@ async function mute(ids: string[], options: Options): Promise<void> {
   await add(added);
   emit(options.format === 'json' ? mutesJson(added, state) : mutesText(added, state, { listMatches: true }));
   const warning = selector && unmatchedWarning(selector, state);
-  if (warning) say(`Warning: ${warning}`);
+  if (warning) warn([warning]);
   say(`The mute takes effect at the next scan. To undo it:\n  ${undoCommand(added, login, options)}`);
 }
 
-export function addMute(program: Command): void {
-  withSelector(program.command('mute'))
+export const define = (command: Command) =>
+  withSelector(command)
     .description('stop the alerts for some findings, without a deploy')
     .argument('[finding...]', 'ids of findings, instead of --rule and --resource')
     .option('--reason <text>', 'why they are muted; stored with who muted them and when', atMost(LONGEST.reason))
@@ -62,9 +63,10 @@ export function addMute(program: Command): void {
     .addOption(
       new Option('--list', 'list the stored mutes').conflicts(['rule', 'resource', 'inRegion', 'reason', 'until']),
     )
-    .addOption(textOrJsonOption())
-    .action((ids: string[], options: Options) => {
-      if (options.list && ids.length > 0) throw new UserError('--list does not take an id.');
-      return options.list ? listMutes(options) : mute(ids, options);
-    });
+    .addOption(textOrJsonOption());
+
+export async function run(ids: string[], options: Options): Promise<number> {
+  if (options.list && ids.length > 0) throw new UserError('--list does not take an id.');
+  await (options.list ? listMutes(options) : mute(ids, options));
+  return EXIT.done;
 }

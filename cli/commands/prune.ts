@@ -5,29 +5,17 @@ import { templateNamed } from '../../core/queries/named';
 import { planPrune } from '../../core/queries/prunable';
 import { USER_KIND_NAMES, type UserKindName } from '../../core/usage/user-kinds';
 import { pruneCommands, pruneSummary, pruneWarnings } from '../../output/prune';
-import { exitForGaps, type Finish } from '../exit';
-import { fromOption, pastTime, positiveCount, type RelativeTime, regionOption, several, withReading } from '../options';
+import { exitForGaps } from '../exit';
+import { fromOption, regionOption, withReading } from '../options';
 import { readSubject, type SubjectOptions } from '../subject';
-import { emit, say, sayGaps } from '../terminal';
+import { emit, say, sayGaps, warn } from '../terminal';
+import { pastTime, positiveCount, type RelativeTime, several } from '../values';
 
 interface Options extends SubjectOptions {
   keepLast?: number;
   olderThan?: RelativeTime;
   withSecrets?: boolean;
   assumeNo?: UserKindName[];
-}
-
-async function prune(name: string, options: Options): Promise<number> {
-  const context = await readSubject(name, options, { template: readForPrune });
-  const { keepLast, withSecrets, assumeNo, from } = options;
-  const choice = { keepLast, withSecrets, assumeNo, writtenBefore: options.olderThan?.(context.now) };
-  const plan = planPrune(templateNamed(name, context), context, choice);
-  const { target } = context.inventory;
-  emit(pruneCommands(plan, target, from ? {} : accessFor(options)).join('\n'));
-  for (const line of pruneSummary(plan, target)) say(line);
-  for (const warning of pruneWarnings(plan, from && context.now)) say(`Warning: ${warning}`);
-  sayGaps(plan.gaps);
-  return exitForGaps(plan.gaps);
 }
 
 function userKind(value: string): UserKindName {
@@ -46,8 +34,8 @@ those that a group used in the last 7 days. It prints nothing unless it has read
 every kind of user completely, or --assume-no names that kind:
   ${USER_KIND_NAMES.join(' ')}`;
 
-export function addPrune(program: Command, finish: Finish): void {
-  withReading(program.command('prune'))
+export const define = (command: Command) =>
+  withReading(command)
     .description("print the AWS CLI commands that delete a template's unused versions, without running them")
     .argument('<template>', "the template's name or id")
     .option('--keep-last <n>', 'offer every version except the newest n', positiveCount)
@@ -60,6 +48,17 @@ export function addPrune(program: Command, finish: Finish): void {
     )
     .addOption(regionOption())
     .addOption(fromOption())
-    .addHelpText('after', GUIDE)
-    .action(async (name: string, options: Options) => finish(await prune(name, options)));
+    .addHelpText('after', GUIDE);
+
+export async function run(name: string, options: Options): Promise<number> {
+  const context = await readSubject(name, options, { template: readForPrune });
+  const { keepLast, withSecrets, assumeNo, from } = options;
+  const choice = { keepLast, withSecrets, assumeNo, writtenBefore: options.olderThan?.(context.now) };
+  const plan = planPrune(templateNamed(name, context), context, choice);
+  const { target } = context.inventory;
+  emit(pruneCommands(plan, target, from ? {} : accessFor(options)).join('\n'));
+  for (const line of pruneSummary(plan, target)) say(line);
+  warn(pruneWarnings(plan, from && context.now));
+  sayGaps(plan.gaps);
+  return exitForGaps(plan.gaps);
 }

@@ -6,7 +6,8 @@ import type { Rule } from '../../core/rules/rule';
 import { UserError } from '../../core/util/errors';
 import { suggest } from '../../core/util/suggest';
 import { json, wrapped } from '../../output/text';
-import { textOrJsonOption } from '../options';
+import { EXIT } from '../exit';
+import { type TextOrJson, textOrJsonOption } from '../options';
 import { emit } from '../terminal';
 
 const ID_WIDTH = Math.max(...RULE_IDS.map((id) => id.length)) + 2;
@@ -32,16 +33,13 @@ const explanation = ({ id, on, severities, summary, means, matters, confirm, fix
 
 const described = ({ needs, needsWhole, check, ...wording }: Partial<Rule>) => wording;
 
-export function addRules(program: Command): void {
-  program
-    .command('rules')
-    .description('list the rules, or explain one')
-    .argument('[id]', "a rule's id")
-    .addOption(textOrJsonOption())
-    .action((id: string | undefined, { format }: { format: string }) => {
-      if (id === undefined) return emit(format === 'json' ? json(RULE_TEXTS.map(described)) : overview());
-      const rule = RULE_TEXTS.find((candidate) => candidate.id === id);
-      if (!rule) throw new UserError(`There is no rule "${id}". ${suggest(id, RULE_IDS)}`);
-      emit(format === 'json' ? json(described(rule)) : explanation(rule));
-    });
+export const define = (command: Command) =>
+  command.description('list the rules, or explain one').argument('[id]', "a rule's id").addOption(textOrJsonOption());
+
+export function run(id: string | undefined, { format }: TextOrJson): number {
+  const rule = RULE_TEXTS.find((candidate) => candidate.id === id);
+  if (id !== undefined && !rule) throw new UserError(`There is no rule "${id}". ${suggest(id, RULE_IDS)}`);
+  if (format === 'json') emit(json(rule ? described(rule) : RULE_TEXTS.map(described)));
+  else emit(rule ? explanation(rule) : overview());
+  return EXIT.done;
 }

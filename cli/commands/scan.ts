@@ -5,7 +5,6 @@ import { audit } from '../../adapters/sources/audit';
 import { evaluate } from '../../core/evaluate';
 import { asOf } from '../../core/model/as-of';
 import type { Evaluation } from '../../core/model/evaluation';
-import type { Severity } from '../../core/model/finding';
 import type { Inventory } from '../../core/model/inventory';
 import type { Coverage, Report } from '../../core/model/report';
 import type { Settings } from '../../core/model/settings';
@@ -15,29 +14,17 @@ import { UserError } from '../../core/util/errors';
 import { iso } from '../../core/util/time';
 import { viewOf } from '../../output/view';
 import { describeRemarks } from '../../output/view/wording';
-import { exitFor, type Finish } from '../exit';
-import {
-  accountId,
-  failOnOption,
-  fromOption,
-  instant,
-  type ReadOptions,
-  regionsOrAll,
-  settingsFrom,
-  several,
-  withAccounts,
-  withSettings,
-} from '../options';
-import { type FormatOptions, formatOption, outputOption, printReport } from '../print-report';
+import { exitFor } from '../exit';
+import { fromOption, type ReadOptions, settingsFrom, withAccounts, withSettings } from '../options';
+import { printReport, type ReportOptions, withReportOptions } from '../print-report';
 import { LiveReading, readFrom } from '../reading';
 import { checkWritable } from '../terminal';
-import { warnUnlessShown } from '../warnings';
+import { accountId, instant, regionsOrAll, several } from '../values';
 
-interface Options extends AccountsOptions, Pick<ReadOptions, 'config' | 'maxRate'>, FormatOptions {
+interface Options extends AccountsOptions, Pick<ReadOptions, 'config' | 'maxRate'>, ReportOptions {
   from?: string[];
   asOf?: number;
   cache?: string;
-  failOn?: Severity;
 }
 
 /** Each has rate limits of its own, so memory is what bounds this. */
@@ -108,8 +95,8 @@ async function scan(options: Options): Promise<Report> {
   return toReport([judge(await readFrom(from, { region: regions[0] }), settings, options)]);
 }
 
-export function addScan(program: Command, finish: Finish): void {
-  withSettings(withAccounts(program.command('scan')))
+export function define(command: Command): Command {
+  withSettings(withAccounts(command))
     .description('audit an account, several, an organization, or saved AWS CLI output')
     .option('--region <region...>', 'the regions to read, or all for the enabled ones', regionsOrAll)
     .option('--account <id...>', 'with --org: only these accounts', several(accountId))
@@ -119,17 +106,15 @@ export function addScan(program: Command, finish: Finish): void {
       new Option('--cache <dir>', 'remember what was read, so that the next scan reads only what is new').conflicts(
         'from',
       ),
-    )
-    .addOption(formatOption())
-    .addOption(outputOption())
-    .addOption(failOnOption())
-    .allowExcessArguments()
-    .action(async (options: Options, { args: [stray] }: Command) => {
-      if (stray) throw new UserError(`scan takes no argument. To audit saved output, pass --from ${stray}`);
-      checkWritable(options.output);
-      const report = await scan(options);
-      printReport(report, options);
-      warnUnlessShown(describeRemarks(viewOf(report)).notes.filter(isMuteNote), options);
-      finish(exitFor(report, options.failOn));
-    });
+    );
+  return withReportOptions(command).allowExcessArguments();
+}
+
+export async function run(options: Options, { args: [stray] }: Command): Promise<number> {
+  if (stray) throw new UserError(`scan takes no argument. To audit saved output, pass --from ${stray}`);
+  checkWritable(options.output);
+  const report = await scan(options);
+  const view = viewOf(report);
+  printReport(view, describeRemarks(view).notes.filter(isMuteNote), options);
+  return exitFor(report, options.failOn);
 }

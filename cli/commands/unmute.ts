@@ -4,10 +4,16 @@ import { logIn } from '../../adapters/aws/login';
 import { openMutes } from '../../adapters/store/muting';
 import { describeSelector, mutesOn, mutesToRemove, nameMutes } from '../../core/queries/muting';
 import { toSafeLine } from '../../core/util/text';
+import { EXIT } from '../exit';
 import { type SelectorOptions, selectorFrom, withSelector } from '../mute-options';
 import { emit, say } from '../terminal';
 
-async function unmute(ids: string[], options: SelectorOptions): Promise<void> {
+export const define = (command: Command) =>
+  withSelector(command)
+    .description('remove a stored mute')
+    .argument('[id...]', 'ids of mutes or of muted findings, instead of the options that created the mute');
+
+export async function run(ids: string[], options: SelectorOptions): Promise<number> {
   const selector = selectorFrom(ids, options);
   const { state, remove } = await openMutes(await logIn(options), options);
   const removed = mutesToRemove(ids, selector, state);
@@ -22,11 +28,5 @@ async function unmute(ids: string[], options: SelectorOptions): Promise<void> {
       ? `Warning: The finding is still muted by ${nameMutes(remaining)}.`
       : 'The findings that it muted can alert again from the next scan.',
   );
-}
-
-export function addUnmute(program: Command): void {
-  withSelector(program.command('unmute'))
-    .description('remove a stored mute')
-    .argument('[id...]', 'ids of mutes or of muted findings, instead of the options that created the mute')
-    .action(unmute);
+  return EXIT.done;
 }

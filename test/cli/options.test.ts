@@ -1,4 +1,4 @@
-import { instantOrAge, regionCode, several } from '../../cli/options';
+import { instantOrAge, regionCode, several } from '../../cli/values';
 import { DAY, HOUR, MINUTE } from '../../core/util/time';
 import { ltaudit } from '../support/cli';
 import { refused } from './run';
