@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { UserError } from '../../core/util/errors';
 import { hashBytes } from '../../core/util/hash';
-import { TooLarge, WrongKind, whyUnreadable } from '../files/limits';
+import { whyUnreadable } from '../files/limits';
 import { displayPath, isFolder, leadsOutside } from '../files/paths';
 import { STDIN } from '../files/read';
 import { withoutStaleOutput } from './cdk';
-import { type Input, type InputOptions, isWorthReading, listInputs, startsAsInput } from './inputs';
+import { type Input, type InputOptions, isUnrelated, isWorthReading, listInputs } from './inputs';
 import { isModuleFile } from './modules';
 import { isNamedLikePlan } from './plan-files';
 import { OtherYaml, recognize } from './recognize';
@@ -28,9 +28,8 @@ async function readBaseFile(input: Input, base: Side, current: Side): Promise<vo
     else if (current.holdsResources(name))
       base.notRead(input, 'it is a plan, which cannot be the base of manifests or a template.');
   } catch (error) {
-    const isUnrelated = error instanceof WrongKind || (error instanceof TooLarge && !startsAsInput(input));
     const hadNoResources = error instanceof OtherYaml && !isNamed;
-    if ((mustBeUsable && !hadNoResources) || !isUnrelated) base.notRead(input, whyUnreadable(error));
+    if ((mustBeUsable && !hadNoResources) || !isUnrelated(input, error)) base.notRead(input, whyUnreadable(error));
   }
 }
 

@@ -1,6 +1,7 @@
 /** The CDK's output folder, and programs that have not been run. */
 import { posix } from 'node:path';
 import { byText } from '../../core/util/collections';
+import { parseJson } from '../files/json-text';
 import { asList, asMembers, asText, at } from '../formats/values';
 import type { Input } from './inputs';
 import type { Side } from './side';
@@ -14,14 +15,8 @@ function foldersAbove({ name }: Input): string[] {
   return ['.', ...steps.map((_, index) => steps.slice(0, index + 1).join('/'))];
 }
 
-async function jsonIn(input: Input | undefined): Promise<unknown> {
-  try {
-    return input && JSON.parse(await input.text());
-  } catch {
-    // Without its manifest, the folder is read like any other.
-    return undefined;
-  }
-}
+/** Without its manifest, a folder is read like any other. */
+const jsonIn = async (input?: Input): Promise<unknown> => input?.text().then(parseJson, () => undefined);
 
 /** The stacks of a cloud assembly and of its stages, and the nested stacks among their assets. */
 async function templatesOf(manifest: Input, byName: Map<string, Input>, side: Side): Promise<string[] | undefined> {

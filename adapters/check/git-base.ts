@@ -7,17 +7,16 @@ import { decodeText } from '../../core/util/bytes';
 import { UserError } from '../../core/util/errors';
 import { list } from '../../core/util/text';
 import { type GitEntry, Repository } from '../files/git';
-import { MAX_FILES, MAX_PLAN_BYTES } from '../files/limits';
+import { MAX_FILES, MAX_PLAN_BYTES, tooManyFiles } from '../files/limits';
 import { displayPath, leadsOutside, repositoryOf, slashed } from '../files/paths';
 import { HEAD_BYTES, STDIN, toText } from '../files/read';
-import { tooManyFiles } from '../files/walk';
 import { readBase } from './base';
 import { type DiskInput, filterBelow, hasInputName, type Input, type InputOptions } from './inputs';
 import { Side } from './side';
 
 const GIVE_BASE = 'Build the old version too, and pass it with --base.';
 
-/** Also for a file that the change deletes. */
+/** Resolves links, even in the path of a file that the change deletes. */
 const realPathOf = (path: string): string =>
   existsSync(path) ? realpathSync.native(path) : join(realPathOf(dirname(resolve(path))), basename(path));
 
@@ -72,7 +71,7 @@ export class Revision {
     return gitPath !== undefined && this.repository.list(this.tree, [gitPath]).length > 0;
   }
 
-  /** The files with resources, by their path in git. One that git has no old side of is a gap, so that it does not pass for new. */
+  /** The files with resources, by their path in git. A file that git cannot track is a gap, so that it does not pass for new. */
   private findInGit(inputs: DiskInput[], current: Side, base: Side): Map<string, DiskInput> {
     const isInRepository = memoize((folder: string) => repositoryOf(folder) === this.repository.top);
     const files = inputs
@@ -84,7 +83,7 @@ export class Revision {
     const ignored = this.repository.ignored(files.flatMap(({ path }) => path ?? []));
     const [inGit, others] = partition(files, ({ path }) => path !== undefined && !ignored.has(path));
     const withResources = others.filter(({ holdsResources }) => holdsResources);
-    // Output that holds no group may have held one before.
+    // Generated files that hold no group now may have held one before, so the first of them is a gap.
     const output = others.filter(({ input, path }) => path || input.isNamed).slice(0, 1);
     for (const { input, path } of withResources.length > 0 ? withResources : output) {
       const why = path ? `Git ignores ${input.label}` : `The repository does not hold ${input.label}`;
@@ -93,7 +92,7 @@ export class Revision {
     return new Map(inGit.flatMap(({ input, path, holdsResources }) => (path && holdsResources ? [[path, input]] : [])));
   }
 
-  /** The entries at and below the named paths, by the name that each has on the new side. They are filtered as that is. */
+  /** The entries at and below the named paths, by their names on the new side. What is left out there is left out here. */
   private listNamed(exclude: InputOptions['exclude']): Map<string, GitEntry> {
     const named = new Map(
       this.paths.filter((path) => path !== STDIN).map((path) => [this.gitPath(realPathOf(path)), path]),
@@ -152,9 +151,8 @@ export class Revision {
     const present = new Map(inputs.map((input) => [input.name, input]));
     const wanted = [...entries].filter(([name, { type }]) => {
       if (type === 'link') return current.holdsResources(name);
-      return present.has(name)
-        ? current.files.has(name) || (hasInputName(name) && !present.get(name)?.isIgnored)
-        : true;
+      const input = present.get(name);
+      return !input || current.files.has(name) || (hasInputName(name) && !input.isIgnored);
     });
     const bytesOf = this.repository.reader(
       wanted.map(([, entry]) => entry),

@@ -1,11 +1,11 @@
 /** Which files `check` looks at. */
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/util/collections';
 import { excludedBy, ignoredByGit } from '../files/ignores';
-import { MAX_PLAN_BYTES } from '../files/limits';
-import { displayPath } from '../files/paths';
+import { MAX_PLAN_BYTES, TooLarge, WrongKind } from '../files/limits';
+import { displayPath, isRegularFile } from '../files/paths';
 import { nameOf, readHead, readText } from '../files/read';
 import { type WalkedFile, walk } from '../files/walk';
 import { isNamedLikePlan } from './plan-files';
@@ -51,11 +51,14 @@ export const hasInputName = (name: string): boolean => isCode(name) || DATA_OR_T
 export const mayBePlan = (input: Input): boolean =>
   !NOT_INPUT.test(input.name) && (isNamedLikePlan(input.name) || input.startsWith(STARTS_AS_PLAN));
 
-export const startsAsInput = (input: Input): boolean => input.startsWith(STARTS_AS_INPUT);
+/** Whether a file that could not be used has nothing to do with nodes. */
+export const isUnrelated = (input: Input, error: unknown): boolean =>
+  error instanceof WrongKind || (error instanceof TooLarge && !input.startsWith(STARTS_AS_INPUT));
 
 /** For a file that was found in a folder. */
 export const isWorthReading = (input: Input): boolean =>
-  hasInputName(input.name) || (!NOT_INPUT.test(input.name) && (isNamedLikePlan(input.name) || startsAsInput(input)));
+  hasInputName(input.name) ||
+  (!NOT_INPUT.test(input.name) && (isNamedLikePlan(input.name) || input.startsWith(STARTS_AS_INPUT)));
 
 /** What is left out below one named folder. The same is left out of the base. */
 export function filterBelow(named: string, exclude: readonly string[] = []) {
@@ -70,14 +73,6 @@ export function filterBelow(named: string, exclude: readonly string[] = []) {
       isExcluded(path, isFolder) ||
       (isFolder && isIgnored(path, true) && !isCdkOutput(path) && !isInCdkOutput(path)),
   };
-}
-
-function leadsToFile(link: string): boolean {
-  try {
-    return statSync(link).isFile();
-  } catch {
-    return false;
-  }
 }
 
 function toInput(file: WalkedFile, isIgnored: boolean, stdin: AsyncIterable<Buffer>): DiskInput {
@@ -100,7 +95,7 @@ export function listInputs(paths: readonly string[], { exclude, stdin }: InputOp
   const files = walk(
     paths,
     (path, entry, named) =>
-      filterFor(named).skips(path, entry.isDirectory()) || (entry.isSymbolicLink() && !leadsToFile(path)),
+      filterFor(named).skips(path, entry.isDirectory()) || (entry.isSymbolicLink() && !isRegularFile(path)),
   );
   const ignored = new Set(files.filter(({ path, foundIn }) => foundIn && filterFor(foundIn).isIgnored(path)));
   // A named folder in which git ignores everything is a build's output, and the user means what is in it.

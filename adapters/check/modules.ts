@@ -1,5 +1,6 @@
 /** What a folder's `.tf` files and `terragrunt.hcl` declare and call, as far as their text shows. */
 import { basename, dirname, resolve } from 'node:path';
+import { parseJson } from '../files/json-text';
 import { repositoryOf } from '../files/paths';
 import { holdsKind, isForOtherCloud } from '../formats/spotting';
 import { outline } from '../formats/terraform/hcl';
@@ -47,12 +48,8 @@ function addCall(module: Module, folder: string, source: string | undefined, cal
 
 function readJsonSource(folder: string, text: string): Module {
   const module: Module = { declared: [], calls: [] };
-  let document: unknown;
-  try {
-    document = JSON.parse(text);
-  } catch {
-    return { ...module, declared: WORTH_PARSING.test(text) ? ['unreadable'] : [] };
-  }
+  const document = parseJson(text);
+  if (document === undefined && WORTH_PARSING.test(text)) module.declared.push('unreadable');
   const blocks = (value: unknown) => [value].flat().flatMap((one) => Object.entries(asMembers(one)));
   for (const [type, named] of blocks(at(document, 'resource')))
     for (const [name] of blocks(named))

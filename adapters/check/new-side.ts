@@ -1,16 +1,17 @@
 /** Reads what would be applied: the plans, manifests and CloudFormation templates that the named paths hold. */
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { partition } from 'es-toolkit';
 import { UserError } from '../../core/util/errors';
 import { count, list } from '../../core/util/text';
-import { TooLarge, WrongKind, whyUnreadable } from '../files/limits';
+import { type WrongKind, whyUnreadable } from '../files/limits';
+import { isFolder } from '../files/paths';
 import { STDIN } from '../files/read';
 import { readPlan } from '../formats/terraform/plan';
 import { Sources } from '../formats/terraform/sources';
 import type { Members } from '../formats/values';
 import { reportUnrunApps, withoutStaleOutput } from './cdk';
-import { type DiskInput, isWorthReading, mayBePlan, startsAsInput } from './inputs';
+import { type DiskInput, isUnrelated, isWorthReading, mayBePlan } from './inputs';
 import { isModuleFile } from './modules';
 import { PlanInOtherForm, terraformSource } from './plan-files';
 import { type Content, OtherYaml, recognize } from './recognize';
@@ -31,7 +32,7 @@ class Reader {
   readonly side = new Side();
   private readonly sources = new Sources();
   private readonly foldersWithPlans = new Set<string>();
-  /** Whether these matter depends on the other files. */
+  /** Files that cannot be judged. Whether that matters depends on the other files, so `finish` decides. */
   private readonly undecided: { input: DiskInput; error: WrongKind }[] = [];
 
   constructor(private readonly roots: Roots) {}
@@ -44,8 +45,7 @@ class Reader {
       if (input.isNamed ? error instanceof OtherYaml : error instanceof PlanInOtherForm)
         this.undecided.push({ input, error: error as WrongKind });
       else if (input.isNamed) throw cannotCheck(input, error);
-      else if (!(error instanceof WrongKind || (error instanceof TooLarge && !startsAsInput(input))))
-        this.side.notRead(input, whyUnreadable(error));
+      else if (!isUnrelated(input, error)) this.side.notRead(input, whyUnreadable(error));
     }
   }
 
@@ -96,9 +96,8 @@ class Reader {
 /** An empty folder is what a failed `cdk synth` or download leaves behind. */
 function refuseEmptyFolders(paths: readonly string[]): void {
   const isEmpty = (path: string): boolean =>
-    Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory()) &&
     readdirSync(path, { withFileTypes: true }).every((entry) => entry.isDirectory() && isEmpty(join(path, entry.name)));
-  const empty = paths.find((path) => path !== STDIN && isEmpty(path));
+  const empty = paths.filter(isFolder).find(isEmpty);
   if (empty)
     throw new UserError(
       `Cannot check ${empty}: the folder holds no files. The command that should fill it may have failed.`,

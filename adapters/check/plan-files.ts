@@ -2,7 +2,7 @@
 import { basename } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { isRecord } from '../../core/util/collections';
-import { endsOfValues, MAX_NESTING, splitAt } from '../files/json-text';
+import { MAX_NESTING, parseJson, splitValues } from '../files/json-text';
 import { Unreadable, WrongKind } from '../files/limits';
 import { asMembers, type Members } from '../formats/values';
 
@@ -29,15 +29,6 @@ export const isNamedLikePlan = (path: string): boolean =>
 const notAPlan = (what: string, Kind = WrongKind): WrongKind => new Kind(`it is ${what}. ${MAKE_A_PLAN}`);
 
 export const terraformSource = (): WrongKind => notAPlan('Terraform source, which does not show what would change');
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // The parser's message is dropped because it quotes the file.
-    return undefined;
-  }
-}
 
 /** Terraform leaves `resource_changes` out only when no resource is planned. */
 function isWholePlan(document: unknown): document is Members {
@@ -72,9 +63,8 @@ export function plansIn(name: string, text: string): Members[] {
   if (!hasPlanKeys && !/"(format_version|terraform_version)"/.test(text)) return [];
   // YAML or code may quote a plan.
   if (!/^[^\S\r\n]*[[{"]/m.test(text)) return [];
-  const ends = endsOfValues(text);
-  if (!ends) throw new Unreadable(`it nests deeper than ${MAX_NESTING} levels.`);
-  const documents = splitAt(text, ends).map(parse);
+  const documents = splitValues(text)?.map(parseJson);
+  if (!documents) throw new Unreadable(`it nests deeper than ${MAX_NESTING} levels.`);
   if (documents.some((document) => asMembers(document).errored === true))
     throw new Unreadable('the plan errored, so it is partial. Fix the error and plan again.');
   if (documents.every(isWholePlan)) return documents;

@@ -1,6 +1,6 @@
 /** Tells by its content what a file is. */
 import { isRecord } from '../../core/util/collections';
-import { endsOfValues, splitAt } from '../files/json-text';
+import { splitValues } from '../files/json-text';
 import { MAX_TEXT_BYTES, TooLarge, Unreadable, WrongKind } from '../files/limits';
 import { readCloudFormation } from '../formats/cloudformation';
 import { readKubernetes } from '../formats/kubernetes';
@@ -38,16 +38,16 @@ const LOOKS_LIKE_INPUT = /^[^\S\r\n]*(- )?"?apiVersion"?:|\bType"?: *["']?AWS::/
 const isManifest = (document: unknown): boolean =>
   typeof at(document, 'kind') === 'string' && typeof at(document, 'apiVersion') === 'string';
 
-const isTemplate = (document: unknown): boolean =>
-  isRecord(at(document, 'Resources')) &&
-  (at(document, 'AWSTemplateFormatVersion') !== undefined ||
-    Object.entries(asMembers(at(document, 'Resources'))).some(
-      ([name, one]) => at(one, 'Type') || name.startsWith('Fn::'),
-    ));
+function isTemplate(document: unknown): boolean {
+  const { Resources, AWSTemplateFormatVersion } = asMembers(document);
+  if (!isRecord(Resources)) return false;
+  const hasResource = Object.entries(Resources).some(([name, one]) => at(one, 'Type') || name.startsWith('Fn::'));
+  return hasResource || AWSTemplateFormatVersion !== undefined;
+}
 
 /** JSON values in a row, as `jq '.items[]'` prints them, become YAML documents. They keep their lines where they can. */
 function asDocuments(text: string): string {
-  const values = /^\s*\{\s*"/.test(text) && /\}\s*\{/.test(text) ? splitAt(text, endsOfValues(text) ?? []) : [];
+  const values = /^\s*\{\s*"/.test(text) && /\}\s*\{/.test(text) ? (splitValues(text) ?? []) : [];
   if (values.length < 2 || !values.every((value) => /^\s*\{/.test(value))) return text;
   return values.map((value, index) => (index ? value.replace(/^(\s*)\n|^/, '$1\n--- ') : value)).join('');
 }
@@ -55,7 +55,7 @@ function asDocuments(text: string): string {
 const isOtherKind = (document: string): boolean =>
   /^kind: /m.test(document) && !mayHoldResources(document) && !TEMPLATE_MARK.test(document) && !mayBeUnjudged(document);
 
-/** Their lines stay, empty but for the separator, so that the others keep their numbers and their comments. */
+/** Blanks the documents of other kinds. Their lines and separators stay, so the rest keep their line numbers and comments. */
 const withoutOtherKinds = (text: string): string =>
   text
     .split(/^(?=---\s)/m)
@@ -71,12 +71,8 @@ function unrendered(name: string, text: string): Content {
 /** Why a file that parses, and holds no manifest or template, cannot be checked. */
 function refuseOtherContent(name: string, text: string, documents: unknown[]): never {
   refuseTerraformText(text);
-  if (
-    documents.some((document) =>
-      Object.keys(asMembers(at(document, 'resource'))).some((type) => type.startsWith('aws_')),
-    )
-  )
-    throw terraformSource();
+  const resourceTypes = documents.flatMap((document) => Object.keys(asMembers(at(document, 'resource'))));
+  if (resourceTypes.some((type) => type.startsWith('aws_'))) throw terraformSource();
   const isYaml =
     /\.ya?ml$/i.test(name) && !/^\s*([[{]|null\b)/.test(text) && documents.every((one) => typeof one === 'object');
   throw new (isYaml ? OtherYaml : WrongKind)(NOT_INPUT);
@@ -144,12 +140,12 @@ function recognizeContent(name: string, text: string, isNamed: boolean): Content
   return recognizeText(name, text.replace(/\r\n?/g, '\n'), isNamed);
 }
 
-/** What a failed command leaves behind: nothing, a line of text, or an API's short error. */
-const isFailedOutput = (text: string): boolean =>
-  text.length < 4096 &&
-  (!/^\s*[[{]/.test(text)
-    ? /^\s*$|error|failed|denied|not found/i.test(text)
-    : /^\s*\{\s*(\}|"(errors?|message)")/i.test(text));
+/** What a failed command leaves behind: nothing, a line of text, or an API's short error. A script or a zip file is neither. */
+function isFailedOutput(text: string): boolean {
+  if (text.length >= 4096 || /^(#!|PK)/.test(text)) return false;
+  const isJson = /^\s*[[{]/.test(text);
+  return isJson ? /^\s*\{\s*(\}|"(errors?|message)")/i.test(text) : /^\s*$|error|failed|denied|not found/i.test(text);
+}
 
 /**
  * Throws `WrongKind` for a file that has nothing to do with nodes, which a walk skips, and `Unreadable` for one that
@@ -159,14 +155,7 @@ export function recognize(name: string, text: string, isNamed: boolean): Content
   try {
     return recognizeContent(name, text, isNamed);
   } catch (error) {
-    if (
-      error instanceof WrongKind &&
-      !isNamed &&
-      isNamedLikePlan(name) &&
-      !text.startsWith('#!') &&
-      isFailedOutput(text) &&
-      !text.startsWith('PK')
-    )
+    if (error instanceof WrongKind && !isNamed && isNamedLikePlan(name) && isFailedOutput(text))
       throw new Unreadable(`it is named like a plan, but is empty or holds an error message. ${MAKE_A_PLAN}`);
     throw error;
   }

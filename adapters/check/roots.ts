@@ -1,11 +1,11 @@
 /** Which root module each plan belongs to, and which root modules make nodes that no plan covers. */
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { memoize } from 'es-toolkit';
 import { groupBy } from '../../core/util/collections';
 import { count, list } from '../../core/util/text';
 import { MAX_TEXT_BYTES } from '../files/limits';
-import { displayPath, foldersUpFrom, isFolder } from '../files/paths';
+import { displayPath, foldersUpFrom, isFolder, isRegularFile } from '../files/paths';
 import { readFileText, STDIN } from '../files/read';
 import { localFolder, sourceFiles } from '../formats/terraform/sources';
 import { asList, asMembers, at, type Members } from '../formats/values';
@@ -79,8 +79,8 @@ export class Roots {
   addPlan(input: DiskInput, plan: Members): string {
     const root = this.givenRoot ?? this.rootOf(input) ?? '.';
     const isFound = this.isRootFolder(root);
-    const isOfUnit = Boolean(statSync(unitFile(root), { throwIfNoEntry: false })?.isFile());
-    const module = (isOfUnit && moduleOfUnit(root, readFileText(unitFile(root), MAX_TEXT_BYTES))) || root;
+    const unit = unitFile(root);
+    const module = (isRegularFile(unit) && moduleOfUnit(root, readFileText(unit, MAX_TEXT_BYTES))) || root;
     const declared = new Set<unknown>();
     this.addModule(at(plan, 'configuration', 'root_module'), isFound ? module : undefined, declared);
     if (isFound) this.planned.add(resolve(root));
@@ -124,7 +124,7 @@ export class Roots {
     return { declared: files.flatMap(({ declared }) => declared), calls: files.flatMap(({ calls }) => calls) };
   });
 
-  /** A plan from elsewhere covers one root module. With fewer plans than modules that fit them, one has none. */
+  /** Each plan whose root module was not found covers one that fits it. With fewer plans than such modules, one has none. */
   private hasRootlessPlan(declared: string[], roots: { declared: string[] }[]): boolean {
     const fits = (addresses: string[], plan: Set<unknown>) => addresses.every((one) => plan.has(one));
     const plans = this.rootless.filter((plan) => fits(declared, plan));

@@ -10,6 +10,11 @@ interface Language {
   render: string;
 }
 
+/** Go, Jinja, ERB or Terraform template marks before any quote or comment on their line. */
+export const TEMPLATE_MARK = /^[^#'"\n]*(\{[{%]|<%|%\{)/m;
+/** ytt's templates are valid YAML, since their code is in comments. */
+export const YTT_MARK = /(^|[:-] +)#@ /m;
+
 const CROSSPLANE_RENDER = 'crossplane render XR COMPOSITION FUNCTIONS';
 
 /** The first that fits decides. */
@@ -21,7 +26,7 @@ const LANGUAGES: Language[] = [
   { name: /\.tftpl$/, text: /^[^#'"\n]*%\{/m, what: 'a Terraform template', render: 'terraform show -json PLANFILE' },
   { name: /\.(j2|jinja2?)$/, text: /\{%/, what: 'a Jinja template', render: 'jinja2 FILE DATA' },
   { name: /\.erb$/, text: /<%/, what: 'an ERB template', render: 'erb FILE' },
-  { text: /(^|[:-] +)#@ /m, what: 'a ytt template', render: 'ytt -f FOLDER' },
+  { text: YTT_MARK, what: 'a ytt template', render: 'ytt -f FOLDER' },
   { text: /\.observed\.|getCompositeResource/, what: 'a composition function', render: CROSSPLANE_RENDER },
   {
     name: /(^|\/)templates\//,
@@ -30,11 +35,6 @@ const LANGUAGES: Language[] = [
     render: 'helm template CHART',
   },
 ];
-
-/** Go, Jinja, ERB or Terraform template marks before any quote or comment on their line. */
-export const TEMPLATE_MARK = /^[^#'"\n]*(\{[{%]|<%|%\{)/m;
-/** ytt's templates are valid YAML, since their code is in comments. */
-export const YTT_MARK = /(^|[:-] +)#@ /m;
 
 export const isCode = (name: string): boolean => /\.(k|cue|jsonnet|libsonnet)$|(^|\/)functions\/.*\.py$/.test(name);
 

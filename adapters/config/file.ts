@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { type ParseError, parse, printParseErrorCode, visit } from 'jsonc-parser';
+import { lowerCase } from 'es-toolkit';
+import { type JSONVisitor, parse, printParseErrorCode, visit } from 'jsonc-parser';
 import * as z from 'zod';
 import { RULE_IDS } from '../../core/model/finding';
 import { globMatcher } from '../../core/model/mutes';
@@ -42,20 +43,26 @@ export function loadSettings(file?: string): Settings {
   }
 }
 
-/** A parser keeps the last of two equal keys, which would drop a whole list of mutes without a word. */
-function refuseRepeatedKeys(text: string): void {
+/** People type this file, so comments and trailing commas are fine. */
+function parseConfig(text: string): unknown {
+  const options = { allowTrailingComma: true };
   const open: Set<string>[] = [];
-  visit(text, {
+  const checks: JSONVisitor = {
     onObjectBegin: () => void open.push(new Set()),
     onObjectEnd: () => void open.pop(),
+    // A parser keeps the last of two equal keys, which would drop a whole list of mutes without a word.
     onObjectProperty(key, _offset, _length, line) {
       if (open.at(-1)?.has(key)) throw new Error(`"${key}" is given a second time on line ${line + 1}.`);
       open.at(-1)?.add(key);
     },
-  });
+    onError(error, _offset, _length, line) {
+      throw new Error(`it is not JSON (${lowerCase(printParseErrorCode(error))} on line ${line + 1}).`);
+    },
+  };
+  visit(text, checks, options);
+  return parse(text, [], options);
 }
 
-/** People type this file, so comments and trailing commas are fine. */
 function readConfig(path: string): unknown {
   const stats = statSync(path);
   if (stats.isDirectory()) throw new Error('it is a folder.');
@@ -63,14 +70,5 @@ function readConfig(path: string): unknown {
   const text = decodeText(readFileSync(path));
   if (text.trim() === '') throw new Error('it is empty. Write {} for the defaults.');
   if (nestsTooDeep(text)) throw new Error(`it nests deeper than ${MAX_NESTING} levels.`);
-  const errors: ParseError[] = [];
-  const config: unknown = parse(text, errors, { allowTrailingComma: true });
-  const [first] = errors;
-  if (first) {
-    const line = text.slice(0, first.offset).split('\n').length;
-    const problem = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
-    throw new Error(`it is not JSON (${problem.toLowerCase()} on line ${line}).`);
-  }
-  refuseRepeatedKeys(text);
-  return config;
+  return parseConfig(text);
 }

@@ -3,8 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { chunk } from 'es-toolkit';
 import { thrown, UserError } from '../../core/util/errors';
 import { clip } from '../../core/util/text';
-import { MAX_FILES, TooLarge, Unreadable } from './limits';
-import { tooManyFiles } from './walk';
+import { MAX_FILES, TooLarge, tooManyFiles, Unreadable } from './limits';
 
 export interface GitEntry {
   /** From the top of the repository. */
@@ -46,9 +45,9 @@ export class Repository {
 
   /** The id of a revision's tree, or undefined where this clone lacks the revision. */
   findTree(revision: string): string | undefined {
-    const verify = (name: string) => this.run(['rev-parse', '--verify', '--quiet', '--end-of-options', name]);
+    // This throws where git refuses the repository, which must not pass for a missing revision.
     this.output(['rev-parse', '--git-dir']);
-    const { status, stdout } = verify(`${revision}^{tree}`);
+    const { status, stdout } = this.run(['rev-parse', '--verify', '--quiet', '--end-of-options', `${revision}^{tree}`]);
     return status === 0 ? stdout.toString().trim() : undefined;
   }
 
@@ -74,10 +73,9 @@ export class Repository {
 
   /** Those of the paths that git ignores. */
   ignored(paths: readonly string[]): Set<string> {
+    if (paths.length === 0) return new Set();
     const input = paths.map((path) => `./${path}`).join('\0');
-    return new Set(
-      paths.length > 0 ? this.records(['check-ignore', '-z', '--stdin'], input).map((path) => path.slice(2)) : [],
-    );
+    return new Set(this.records(['check-ignore', '-z', '--stdin'], input).map((path) => path.slice(2)));
   }
 
   /** The old path of each tracked file that has been renamed since, by its new path. */
@@ -94,14 +92,10 @@ export class Repository {
       if (entry.size > limit) throw new TooLarge(limit);
       if (!batch.has(entry.id) && entry.size >= 0) {
         const ids = [entry.id];
-        for (
-          let next = (positions.get(entry) ?? entries.length) + 1, bytes = entry.size;
-          next < entries.length;
-          next += 1
-        ) {
-          const { id, size } = entries[next] as GitEntry;
-          bytes += size;
-          if (!(bytes <= BATCH_BYTES)) break;
+        let room = BATCH_BYTES - entry.size;
+        for (const { id, size } of entries.slice((positions.get(entry) ?? entries.length) + 1)) {
+          room -= size;
+          if (room < 0 || Number.isNaN(size)) break;
           ids.push(id);
         }
         batch = this.contents(ids);

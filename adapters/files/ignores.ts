@@ -1,10 +1,9 @@
 /** What `.gitignore` files and `--exclude` leave out of a named folder. */
-import { statSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import { memoize } from 'es-toolkit';
 import ignore, { type Ignore } from 'ignore';
 import { MAX_TEXT_BYTES } from './limits';
-import { foldersUpFrom, isWithin, leadsOutside, repositoryOf, slashed } from './paths';
+import { foldersUpFrom, isRegularFile, isWithin, leadsOutside, repositoryOf, slashed } from './paths';
 import { readFileText } from './read';
 
 /** Patterns, and the folder that they start from. */
@@ -13,7 +12,7 @@ interface Rules {
   patterns: Ignore;
 }
 
-export type Matches = (path: string, isFolder: boolean) => boolean;
+type Matches = (path: string, isFolder: boolean) => boolean;
 
 const rulesFrom = (base: string, patterns: string | string[]): Rules => ({
   base,
@@ -23,9 +22,7 @@ const rulesFrom = (base: string, patterns: string | string[]): Rules => ({
 function rulesInFile(base: string, name: string): Rules[] {
   const path = join(base, name);
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile()
-      ? [rulesFrom(base, readFileText(path, MAX_TEXT_BYTES))]
-      : [];
+    return isRegularFile(path) ? [rulesFrom(base, readFileText(path, MAX_TEXT_BYTES))] : [];
   } catch {
     // As in git, a file of patterns that cannot be read ignores nothing.
     return [];

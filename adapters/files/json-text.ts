@@ -1,10 +1,22 @@
-/** Looks at the brackets of JSON text without parsing it. */
+/** JSON text from files, which may be invalid, nested without end, or several values in a row. */
 
 /** Deeper than anything AWS prints, which stays under 15. */
 export const MAX_NESTING = 64;
 
-/** Where each outermost object or array ends. Undefined when the text nests deeper than the limit. */
-export function endsOfValues(text: string): number[] | undefined {
+/** Undefined when the text is not JSON. The parser's message is dropped because it quotes the file. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The text of each outermost object or array, found by its brackets alone. What follows the last one stays with it.
+ * Undefined when the text nests deeper than the limit.
+ */
+export function splitValues(text: string): string[] | undefined {
   const marks = /["[\]{}\\]/g;
   const ends: number[] = [];
   let depth = 0;
@@ -19,14 +31,9 @@ export function endsOfValues(text: string): number[] | undefined {
       if (depth === 0) ends.push(marks.lastIndex);
     }
   }
-  return ends;
+  const starts = [0, ...ends.slice(0, -1)];
+  return starts.map((start, index) => text.slice(start, starts[index + 1]));
 }
 
 /** Lets a hostile file be refused before the parser builds it in memory. */
-export const nestsTooDeep = (text: string): boolean => !endsOfValues(text);
-
-/** The text of each value, where several were printed in a row. What follows the last one stays with it. */
-export const splitAt = (text: string, ends: readonly number[]): string[] =>
-  ends.length < 2
-    ? [text]
-    : ends.map((end, index) => text.slice(ends[index - 1] ?? 0, index + 1 < ends.length ? end : undefined));
+export const nestsTooDeep = (text: string): boolean => !splitValues(text);

@@ -1,5 +1,6 @@
 /** The limits on what ltaudit reads from files, and the errors for a file that it cannot use. */
-import { errorMessage, thrown } from '../../core/util/errors';
+import { errorMessage, thrown, UserError } from '../../core/util/errors';
+import { formatNumber } from '../../core/util/text';
 
 const MIB = 2 ** 20;
 
@@ -14,6 +15,9 @@ export const MAX_FILES = 200_000;
 export const MAX_YAML_NESTING = 100;
 /** How many values the aliases of one YAML file may stand for. */
 export const MAX_ALIASED_VALUES = 1_000_000;
+
+export const tooManyFiles = (): UserError =>
+  new UserError(`There are more than ${formatNumber(MAX_FILES)} files. Name only the folders that hold the input.`);
 
 /** A file that cannot be used. The message continues "Cannot read FILE: ", and quotes nothing from the file. */
 export class Unreadable extends Error {}

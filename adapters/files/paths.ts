@@ -5,14 +5,23 @@ import { STDIN } from './read';
 export const isFolder = (path: string): boolean =>
   path !== STDIN && Boolean(statSync(path, { throwIfNoEntry: false })?.isDirectory());
 
+/** Also true for a link to one. Reading anything else, such as a pipe, might never end. */
+export function isRegularFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch {
+    return false;
+  }
+}
+
 export const slashed = (path: string): string => path.split(sep).join('/');
 
-/** For what `relative` returns. */
+/** Whether a path that `relative` returned leaves the folder that it starts from. */
 export const leadsOutside = (path: string): boolean => path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path);
 
 export const isWithin = (path: string, folder: string): boolean => !leadsOutside(relative(folder, path));
 
-/** From the working folder, where the path lies below that. */
+/** How findings show a path: from the working folder if it lies below that, and otherwise as it was given. */
 export const displayPath = (path: string): string =>
   path === STDIN ? path : slashed(isWithin(path, '.') ? relative('.', path) || '.' : path);
 

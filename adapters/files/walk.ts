@@ -3,8 +3,7 @@ import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { byText } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
-import { formatNumber } from '../../core/util/text';
-import { MAX_FILES } from './limits';
+import { MAX_FILES, tooManyFiles } from './limits';
 import { STDIN } from './read';
 
 export interface WalkedFile {
@@ -20,9 +19,6 @@ export interface WalkedFile {
 
 /** Whether to leave out an entry of a folder, with all that is below it. `foundIn` is the folder that the user named. */
 export type Skip = (path: string, entry: Dirent, foundIn: string) => boolean;
-
-export const tooManyFiles = (): UserError =>
-  new UserError(`There are more than ${formatNumber(MAX_FILES)} files. Name only the folders that hold the input.`);
 
 /** Each file once, in a fixed order. A file that is both named and found counts as named. */
 export function walk(paths: readonly string[], skip: Skip): WalkedFile[] {
