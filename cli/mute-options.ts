@@ -2,8 +2,8 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { LoginOptions } from '../adapters/aws/login';
 import type { TableOptions } from '../adapters/store/deployment';
-import { LONGEST } from '../adapters/store/mutes';
 import type { Selector } from '../core/model/mutes';
+import { LONGEST } from '../core/tracking/stored-mutes';
 import { UserError } from '../core/util/errors';
 import { formatNumber } from '../core/util/text';
 import { regionOption, stackOption, tableOption, withCredentials } from './options';

@@ -1,13 +1,13 @@
 /** Reading for a person: with progress on a terminal, and a Ctrl-C that keeps what has been read. */
 
 import { setMaxListeners } from 'node:events';
+import { sumBy } from 'es-toolkit';
 import type { Login } from '../adapters/aws/login';
 import { folderStore } from '../adapters/aws/memory/folder-store';
 import { Memory, type MemoryStore } from '../adapters/aws/memory/memory';
 import { type Focus, Scan } from '../adapters/aws/scan';
 import { savedFiles } from '../adapters/files/saved';
 import { readSaved } from '../adapters/saved';
-import type { Target } from '../core/model/finding';
 import type { Inventory } from '../core/model/inventory';
 import type { Settings } from '../core/model/settings';
 import { errorMessage, UserError } from '../core/util/errors';
@@ -50,33 +50,19 @@ export class LiveReading {
 
   private progress(done: string | undefined): string {
     const scans = [...this.running];
-    const calls = count(
-      scans.reduce((sum, scan) => sum + scan.calls, this.finishedCalls),
-      'call',
-    );
+    const runningCalls = sumBy(scans, (scan) => scan.calls);
+    const calls = count(this.finishedCalls + runningCalls, 'call');
     if (done) return `${done}, ${calls}`;
     const left = Math.max(0, ...scans.map(({ timeLeft }) => timeLeft));
     return left > 0 ? `${calls}, about ${duration(left)} left` : calls;
   }
 
   /** Runs `work` on a scan of the login's account and region. */
-  async read<T>(
-    { login, settings, cache, store, keepText, focus }: Reading,
-    work: (scan: Scan) => Promise<T>,
-  ): Promise<T> {
+  async read<T>({ login, cache, store, ...options }: Reading, work: (scan: Scan) => Promise<T>): Promise<T> {
     const { account, region, connection } = login;
-    const target: Target = { account, region };
+    const target = { account, region };
     const memory = await Memory.open(target, cache ? folderStore(cache, target) : store);
-    const scan = new Scan({
-      target,
-      settings,
-      memory,
-      keepText,
-      focus,
-      clock: Date.now,
-      connection,
-      signal: this.signal,
-    });
+    const scan = new Scan({ ...options, target, memory, clock: Date.now, connection, signal: this.signal });
     this.running.add(scan);
     try {
       return await work(scan);

@@ -6,6 +6,7 @@ import { UserError } from '../../core/util/errors';
 import { errorName } from '../aws/client';
 import { ReadError, using } from '../aws/explain';
 import type { Login } from '../aws/login';
+import { parseJson } from '../files/json-text';
 import { DEPLOYMENT_PARAMETER } from './names';
 import { Table } from './table';
 
@@ -21,11 +22,9 @@ const parameterSchema = z.object({
 export type Deployment = z.output<typeof parameterSchema>;
 
 function parseParameter({ Name, Value = '' }: Parameter): Deployment {
-  try {
-    return parameterSchema.parse(JSON.parse(Value));
-  } catch {
-    throw new UserError(`The SSM parameter ${Name} was edited, or needs a newer ltaudit.`);
-  }
+  const { data } = parameterSchema.safeParse(parseJson(Value));
+  if (!data) throw new UserError(`The SSM parameter ${Name} was edited, or needs a newer ltaudit.`);
+  return data;
 }
 
 /** The deployment whose parameter has the fixed name or, failing that, those whose parameters are beneath that name. */

@@ -7,7 +7,7 @@ import { findingItem, openFindings, openScans, scanItem, scanKey } from './items
 import { STATUS_INDEX } from './names';
 import { type Item, partitionKey, type Table } from './table';
 
-/** All but what moves with the clock alone: when it was last seen, and the exact time of a forecast. */
+/** Leaves out what changes with the clock alone: when it was last seen, and the exact time of a forecast. */
 const contentHash = ({ lastSeen, timeline, ...rest }: Tracked): string =>
   hashValue([rest, timeline?.kind === 'versions' ? { ...timeline, fullAt: timeline.fullAt !== undefined } : timeline]);
 

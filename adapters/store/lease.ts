@@ -27,7 +27,7 @@ export async function withLease<T>(
       new PutCommand({
         TableName: table.name,
         Item: { ...key, format: ITEM_FORMAT, holder, heldUntil: term.until },
-        // The holder's own clause is for a retry whose first attempt went through.
+        // `holder = :holder` lets the SDK's retry succeed when its first attempt went through.
         ConditionExpression: 'attribute_not_exists(pk) OR heldUntil <= :now OR holder = :holder',
         ExpressionAttributeValues: { ':now': term.now, ':holder': holder },
       }),

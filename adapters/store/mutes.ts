@@ -1,7 +1,13 @@
 /** Mutes from `ltaudit mute`. People write these items, not the function, so every one is checked when it is read. */
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
-import * as z from 'zod';
-import { isTooWide, MOST_MUTES, muteId, type StoredMute, type StoredMutes } from '../../core/tracking/stored-mutes';
+import {
+  isTooWide,
+  MOST_MUTES,
+  muteId,
+  muteSchema,
+  type StoredMute,
+  type StoredMutes,
+} from '../../core/tracking/stored-mutes';
 import { clip, count, formatNumber, list } from '../../core/util/text';
 import { DAY } from '../../core/util/time';
 import { MUTE_PARTITION } from './names';
@@ -12,23 +18,6 @@ const MUTE_FORMAT = 1;
 const MOST_PAGES = 10;
 /** How long `mute --list` still shows a mute that has ended. */
 const KEPT_AFTER_END = 30 * DAY;
-
-export const LONGEST = { pattern: 300, reason: 500 };
-
-const text = (most: number) => z.string().min(1).max(most);
-const time = z.iso.datetime({ offset: true });
-
-const muteSchema = z.object({
-  findingId: text(1200).optional(),
-  rule: text(LONGEST.pattern).optional(),
-  resource: text(LONGEST.pattern).optional(),
-  account: text(LONGEST.pattern).optional(),
-  region: text(LONGEST.pattern).optional(),
-  reason: z.string().trim().min(1).max(LONGEST.reason),
-  until: time.optional(),
-  mutedBy: text(1000),
-  mutedAt: time,
-});
 
 /** The mute in an item, or what is wrong with it. */
 function openMute({ pk, sk, format, expiresAt, ...fields }: Item): StoredMute | string {

@@ -1,4 +1,5 @@
 /** Names that the stack, the function and the CLI must agree on. The CDK construct imports this, so it loads no SDK client. */
+import { muteSchema } from '../../core/tracking/stored-mutes';
 
 export const DEFAULT_STACK = 'Ltaudit';
 
@@ -12,18 +13,4 @@ export const STATUS_INDEX = 'by-status';
 export const MUTE_PARTITION = 'MUTE';
 
 /** All that a stored mute may hold. Without `status` and `rank` it cannot enter the index, and so pass for a finding. */
-export const MUTE_ATTRIBUTES = [
-  'pk',
-  'sk',
-  'format',
-  'findingId',
-  'rule',
-  'resource',
-  'account',
-  'region',
-  'reason',
-  'until',
-  'mutedBy',
-  'mutedAt',
-  'expiresAt',
-] as const;
+export const MUTE_ATTRIBUTES = ['pk', 'sk', 'format', ...Object.keys(muteSchema.shape), 'expiresAt'];

@@ -31,6 +31,7 @@ const explanation = ({ id, on, severities, summary, means, matters, confirm, fix
     .map((lines) => lines.join('\n'))
     .join('\n\n');
 
+/** A rule without the parts that run it. */
 const described = ({ needs, needsWhole, check, ...wording }: Partial<Rule>) => wording;
 
 export const define = (command: Command) =>

@@ -27,7 +27,7 @@ interface Options extends AccountsOptions, Pick<ReadOptions, 'config' | 'maxRate
   cache?: string;
 }
 
-/** Each has rate limits of its own, so memory is what bounds this. */
+/** Each account has rate limits of its own, so only memory limits how many can be read at once. */
 const ACCOUNTS_AT_ONCE = 4;
 
 function toReport(evaluations: Evaluation[], missed: Missed[] = [], coverage?: Coverage[]): Report {

@@ -35,10 +35,10 @@ export interface Alarm {
   parts?: string[];
 }
 
-/** So many scans must agree before an all-clear, or an alert about a gap. Else what comes and goes would alert each time. */
+/** This many scans must agree before an all-clear or an alert about a gap, so that what comes and goes does not alert each time. */
 export const SCANS_TO_SETTLE = 3;
 const REMINDER_AFTER = 7 * DAY;
-/** Later ones wait a day each, since a tool may write a new token into every version. */
+/** After this many alerts for a new part, each further one waits a day, since a tool may write a new token into every version. */
 const IMMEDIATE_PART_ALERTS = 3;
 const MAX_PARTS_REMEMBERED = 200;
 
@@ -72,9 +72,7 @@ export function whileCalm(mark: Mark, deservesAllClear: boolean): Mark {
 }
 
 /** The mark once its pending alert has been sent. */
-export function afterAlert(mark: Mark, alarm: Alarm, now: number): Mark {
-  const { pending, lastAlert, calmScans } = mark;
-  if (!pending) return mark;
+export function afterAlert({ pending, lastAlert, calmScans }: Mark, alarm: Alarm, now: number): Mark {
   if (pending === 'over') return { wasOver: true };
   const sent: SentAlert = { severity: alarm.severity, at: now };
   if (alarm.parts ?? lastAlert?.parts) {

@@ -1,17 +1,28 @@
 /** The mutes that `ltaudit mute` stores in a deployment's table. */
+import * as z from 'zod';
 import type { Selector } from '../model/mutes';
 import { hashValue } from '../util/hash';
 import { selectsEverything } from './mutes';
 
 export const MOST_MUTES = 1000;
+export const LONGEST = { pattern: 300, reason: 500 };
 
-export interface StoredMute extends Omit<Selector, 'tag'> {
-  id: string;
-  reason: string;
-  until?: string;
-  mutedBy: string;
-  mutedAt: string;
-}
+const text = (most: number) => z.string().min(1).max(most);
+const time = z.iso.datetime({ offset: true });
+
+export const muteSchema = z.object({
+  findingId: text(1200).optional(),
+  rule: text(LONGEST.pattern).optional(),
+  resource: text(LONGEST.pattern).optional(),
+  account: text(LONGEST.pattern).optional(),
+  region: text(LONGEST.pattern).optional(),
+  reason: z.string().trim().min(1).max(LONGEST.reason),
+  until: time.optional(),
+  mutedBy: text(1000),
+  mutedAt: time,
+});
+
+export type StoredMute = z.output<typeof muteSchema> & { id: string };
 
 export interface StoredMutes {
   mutes: StoredMute[];
