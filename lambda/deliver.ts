@@ -2,6 +2,7 @@
  * Saves a scan's findings and sends each channel its alerts. Each pending alert is saved before it is sent and
  * cleared after, so a failure at any step leaves it for the next run, and for that channel alone.
  */
+import { clamp } from 'es-toolkit';
 import { type EventBus, sendEvents } from '../adapters/alerts/event-bus';
 import { exportFindings } from '../adapters/alerts/security-hub';
 import { homeOptions, publish, type Topic } from '../adapters/alerts/topic';
@@ -30,36 +31,31 @@ interface Delivery {
   timeLeft(): number;
 }
 
-/** A channel gets a share of the time that is left, so that a slow one leaves time for the others, and for saving. */
-const allowance = ({ timeLeft }: Delivery, share: number): number =>
-  Math.ceil(Math.max(Math.min(timeLeft() * share, MINUTE), 1));
-
-async function sendToEventBus({ eventBus, topic }: Channels, findings: Tracked[], delivery: Delivery) {
-  const news = pendingNews(findings, 'event', homeOptions(topic));
-  if (!eventBus || news.length === 0) return { findings, gaps: [] };
-  await delivery.store.save(findings);
-  const { accepted, gaps } = await sendEvents(eventBus, news, allowance(delivery, 1 / 3));
-  const mark = (tracked: Tracked) =>
-    accepted.has(tracked.finding.id) ? delivered(tracked, delivery.now, 'event') : tracked;
-  return { findings: findings.map(mark), gaps };
-}
-
 /** Throws when the topic fails, which raises an alarm. The other channels' failures are gaps, which are reported on the topic. */
-export async function deliver(channels: Channels, advanced: Tracked[], delivery: Delivery) {
-  const { topic, securityHub } = channels;
-  const { store, scan, now } = delivery;
+export async function deliver(channels: Channels, advanced: Tracked[], { store, scan, now, timeLeft }: Delivery) {
+  const { topic, securityHub, eventBus } = channels;
   const target = { account: scan.account, region: scan.region };
-  const hub = securityHub
-    ? await exportFindings({ ...securityHub, region: scan.region }, advanced, now, allowance(delivery, 1 / 4))
-    : { findings: advanced, gaps: [] };
-  const { findings, gaps: busGaps } = await sendToEventBus(channels, hub.findings, delivery);
-  const gaps = [...scan.gaps, ...hub.gaps, ...busGaps].map((gap): Gap => ({ ...target, ...gap }));
+  // A channel gets a share of the time that is left, so that a slow one leaves time for the others, and for saving.
+  const allowance = (share: number) => Math.ceil(clamp(timeLeft() * share, 1, MINUTE));
+
+  const hub =
+    securityHub && (await exportFindings({ ...securityHub, region: scan.region }, advanced, now, allowance(1 / 4)));
+  const exported = hub?.findings ?? advanced;
+
+  const events = eventBus ? pendingNews(exported, 'event', homeOptions(topic)) : [];
+  if (events.length > 0) await store.save(exported);
+  const bus = eventBus && (await sendEvents(eventBus, events, allowance(1 / 3)));
+  const findings = exported.map((tracked) =>
+    bus?.accepted.has(tracked.finding.id) ? delivered(tracked, now, 'event') : tracked,
+  );
+
+  const gaps = [...scan.gaps, ...(hub?.gaps ?? []), ...(bus?.gaps ?? [])].map((gap): Gap => ({ ...target, ...gap }));
   const lasting = trackGaps(scan.trackedGaps, gaps);
 
   await store.save(findings, { ...scan, gaps, trackedGaps: lasting.beforeAlert });
   const news = pendingNews(findings, 'alert', homeOptions(topic));
   if (news.length + lasting.news.length > 0) {
-    await publish(topic, { target, now, news, gaps: lasting.news }, allowance(delivery, 2 / 3));
+    await publish(topic, { target, now, news, gaps: lasting.news }, allowance(2 / 3));
     await store.save(
       findings.map((tracked) => delivered(tracked, now)),
       { ...scan, gaps, trackedGaps: lasting.afterAlert },

@@ -7,7 +7,7 @@ export function required(name: string): string {
   return value;
 }
 
-/** What may be known only during the deploy comes by the environment, and wins over the shipped settings. */
+/** Settings that may be known only during the deploy come in environment variables, which win over the shipped config. */
 export function withOverrides(settings: Settings): Settings {
   const { LTAUDIT_EVENT_BUS: eventBus = settings.eventBus } = process.env;
   const flag = (name: string) => (process.env[name] ? process.env[name] === 'true' : undefined);

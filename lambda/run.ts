@@ -1,11 +1,12 @@
 /** One scheduled run: audit a target, bring its findings up to date, and alert on what has changed. */
 
-import type { Connection } from '../adapters/aws/client';
+import { exportFindings } from '../adapters/alerts/security-hub';
+import { type Connection, gapReason } from '../adapters/aws/client';
 import { Memory } from '../adapters/aws/memory/memory';
 import { Scan } from '../adapters/aws/scan';
 import { audit } from '../adapters/sources/audit';
-import { FindingStore } from '../adapters/store/findings';
-import { withLease } from '../adapters/store/lease';
+import { FindingStore, lastScans } from '../adapters/store/findings';
+import { type Term, withLease } from '../adapters/store/lease';
 import { tableStore } from '../adapters/store/memory';
 import { loadMutes, refusedMuteNotes } from '../adapters/store/mutes';
 import type { Table } from '../adapters/store/table';
@@ -13,13 +14,13 @@ import type { Evaluation } from '../core/model/evaluation';
 import type { Target } from '../core/model/finding';
 import type { Gap } from '../core/model/report';
 import type { Settings } from '../core/model/settings';
-import { advance } from '../core/tracking/life-cycle';
+import { advance, closeSilently } from '../core/tracking/life-cycle';
 import type { ScanRecord } from '../core/tracking/scan-record';
+import { errorMessage } from '../core/util/errors';
 import { iso, SECOND } from '../core/util/time';
 import { type Channels, deliver } from './deliver';
-import { closeDroppedRegions } from './dropped-regions';
 
-export interface Run extends Channels {
+interface Run extends Channels {
   target: Target;
   /** With `regions`, the findings of any other region in the table are closed. */
   settings: Settings;
@@ -31,18 +32,45 @@ export interface Run extends Channels {
   time: number;
 }
 
-export interface Outcome {
-  open: number;
-  alerted: number;
-  calls: number;
-  gaps: Gap[];
+const ARCHIVE_WITHIN = 15 * SECOND;
+
+async function closeRegion({ table, settings, securityHub }: Run, target: Target, now: number): Promise<Gap[]> {
+  const store = new FindingStore(table, target, settings.retentionDays);
+  const closed = (await store.load(now)).findings.map((tracked) =>
+    tracked.status === 'open' ? closeSilently(tracked, 'its region is no longer audited', now) : tracked,
+  );
+  // Later scans do not try again: a region is often dropped because it is disabled or forbidden.
+  const { findings, gaps } = securityHub
+    ? await exportFindings({ ...securityHub, region: target.region }, closed, now, ARCHIVE_WITHIN)
+    : { findings: closed, gaps: [] };
+  await store.save(findings);
+  await store.forget();
+  return gaps;
+}
+
+/** Nothing scans a region that was dropped from the settings, so the scans of the others close its findings. */
+async function closeDroppedRegions(run: Run, term: Term): Promise<Gap[]> {
+  const { table, target, settings } = run;
+  if (!settings.regions?.includes(target.region)) return [];
+  const gaps: Gap[] = [];
+  try {
+    for (const { account, region } of await lastScans(table, term.now)) {
+      if (account !== target.account || settings.regions.includes(region)) continue;
+      const dropped = { account, region };
+      gaps.push(...((await withLease(table, dropped, term, () => closeRegion(run, dropped, term.now))) ?? []));
+    }
+  } catch (error) {
+    const message = `The findings of regions that are no longer audited could not be closed: ${errorMessage(error)}`;
+    gaps.push({ source: 'table', reason: gapReason(error), message });
+  }
+  return gaps;
 }
 
 /** The time that is kept back from reading, to save and to alert. */
 const reserve = (time: number): number => Math.min(time / 10, 30 * SECOND);
 
 /** Undefined when another run holds the target's lease. */
-export function runOnce(run: Run): Promise<Outcome | undefined> {
+export function runOnce(run: Run) {
   const { target, table, connection, clock, time } = run;
   const now = clock();
   const term = { now, until: now + time };

@@ -1,10 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  DescribeEventBusCommand,
-  EventBridgeClient,
-  PutEventsCommand,
-  type PutEventsRequestEntry,
-} from '@aws-sdk/client-eventbridge';
+import { DescribeEventBusCommand, EventBridgeClient, PutEventsCommand } from '@aws-sdk/client-eventbridge';
+import { sumBy } from 'es-toolkit';
 import type { Gap } from '../../core/model/report';
 import { errorMessage } from '../../core/util/errors';
 import { MINUTE } from '../../core/util/time';
@@ -35,28 +31,28 @@ const BATCH = { entries: 10, bytes: 250_000 };
 const ATTEMPTS = 3;
 const TEMPORARY_ERRORS = ['InternalFailure', 'InternalException', 'ThrottlingException'];
 
-interface Outgoing {
-  id: string;
-  entry: PutEventsRequestEntry & { Detail: string };
-}
+const outgoing = (news: News, bus: EventBus) => ({
+  id: news.id,
+  entry: {
+    EventBusName: bus.nameOrArn,
+    Source: 'ltaudit',
+    DetailType: 'ltaudit finding',
+    Resources: news.resource.arn ? [news.resource.arn] : undefined,
+    Detail: JSON.stringify({ schemaVersion: 1, ...news }),
+  },
+});
+type Outgoing = ReturnType<typeof outgoing>;
 
-interface Sent {
-  /** The ids of the findings whose event the bus accepted. */
-  accepted: Set<string>;
-  gaps: Gap[];
-}
+const bytesOf = ({ entry }: Outgoing): number => Buffer.byteLength(entry.Detail);
 
 function batches(events: Outgoing[]): Outgoing[][] {
-  const all: { events: Outgoing[]; bytes: number }[] = [];
+  const all: Outgoing[][] = [];
   for (const event of events) {
-    const bytes = Buffer.byteLength(event.entry.Detail);
     const open = all.at(-1);
-    if (open && open.events.length < BATCH.entries && open.bytes + bytes <= BATCH.bytes) {
-      open.events.push(event);
-      open.bytes += bytes;
-    } else all.push({ events: [event], bytes });
+    if (open && open.length < BATCH.entries && sumBy([...open, event], bytesOf) <= BATCH.bytes) open.push(event);
+    else all.push([event]);
   }
-  return all.map((batch) => batch.events);
+  return all;
 }
 
 /** PutEvents succeeds even when entries fail. This gives the error code of each, or undefined where it was accepted. */
@@ -70,22 +66,12 @@ async function put({ client }: EventBus, batch: Outgoing[], timeout: number, abo
 }
 
 /** Sends one event for each change, the most urgent first, within `time`. A failure is returned as a gap, never thrown. */
-export async function sendEvents(bus: EventBus, news: (News & { test?: true })[], time = MINUTE): Promise<Sent> {
+export async function sendEvents(bus: EventBus, news: (News & { test?: true })[], time = MINUTE) {
   const signal = AbortSignal.timeout(time);
+  /** The ids of the findings whose event the bus accepted. */
   const accepted = new Set<string>();
   let failure: { reason: Gap['reason']; cause: string } | undefined;
-  let waiting = news.toSorted(mostUrgentFirst).map(
-    (item): Outgoing => ({
-      id: item.id,
-      entry: {
-        EventBusName: bus.nameOrArn,
-        Source: 'ltaudit',
-        DetailType: 'ltaudit finding',
-        Resources: item.resource.arn ? [item.resource.arn] : undefined,
-        Detail: JSON.stringify({ schemaVersion: 1, ...item }),
-      },
-    }),
-  );
+  let waiting = news.toSorted(mostUrgentFirst).map((item) => outgoing(item, bus));
   try {
     for (let attempt = 1; waiting.length > 0; attempt += 1) {
       if (attempt > 1) await sleep(50 * 2 ** attempt, undefined, { signal });
@@ -108,5 +94,6 @@ export async function sendEvents(bus: EventBus, news: (News & { test?: true })[]
   }
   if (!failure) return { accepted, gaps: [] };
   const message = `The event bus ${bus.nameOrArn} did not accept every event (${failure.cause}).`;
-  return { accepted, gaps: [{ source: 'event-bus', reason: failure.reason, action: 'events:PutEvents', message }] };
+  const gap: Gap = { source: 'event-bus', reason: failure.reason, action: 'events:PutEvents', message };
+  return { accepted, gaps: [gap] };
 }

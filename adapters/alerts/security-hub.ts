@@ -33,9 +33,7 @@ export async function exportFindings(connection: Connection, findings: Tracked[]
   try {
     for (const batch of chunk(due, BATCH_SIZE)) {
       const Findings = batch.map((tracked) => toAsffFinding(listed(tracked), now));
-      const { FailedFindings = [] } = await hub.send(new BatchImportFindingsCommand({ Findings }), {
-        abortSignal,
-      });
+      const { FailedFindings = [] } = await hub.send(new BatchImportFindingsCommand({ Findings }), { abortSignal });
       const refused = new Set(FailedFindings.map(({ Id }) => Id));
       for (const [index, tracked] of batch.entries()) if (!refused.has(Findings[index]?.Id)) accepted.add(tracked);
       if (refused.size > 0) failure = { reason: 'failed', cause: FailedFindings[0]?.ErrorCode };

@@ -20,7 +20,7 @@ export interface Topic {
   amazonQ?: boolean;
 }
 
-export interface Contents {
+interface Contents {
   target: Target;
   now: number;
   news: News[];
