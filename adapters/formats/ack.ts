@@ -2,7 +2,7 @@
 import { each, type FieldTable, isReordered, type Treatment } from '../../core/changes/edits';
 import { eksVersionUnlessCustom, readNodegroup } from './crossplane/groups';
 import { readSdkTemplate } from './crossplane/sdk-templates';
-import type { Kind, Reader } from './manifests/manifest';
+import type { Kinds, Reader } from './manifests/manifest';
 
 const IMMUTABLE: Treatment = { effect: 'refused', reason: 'The API server does not let that field change.' };
 
@@ -38,12 +38,9 @@ const LAUNCH_TEMPLATE: FieldTable = {
   otherwise: (before, after) => (isReordered(before, after) ? 'may-write-version' : 'writes-version'),
 };
 
-export const ACK_KINDS: Kind[] = [
-  { name: 'eks.services.k8s.aws/Nodegroup', tool: 'ack', type: 'nodegroup', read: readGroup },
-  {
-    name: 'ec2.services.k8s.aws/LaunchTemplate',
-    tool: 'ack',
-    type: 'launch-template',
-    read: (manifest) => readSdkTemplate(manifest, LAUNCH_TEMPLATE, { name: 'name', data: 'data' }),
-  },
-];
+const readTemplate: Reader = (manifest) => readSdkTemplate(manifest, LAUNCH_TEMPLATE, { name: 'name', data: 'data' });
+
+export const ACK_KINDS: Kinds = {
+  'eks.services.k8s.aws/Nodegroup': { type: 'nodegroup', read: readGroup },
+  'ec2.services.k8s.aws/LaunchTemplate': { type: 'launch-template', read: readTemplate },
+};

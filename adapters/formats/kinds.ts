@@ -5,11 +5,17 @@ import { CLUSTER_API_KINDS } from './cluster-api';
 import { CLASSIC_KINDS } from './crossplane/classic';
 import { UPJET_KINDS } from './crossplane/upjet';
 import { KARPENTER_KINDS } from './karpenter';
-import type { Kind } from './manifests/manifest';
+import type { Kind, Kinds } from './manifests/manifest';
 
-const KINDS = [...UPJET_KINDS, ...CLASSIC_KINDS, ...ACK_KINDS, ...CLUSTER_API_KINDS, ...KARPENTER_KINDS];
+const kindsOf = (tool: Kind['tool'], kinds: Kinds): [string, Kind][] =>
+  Object.entries(kinds).map(([name, kind]) => [name, { ...kind, tool }]);
 
-export const KUBERNETES_KINDS = new Map<string, Kind>(KINDS.map((kind) => [kind.name, kind]));
+export const KUBERNETES_KINDS = new Map([
+  ...kindsOf('crossplane', { ...UPJET_KINDS, ...CLASSIC_KINDS }),
+  ...kindsOf('ack', ACK_KINDS),
+  ...kindsOf('cluster-api', CLUSTER_API_KINDS),
+  ...kindsOf('karpenter', KARPENTER_KINDS),
+]);
 
 export const CLOUDFORMATION_TYPES = new Map<string, Resource['type']>([
   ['AWS::EC2::LaunchTemplate', 'launch-template'],

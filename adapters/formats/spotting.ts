@@ -2,8 +2,8 @@
 import { CLOUDFORMATION_TYPES, KUBERNETES_KINDS } from './kinds';
 
 const kindsWhere = (isJudged: boolean): string => {
-  const kinds = [...KUBERNETES_KINDS.values()].filter(({ read }) => Boolean(read) === isJudged);
-  return [...new Set(kinds.map(({ name }) => name.split('/')[1]))].join('|');
+  const kinds = [...KUBERNETES_KINDS].filter(([, { read }]) => Boolean(read) === isJudged);
+  return [...new Set(kinds.map(([name]) => name.split('/')[1]))].join('|');
 };
 
 const KINDS = kindsWhere(true);

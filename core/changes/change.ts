@@ -8,18 +8,7 @@ import type { Content, UserDataDigest } from '../model/version';
 import type { Edit } from './edits';
 import type { Certainty, Field } from './field';
 import type { Location, Path, Pitfall, Subject } from './model';
-
-/** What the rules and their wording need to know about the tool that applies a change. */
-export interface ToolTraits {
-  /** What its users call one run, as in "This apply replaces…". */
-  run: 'apply' | 'deploy' | 'change';
-  /** A controller keeps trying, so a difference that never goes away loops without anyone running anything. */
-  isController: boolean;
-  /** The fix that makes a group follow the new versions of the template with this name. */
-  followLatest(template: string): string;
-  /** How to keep a resource that the tool would delete and create again, only because it has a new name in the file. */
-  keepIdentity?: string;
-}
+import type { ToolTraits } from './tools';
 
 /** A resource with no old side to compare it with is `keep`. */
 export type Action = 'create' | 'update' | 'replace' | 'delete' | 'keep';

@@ -1,6 +1,7 @@
 /** A resource that a file declares, a place in it, and what a rule has to say about it. */
-import type { Finding, Resource, Tool } from '../model/finding';
+import type { Finding, Resource } from '../model/finding';
 import type { Tags } from '../model/inventory';
+import type { CheckedTool } from './tools';
 
 /** The keys and list positions that lead from a resource to one of its settings, in the file's own names. */
 export type Path = (string | number)[];
@@ -10,7 +11,7 @@ export type Location = NonNullable<Finding['location']>;
 /** A template or group that a file declares. */
 export interface Subject {
   resource: Resource;
-  tool: Tool;
+  tool: CheckedTool;
   account?: string;
   region?: string;
   tags: Tags;

@@ -3,13 +3,13 @@ import { stringify } from 'safe-stable-stringify';
 import type { Choice } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
 import { isAlias, type Pitfall } from '../../../core/changes/model';
+import { TRAITS } from '../../../core/changes/tools';
 import { groupBy } from '../../../core/util/collections';
 import { perObject } from '../../../core/util/per-object';
 import type { DeclaredLink, Manifest } from '../manifests/manifest';
 import { asNumber, asText, at } from '../values';
 import { referenceIn } from './resources';
 import type { Stack } from './stack';
-import { CLOUDFORMATION } from './tables';
 
 /** A stack with the launch templates that it declares, by logical id. */
 export interface Scope {
@@ -88,7 +88,7 @@ export function* frozenVersion({ path, template, version }: DeclaredLink, isNode
     severity: 'low',
     path,
     title: `It ${how}, and edits to that template never reach its nodes.`,
-    fix: `${CLOUDFORMATION.followLatest(name)} Leave it if the pin is deliberate, or eksctl manages the upgrades.`,
+    fix: `${TRAITS.cloudformation.followLatest(name)} Leave it if the pin is deliberate, or eksctl manages the upgrades.`,
     evidence: { template: name },
   };
 }

@@ -4,7 +4,6 @@ import type { Path } from '../../../core/changes/model';
 import type { Manifest } from '../manifests/manifest';
 import { asText, at, type Members } from '../values';
 import type { Stack } from './stack';
-import { CLOUDFORMATION } from './tables';
 
 /** The logical id in `!Ref X`, `!GetAtt X.Attribute` or `!Sub ${X.Attribute}`, and the attribute. */
 export function referenceIn(written: unknown): { id?: string; attribute?: string } {
@@ -34,7 +33,6 @@ export function commonTo(manifest: Manifest, stack: Stack, nameProperty: string)
     return { ...manifest.applied(), Condition: decided === true ? undefined : decided };
   });
   return {
-    traits: CLOUDFORMATION,
     values,
     pathOf: (path: Path) => (path[0] === 'Condition' ? path : [...settings.path, ...path]),
     fixedName: () => {

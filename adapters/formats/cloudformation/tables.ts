@@ -1,14 +1,5 @@
 /** What CloudFormation does about an edit of each property. Sources: its resource schemas and its `UpdatePolicy` reference. */
-import type { ToolTraits } from '../../../core/changes/change';
 import { each, type FieldTable, isReordered, type Treatment, unordered } from '../../../core/changes/edits';
-
-export const CLOUDFORMATION: ToolTraits = {
-  run: 'deploy',
-  isController: false,
-  followLatest: (template) =>
-    `Set \`Version: !GetAtt ${template}.LatestVersionNumber\` (\`latestVersionNumber\` in CDK).`,
-  keepIdentity: 'If only its logical id changed, keep the old id (`overrideLogicalId` in CDK).',
-};
 
 const CONDITION: Treatment = {
   effect: 'may-roll',

@@ -8,9 +8,8 @@ import { isRecord } from '../../../core/util/collections';
 import { findByName, finder, objectName, sharesScope } from '../manifests/finder';
 import {
   annotation,
-  controllerTraits,
   type DeclaredGroup,
-  type Kind,
+  type Kinds,
   type Manifest,
   type Reader,
   type Side,
@@ -19,7 +18,6 @@ import { asList, asMembers, asNumber, asText, at, type Members } from '../values
 import { poolPitfalls } from './pitfalls';
 import { NO_TEMPLATE, type Pool, poolTable } from './tables';
 
-const TRAITS = controllerTraits();
 const LOOKUP_FIELDS = ['imageLookupFormat', 'imageLookupOrg', 'imageLookupBaseOS'];
 /** The API server fills these in once the block is there. */
 const METADATA_DEFAULTS = {
@@ -131,7 +129,6 @@ const readPool: Reader = (manifest, side) => {
   });
   return {
     kind: 'group',
-    traits: TRAITS,
     table: poolTable({ isManaged, hasTemplate, image }),
     values,
     parts: { MachinePool: machinePool, 'bootstrap config': bootstrap, cluster },
@@ -151,28 +148,17 @@ const readPool: Reader = (manifest, side) => {
   };
 };
 
-const PARTS: Kind['name'][] = [
-  'cluster.x-k8s.io/MachinePool',
-  'cluster.x-k8s.io/Cluster',
-  'bootstrap.cluster.x-k8s.io/KubeadmConfig',
-  'bootstrap.cluster.x-k8s.io/EKSConfig',
-  'bootstrap.cluster.x-k8s.io/NodeadmConfig',
-  'infrastructure.cluster.x-k8s.io/AWSCluster',
-  'controlplane.cluster.x-k8s.io/AWSManagedControlPlane',
-];
+/** It has no reader of its own, and is judged with the pools that it belongs to. */
+const PART = { type: 'nodegroup' } as const;
 
-export const CLUSTER_API_KINDS: Kind[] = [
-  {
-    name: 'infrastructure.cluster.x-k8s.io/AWSMachinePool',
-    tool: 'cluster-api',
-    type: 'auto-scaling-group',
-    read: readPool,
-  },
-  {
-    name: 'infrastructure.cluster.x-k8s.io/AWSManagedMachinePool',
-    tool: 'cluster-api',
-    type: 'nodegroup',
-    read: readPool,
-  },
-  ...PARTS.map((name): Kind => ({ name, tool: 'cluster-api', type: 'nodegroup' })),
-];
+export const CLUSTER_API_KINDS: Kinds = {
+  'infrastructure.cluster.x-k8s.io/AWSMachinePool': { type: 'auto-scaling-group', read: readPool },
+  'infrastructure.cluster.x-k8s.io/AWSManagedMachinePool': { type: 'nodegroup', read: readPool },
+  'cluster.x-k8s.io/MachinePool': PART,
+  'cluster.x-k8s.io/Cluster': PART,
+  'bootstrap.cluster.x-k8s.io/KubeadmConfig': PART,
+  'bootstrap.cluster.x-k8s.io/EKSConfig': PART,
+  'bootstrap.cluster.x-k8s.io/NodeadmConfig': PART,
+  'infrastructure.cluster.x-k8s.io/AWSCluster': PART,
+  'controlplane.cluster.x-k8s.io/AWSManagedControlPlane': PART,
+};

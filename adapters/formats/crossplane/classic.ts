@@ -3,7 +3,7 @@
  * the fields that it compares (`IsNodeGroupUpToDate`).
  */
 import { each, type FieldTable, isAbsent, isReordered, type Rule, type Treatment } from '../../../core/changes/edits';
-import type { Kind, Reader } from '../manifests/manifest';
+import type { Kinds, Reader } from '../manifests/manifest';
 import { eksVersionUnlessCustom, readNodegroup, readScalingGroup } from './groups';
 import { readSdkTemplate } from './sdk-templates';
 
@@ -47,25 +47,19 @@ const SCALING_GROUP: FieldTable = {
   },
 };
 
-export const CLASSIC_KINDS: Kind[] = [
-  { name: 'eks.aws.crossplane.io/NodeGroup', tool: 'crossplane', type: 'nodegroup', read: readGroup },
-  {
-    name: 'ec2.aws.crossplane.io/LaunchTemplate',
-    tool: 'crossplane',
-    type: 'launch-template',
-    read: (manifest) =>
-      readSdkTemplate(manifest, LAUNCH_TEMPLATE, { name: 'launchTemplateName', data: 'launchTemplateData' }),
+const readTemplate: Reader = (manifest) =>
+  readSdkTemplate(manifest, LAUNCH_TEMPLATE, { name: 'launchTemplateName', data: 'launchTemplateData' });
+
+const readAutoScalingGroup: Reader = (manifest, side) => ({
+  ...readScalingGroup(manifest, side, SCALING_GROUP),
+  heldBack: {
+    why: 'The provider starts no instance refresh, so only later launches get it.',
+    fix: 'Start an instance refresh after the change is applied.',
   },
-  {
-    name: 'autoscaling.aws.crossplane.io/AutoScalingGroup',
-    tool: 'crossplane',
-    type: 'auto-scaling-group',
-    read: (manifest, side) => ({
-      ...readScalingGroup(manifest, side, SCALING_GROUP),
-      heldBack: {
-        why: 'The provider starts no instance refresh, so only later launches get it.',
-        fix: 'Start an instance refresh after the change is applied.',
-      },
-    }),
-  },
-];
+});
+
+export const CLASSIC_KINDS: Kinds = {
+  'eks.aws.crossplane.io/NodeGroup': { type: 'nodegroup', read: readGroup },
+  'ec2.aws.crossplane.io/LaunchTemplate': { type: 'launch-template', read: readTemplate },
+  'autoscaling.aws.crossplane.io/AutoScalingGroup': { type: 'auto-scaling-group', read: readAutoScalingGroup },
+};

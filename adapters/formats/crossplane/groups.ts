@@ -5,7 +5,7 @@ import { type FieldTable, isAbsent, type Rule, type Treatment } from '../../../c
 import type { Field } from '../../../core/changes/field';
 import { isAlias, keysOnly, scalarText } from '../../../core/changes/model';
 import { objectName } from '../manifests/finder';
-import { controllerTraits, type DeclaredGroup, type Manifest, mayWrite, type Side } from '../manifests/manifest';
+import { type DeclaredGroup, type Manifest, mayWrite, type Side } from '../manifests/manifest';
 import { asNumber, asText, at, type Members } from '../values';
 import { autoscalerFight } from './autoscaler-fight';
 import { blockShapes } from './block-shapes';
@@ -13,10 +13,6 @@ import { launchSource } from './launch-source';
 import { externalName, initialSetting, isRetained, isScaledElsewhere } from './settings';
 import { readLink } from './ties';
 import { plainValues } from './values';
-
-export const TRAITS = controllerTraits(
-  "Raise the group's `launchTemplate.version` to the template's new latest version.",
-);
 
 /** For `version` and `releaseVersion`. A group that does not give them keeps what it runs. */
 export const EKS_VERSION: Rule = (before, after) => {
@@ -60,7 +56,6 @@ function commonTo(manifest: Manifest, table: FieldTable, placeOf: (values: Membe
   );
   return {
     kind: 'group' as const,
-    traits: TRAITS,
     table: { ...table, fields: { 'external name': EXTERNAL_NAME, ...table.fields } },
     values,
     ownName: asText(ownName),

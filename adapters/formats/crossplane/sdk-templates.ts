@@ -6,7 +6,6 @@ import { launchSettings } from '../manifests/launch';
 import type { DeclaredTemplate, Manifest } from '../manifests/manifest';
 import { EC2_NAMES } from '../terraform/attributes';
 import { asMembers, asNumber, asText } from '../values';
-import { TRAITS } from './groups';
 import { isRetained } from './settings';
 
 /** `imageID` is `ImageId`, and `httpProtocolIPv6` is `HttpProtocolIpv6`. */
@@ -31,7 +30,6 @@ export function readSdkTemplate(
   });
   return {
     kind: 'template',
-    traits: TRAITS,
     table,
     values: applied,
     launch: launchSettings(manifest, launchData, settings.get(keys.data), lowerFirst),

@@ -7,12 +7,12 @@ import { each, type FieldTable, isAbsent, isReordered, type Treatment, unordered
 import { scalarText } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
-import type { Kind, Reader } from '../manifests/manifest';
+import type { Kinds, Reader } from '../manifests/manifest';
 import { isBlock, PROVIDER_NAMES, TEXT_BOOLEANS, WRAPPED } from '../terraform/attributes';
 import { toLaunchData } from '../terraform/launch-data';
 import { asMembers, asNumber, asText, type Members } from '../values';
 import { blockShapes } from './block-shapes';
-import { EKS_VERSION, readNodegroup, readScalingGroup, TRAITS } from './groups';
+import { EKS_VERSION, readNodegroup, readScalingGroup } from './groups';
 import { crossplaneName, externalName, initialSetting, isRetained } from './settings';
 import { emptyBlocks, templateLoops } from './template-loops';
 import { plainValues } from './values';
@@ -102,7 +102,6 @@ const readTemplate: Reader = (manifest) => {
   const movesDefault = settings.get('updateDefaultVersion').written === true;
   return {
     kind: 'template',
-    traits: TRAITS,
     table: LAUNCH_TEMPLATE,
     values,
     launch: Object.assign(launch, { setting: (name: string) => initialSetting(manifest, name) }),
@@ -114,26 +113,21 @@ const readTemplate: Reader = (manifest) => {
   };
 };
 
-const readGroup: Reader = (manifest, side) => {
+const readAutoScalingGroup: Reader = (manifest, side) => {
   const refresh = manifest.settings.get('instanceRefresh');
   // With skipMatching, a refresh spares the instances that have the right template, so a trigger replaces none.
   const triggers = refresh.get('preferences', 'skipMatching').value === true ? [] : refresh.get('triggers').children();
   return readScalingGroup(manifest, side, scalingGroupTable(triggers.map(({ written }) => scalarText(written))));
 };
 
+const readGroup: Reader = (manifest, side) => readNodegroup(manifest, side, NODE_GROUP, REFUSED);
+
 /** Each kind is there twice: for the whole cluster, and namespaced. */
-export const UPJET_KINDS = ['aws', 'aws.m'].flatMap((scope): Kind[] => [
-  { name: `ec2.${scope}.upbound.io/LaunchTemplate`, tool: 'crossplane', type: 'launch-template', read: readTemplate },
-  {
-    name: `autoscaling.${scope}.upbound.io/AutoscalingGroup`,
-    tool: 'crossplane',
-    type: 'auto-scaling-group',
-    read: readGroup,
-  },
-  {
-    name: `eks.${scope}.upbound.io/NodeGroup`,
-    tool: 'crossplane',
-    type: 'nodegroup',
-    read: (manifest, side) => readNodegroup(manifest, side, NODE_GROUP, REFUSED),
-  },
-]);
+export const UPJET_KINDS: Kinds = {
+  'ec2.aws.upbound.io/LaunchTemplate': { type: 'launch-template', read: readTemplate },
+  'ec2.aws.m.upbound.io/LaunchTemplate': { type: 'launch-template', read: readTemplate },
+  'autoscaling.aws.upbound.io/AutoscalingGroup': { type: 'auto-scaling-group', read: readAutoScalingGroup },
+  'autoscaling.aws.m.upbound.io/AutoscalingGroup': { type: 'auto-scaling-group', read: readAutoScalingGroup },
+  'eks.aws.upbound.io/NodeGroup': { type: 'nodegroup', read: readGroup },
+  'eks.aws.m.upbound.io/NodeGroup': { type: 'nodegroup', read: readGroup },
+};

@@ -5,19 +5,11 @@ import { stringify } from 'safe-stable-stringify';
 import { scalarText } from '../../../core/changes/model';
 import { perObject } from '../../../core/util/per-object';
 import { findByName } from '../manifests/finder';
-import {
-  controllerTraits,
-  type DeclaredGroup,
-  type Kind,
-  type Manifest,
-  type Reader,
-  type Side,
-} from '../manifests/manifest';
+import type { DeclaredGroup, Kinds, Manifest, Reader, Side } from '../manifests/manifest';
 import { asList, asMembers, asNumber, at, type Members } from '../values';
 import { NODE_CLASS, nodePoolTable } from './tables';
 import { classValues, poolValues } from './values';
 
-const TRAITS = controllerTraits();
 /** The second is EKS Auto Mode's. No table describes it, so any edit of it may replace nodes. */
 const CLASS_KINDS = ['EC2NodeClass', 'NodeClass'];
 
@@ -63,7 +55,6 @@ const readPool: Reader = (manifest, side) => {
   const replicas = manifest.settings.get('replicas');
   return {
     kind: 'group',
-    traits: TRAITS,
     table: nodePoolTable(nodeClass !== undefined),
     values: once(() => ({ ...poolValues(manifest.applied()), [classKind]: classSettings() })),
     parts: { [classKind]: nodeClass },
@@ -84,7 +75,6 @@ const readClass: Reader = (manifest, side) => {
   const isKnown = manifest.kind === 'EC2NodeClass';
   return {
     kind: 'group',
-    traits: TRAITS,
     table: isKnown ? NODE_CLASS : { fields: {} },
     values: once(() => (isKnown ? classValues(manifest.applied()) : manifest.applied())),
     links: [],
@@ -93,8 +83,8 @@ const readClass: Reader = (manifest, side) => {
   };
 };
 
-export const KARPENTER_KINDS: Kind[] = [
-  { name: 'karpenter.sh/NodePool', tool: 'karpenter', type: 'nodegroup', read: readPool },
-  { name: 'karpenter.k8s.aws/EC2NodeClass', tool: 'karpenter', type: 'nodegroup', read: readClass },
-  { name: 'eks.amazonaws.com/NodeClass', tool: 'karpenter', type: 'nodegroup', read: readClass },
-];
+export const KARPENTER_KINDS: Kinds = {
+  'karpenter.sh/NodePool': { type: 'nodegroup', read: readPool },
+  'karpenter.k8s.aws/EC2NodeClass': { type: 'nodegroup', read: readClass },
+  'eks.amazonaws.com/NodeClass': { type: 'nodegroup', read: readClass },
+};

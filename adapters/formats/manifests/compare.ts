@@ -14,6 +14,7 @@ import { type Edit, type Treatment, withValues } from '../../../core/changes/edi
 import { dotted } from '../../../core/changes/model';
 import { moveNow } from '../../../core/changes/moves';
 import { differsOnlyInLookups } from '../../../core/changes/placeholders';
+import { TRAITS } from '../../../core/changes/tools';
 import { findRenames } from '../renames';
 import { type Declared, editsOf, isUnedited, placesOf, type Read } from './edits';
 import {
@@ -44,7 +45,7 @@ function resourceChange(read: Read<Declared>, edits: Edit[]) {
     ...{ resource, tool, account, region, tags, edits },
     ...placesOf(read),
     pairId: pair.before ?? manifest,
-    traits: now.traits,
+    traits: TRAITS[tool],
     action: actionOf(read, edits),
     pitfalls: (pair.after && now.pitfalls) || [],
     fixedName: name && isSame(name.value, old?.fixedName?.()?.value) ? name.path : undefined,

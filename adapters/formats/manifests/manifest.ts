@@ -12,7 +12,6 @@ import type {
   Rollout,
   SizeConflict,
   TemplateChange,
-  ToolTraits,
 } from '../../../core/changes/change';
 import type { Edit, FieldTable, Treatment } from '../../../core/changes/edits';
 import { type Certainty, type Field, withCertainty } from '../../../core/changes/field';
@@ -51,10 +50,11 @@ export interface Manifest extends Subject {
 
 /** A kind of Kubernetes resource that `check` reads. */
 export interface Kind extends Pick<Manifest, 'tool' | 'read'> {
-  /** Its API group and kind, since other providers use the same kinds. */
-  name: `${string}/${string}`;
   type: Resource['type'];
 }
+
+/** One tool's kinds. Each is named with its API group, since other providers use the same kinds. */
+export type Kinds = Record<`${string}/${string}`, Omit<Kind, 'tool'>>;
 
 /** A Crossplane `Provider` among the files: its package's name, and a release such as `v1.17.3`. */
 export interface Provider {
@@ -72,7 +72,6 @@ export interface Side {
 export type Reader = (manifest: Manifest, side: Side) => DeclaredTemplate | DeclaredGroup | undefined;
 
 interface Declared {
-  traits: ToolTraits;
   table: FieldTable;
   /** The data that the table is about, with placeholders for what is not known yet. Called only when there is a base. */
   values(): Members;
@@ -122,13 +121,6 @@ export interface DeclaredGroup extends Declared {
   /** Edits that the tool refuses only in combination. `movesVersion`: the group surely gets another template version. */
   refusedTogether?(oldValues: Members, movesVersion: boolean): Edit[];
 }
-
-/** For all tools that keep a cluster as its manifests describe it. */
-export const controllerTraits = (followLatest = ''): ToolTraits => ({
-  run: 'change',
-  isController: true,
-  followLatest: () => followLatest,
-});
 
 export const mayWrite = ({ creates, updates }: Manifest): boolean => creates || updates;
 

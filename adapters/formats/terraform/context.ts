@@ -3,6 +3,7 @@
 import { memoize } from 'es-toolkit';
 
 import type { Path } from '../../../core/changes/model';
+import { TRAITS } from '../../../core/changes/tools';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData, exactHash } from '../../../core/launch/user-data/digest';
 import type { UserDataDigest } from '../../../core/model/version';
@@ -11,7 +12,6 @@ import { type PlanEntry, RESOURCE_TYPES, readEntries } from './change';
 import { Configuration } from './configuration';
 import type { Sources } from './sources';
 import { StandardModules } from './standard-modules';
-import { TERRAFORM } from './tables';
 
 /** A generated name is unknown in a replacement, so one that is known and the same was written in the configuration. */
 function fixedName({ type, action, before, after }: PlanEntry): Path | undefined {
@@ -69,7 +69,7 @@ export class PlanContext {
     return {
       resource: { type: RESOURCE_TYPES.get(type) ?? 'launch-template', id: address, name: address },
       tool: 'terraform' as const,
-      traits: TERRAFORM,
+      traits: TRAITS.terraform,
       action,
       deletesFirst,
       fixedName: fixedName(change),

@@ -1,15 +1,6 @@
 /** What Terraform's AWS provider does about an edit of each attribute. OpenTofu uses the same provider. */
-import type { ToolTraits } from '../../../core/changes/change';
 import { each, type FieldTable } from '../../../core/changes/edits';
 import { NOT_VERSIONED } from './attributes';
-
-export const TERRAFORM: ToolTraits = {
-  run: 'apply',
-  isController: false,
-  followLatest: () =>
-    "Set the group's `version` to the template's `latest_version` attribute. In the standard modules, remove `launch_template_version`.",
-  keepIdentity: 'If only its address changed, add a `moved` block.',
-};
 
 export const LAUNCH_TEMPLATE: FieldTable = {
   fields: {
