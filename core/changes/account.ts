@@ -133,7 +133,7 @@ function unchanged(template: Template, { tool, traits, locate }: GroupChange): T
   const change: TemplateChange = {
     ...{ resource: { type: 'launch-template', id, name }, tool, traits, tags, locate, directives: () => [] },
     ...{ kind: 'template', action: 'keep', writes: 'no', defaultAfter: 'same', stored: new Map() },
-    ...{ edits: [], pitfalls: [], unknownNumbers: [], emptyBlocks: [], impure: [] },
+    ...{ edits: [], pitfalls: [], emptyBlocks: [], impure: [] },
   };
   addVersions(change, template);
   return change;

@@ -75,8 +75,8 @@ export interface TemplateChange extends ResourceChange {
   defaultBefore?: number | 'latest';
   /** `newest`: the version that the edit writes, or else the latest. */
   defaultAfter?: number | 'newest' | 'same';
-  /** Terraform shows these numbers as unknown, which does not mean that it writes a version. */
-  unknownNumbers: ('latest' | 'default')[];
+  /** Terraform shows the latest or the default number as unknown, which does not mean that it writes a version. */
+  hasUnknownNumbers?: boolean;
   /** Terraform writes the version without showing its number, so groups move to it only at the next apply. */
   groupsMoveLater?: boolean;
   /** Blocks that send nothing, and so never match what is stored. */
@@ -131,19 +131,6 @@ export interface Obstacle {
   fix: string;
 }
 
-/** The file sets a desired size that something else sets too. */
-export interface SizeConflict {
-  path: Path;
-  /** `raised`: this edit lowers a size that was raised from outside. `autoscaler`: the group has an autoscaler's tags. */
-  cause: 'raised' | 'autoscaler';
-  from?: number;
-  to?: number;
-  certainty?: Certainty;
-  fix: string;
-  /** The fix needs a release of the tool that few have. */
-  isHardToFix?: boolean;
-}
-
 /** Any resource that owns nodes: an Auto Scaling group, a node group, a machine pool or a NodePool. */
 export interface GroupChange extends ResourceChange {
   kind: 'group';
@@ -160,7 +147,6 @@ export interface GroupChange extends ResourceChange {
   emptied?: Path;
   /** `action` is `delete`, and nothing makes the tool wait until it has created this other group. */
   swappedFor?: string;
-  sizeConflict?: SizeConflict;
   /** The settings that the file gives a node group, which EKS may refuse together. `before` comes only from a plan. */
   eksSettings?: { before?: Lookup; after: Lookup };
 }

@@ -1,6 +1,6 @@
 import { memoize } from 'es-toolkit';
 import { isRecord } from '../util/collections';
-import { isAlias, keysOnly, type Path, type Wording } from './model';
+import { dotted, isAlias, keysOnly, type Path, type Pitfall, type Wording } from './model';
 
 /** A Composition patch that writes into a resource. */
 export interface Patch {
@@ -18,7 +18,7 @@ export interface Patch {
 export type Certainty = 'sure' | 'unless-patched';
 
 /** What an optional patch may replace is not sure, so it is only pointed out. */
-export const withCertainty = (wording: Wording, certainty: Certainty = 'sure'): Wording =>
+const withCertainty = (wording: Wording, certainty: Certainty): Wording =>
   certainty === 'sure'
     ? wording
     : {
@@ -27,6 +27,12 @@ export const withCertainty = (wording: Wording, certainty: Certainty = 'sure'): 
         title: `${wording.title} A patch may overwrite that, but it is optional, so this applies whenever its source has no value.`,
         fix: `${wording.fix} Or give the patch \`policy.fromFieldPath: Required\`.`,
       };
+
+export const pitfallAt = ({ path }: { path: Path }, wording: Wording, certainty: Certainty = 'sure'): Pitfall => ({
+  path,
+  evidence: { field: dotted(path) },
+  ...withCertainty(wording, certainty),
+});
 
 /** `subnetId`, `subnetID`, `SubnetId` and `subnet_id` are one setting. */
 const plain = memoize((key: string): string => key.toLowerCase().replaceAll('_', ''));

@@ -50,8 +50,7 @@ function versionAfter(link: Link): Version {
   const given = namesDefault(version) ? template.defaultAfter : version;
   if (given === 'same') return defaultBefore(template);
   if (typeof given === 'string' || isRaisedWithEdit(link)) return newest(template);
-  if (given === undefined)
-    return link.follows !== 'other' && template.unknownNumbers.length > 0 ? newest(template) : undefined;
+  if (given === undefined) return link.follows !== 'other' && template.hasUnknownNumbers ? newest(template) : undefined;
   if (isNew(template)) return given === 1 ? 'new' : undefined;
   return given - 1 === template.latest && template.writes !== 'no' ? 'new' : given;
 }
@@ -100,6 +99,8 @@ export function moveNow(link: Link, group: GroupChange): Move | undefined {
     isAssumed: isRaisedWithEdit(link),
   };
 }
+
+export const movesNow = (group: GroupChange): Move[] => group.links.flatMap((link) => moveNow(link, group) ?? []);
 
 /** The move that the next apply makes, to a version that this plan writes and does not show. */
 export function moveNext(link: Link): Move | undefined {

@@ -15,15 +15,12 @@ import { templateNotes } from './notes';
 import { addUp, applyNodeLimit, type Totals } from './totals';
 
 /** A scan's document, with what was looked at and what happens to the nodes. */
-export interface CheckReport extends Report {
+export interface CheckReport extends Report, Pick<ChangeSet, 'comparesSides' | 'uncompared'> {
   /** A gap in a file has its place. One in what was read from the account has none. */
   gaps: (Gap & { location?: Location })[];
   /** Resources are launch templates and groups. */
   checked: { files: number; resources: number };
-  /** There is a plan or a base. Without either, the totals are empty and say nothing. */
-  comparesSides: boolean;
-  /** How many resources are in manifests or templates for which no base was given. */
-  uncompared: number;
+  /** Without a plan or a base, they are empty and say nothing. */
   totals: Totals;
   /** How many findings are left out because the base has them too. */
   alreadyInBase: number;
@@ -67,7 +64,7 @@ export function judgeChanges(changeSet: ChangeSet, options: JudgeOptions): Check
   const compare = comparer(groups);
   const { fresh, alreadyInBase } = withoutOld(changes.flatMap(judgeResource), changeSet, inventories);
   const effects = changes.flatMap((change) => judgeEdit(change, compare));
-  const remarks = [...applyNodeLimit(effects, groups, maxNodes), ...fresh];
+  const remarks = [...applyNodeLimit(effects, maxNodes), ...fresh];
   const { findings, notes, skipped } = collectFindings(remarks, settings, now);
   return {
     schemaVersion: 1,

@@ -1,9 +1,8 @@
 /** How many nodes the edits replace, remove and leave behind, and the limit that a team may set on that. */
-import { sumBy } from 'es-toolkit';
+import { sumBy, uniq } from 'es-toolkit';
 import { groupBy } from '../util/collections';
 import { count, formatNumber } from '../util/text';
-import type { GroupChange, Outcome, Remark } from './change';
-import type { Subject } from './model';
+import { type GroupChange, isGroup, type Outcome, type Remark } from './change';
 
 interface Total {
   /** The sum over the groups whose size is known. */
@@ -14,20 +13,15 @@ interface Total {
 
 export type Totals = Record<Outcome, Total>;
 
-function groupsIn(remarks: readonly Remark[], groups: readonly GroupChange[]): GroupChange[] {
-  const subjects = new Set<Subject>(remarks.map(({ subject }) => subject));
-  return groups.filter((group) => subjects.has(group));
-}
+const groupsIn = (remarks: readonly Remark[]): GroupChange[] =>
+  uniq(remarks.map(({ subject }) => subject)).filter(isGroup);
 
 export function addUp(remarks: readonly Remark[], groups: readonly GroupChange[]): Totals {
   const byName = groupBy(groups, ({ resource }) => resource.name);
   const fileOf = (group: GroupChange) =>
     byName.get(group.resource.name)?.[1] && { file: group.plan ?? group.locate([]).file };
   function total(wanted: Outcome): Total {
-    const affected = groupsIn(
-      remarks.filter(({ outcome }) => outcome === wanted),
-      groups,
-    );
+    const affected = groupsIn(remarks.filter(({ outcome }) => outcome === wanted));
     return {
       nodes: sumBy(affected, ({ nodes }) => nodes ?? 0),
       groups: affected.map((group) => ({ name: group.resource.name, nodes: group.nodes, ...fileOf(group) })),
@@ -46,9 +40,9 @@ const isCounted = ({ rule, isFromLookup }: Remark): boolean =>
   (rule === 'planned-roll' || rule === 'needless-roll') && !isFromLookup;
 
 /** Makes every roll high when the rolls together replace more than `limit` nodes, or an unknown number. */
-export function applyNodeLimit(remarks: Remark[], groups: readonly GroupChange[], limit: number | undefined): Remark[] {
+export function applyNodeLimit(remarks: Remark[], limit: number | undefined): Remark[] {
   if (limit === undefined) return remarks;
-  const sizes = groupsIn(remarks.filter(isCounted), groups).map(({ maxNodes, nodes }) => maxNodes ?? nodes);
+  const sizes = groupsIn(remarks.filter(isCounted)).map(({ maxNodes, nodes }) => maxNodes ?? nodes);
   const known = sumBy(sizes, (size) => size ?? 0);
   if (known <= limit && !sizes.includes(undefined)) return remarks;
   const amount = known > limit ? `up to ${count(known, 'node')}` : 'an unknown number of nodes';

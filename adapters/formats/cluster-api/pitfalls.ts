@@ -1,8 +1,9 @@
 /** Settings of a machine pool that make the AWS provider loop, or that it refuses. */
 
+import { pitfallAt } from '../../../core/changes/field';
 import type { Pitfall } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
-import { type Manifest, pitfallAt } from '../manifests/manifest';
+import type { Manifest } from '../manifests/manifest';
 
 const LOOPS_WHEN_EMPTY = [
   {

@@ -1,7 +1,6 @@
 import { toolFix } from '../../../core/advice/by-tool';
-import type { SizeConflict } from '../../../core/changes/change';
-import type { Certainty, Field } from '../../../core/changes/field';
-import { scalarText } from '../../../core/changes/model';
+import { type Certainty, type Field, pitfallAt } from '../../../core/changes/field';
+import { type Pitfall, scalarText } from '../../../core/changes/model';
 import { sentences } from '../../../core/util/text';
 import type { Manifest } from '../manifests/manifest';
 import { initialSetting, isNamespaced, isScaledElsewhere } from './settings';
@@ -39,16 +38,17 @@ function fixFor(manifest: Manifest, desired: Field): string {
 }
 
 /** A controller holds a desired size that Cluster Autoscaler also sets. */
-export function autoscalerFight(manifest: Manifest): SizeConflict | undefined {
+export function* autoscalerFight(manifest: Manifest): Generator<Pitfall> {
   const { tool, resource, settings, updates } = manifest;
-  if (!updates) return undefined;
-  if (tool === 'ack' && isScaledElsewhere(manifest)) return undefined;
+  if (!updates || (tool === 'ack' && isScaledElsewhere(manifest))) return;
   const isNodegroup = resource.type === 'nodegroup';
   const sizes = isNodegroup ? settings.get('scalingConfig') : settings;
   const desired = sizes.get(isNodegroup ? 'desiredSize' : 'desiredCapacity');
   const isGiven = scalarText(desired.written) !== '' || desired.isPatchTarget;
   const certainty = isGiven && !isFixedSize(sizes) && autoscalerEvidence(manifest);
-  if (!certainty) return undefined;
-  const isHardToFix = isNodegroup && isNamespaced(manifest);
-  return { path: desired.path, cause: 'autoscaler', certainty, isHardToFix, fix: fixFor(manifest, desired) };
+  if (!certainty) return;
+  // For a namespaced node group, the fix needs a release that few have.
+  const severity = isNodegroup && isNamespaced(manifest) ? 'low' : 'medium';
+  const title = `It sets ${desired.name} and has Cluster Autoscaler's tags, so each undoes the other and nodes come and go.`;
+  yield pitfallAt(desired, { rule: 'size-reset', severity, title, fix: fixFor(manifest, desired) }, certainty);
 }

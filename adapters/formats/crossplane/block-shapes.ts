@@ -1,9 +1,9 @@
 /** Crossplane's older API versions write a block as a list of one, and the newer ones as an object. */
 
-import type { Field } from '../../../core/changes/field';
+import { type Field, pitfallAt } from '../../../core/changes/field';
 import type { Pitfall } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
-import { type Manifest, pitfallAt } from '../manifests/manifest';
+import type { Manifest } from '../manifests/manifest';
 import schema from '../terraform/schema.json';
 import { crossplaneName } from './settings';
 

@@ -61,7 +61,6 @@ function commonTo(manifest: Manifest, table: FieldTable, placeOf: (values: Membe
     ownName: asText(ownName),
     namesOfParts: ['external name'],
     isRetained: isRetained(manifest),
-    sizeConflict: autoscalerFight(manifest),
     renameKey() {
       const place = placeOf(values()).map((part) => (Array.isArray(part) ? part.map(scalarText).sort() : part));
       return place.some(Boolean) ? stringify([region, scope, place]) : undefined;
@@ -93,7 +92,7 @@ export function readNodegroup(
     size: readSize(manifest, settings.get('scalingConfig'), 'desiredSize'),
     inAccount: { name: cluster && ownName && `${cluster}/${ownName}` },
     eksSettings: mayWrite(manifest) ? (name) => initialSetting(manifest, name) : undefined,
-    pitfalls: [...blockShapes(manifest)],
+    pitfalls: [...autoscalerFight(manifest), ...blockShapes(manifest)],
   };
 }
 
@@ -119,6 +118,6 @@ export function readScalingGroup(manifest: Manifest, side: Side, table: FieldTab
     rollout: refresh.mayBeSet ? { evenIfSame, isConditional: !refresh.isSet } : undefined,
     size: readSize(manifest, settings, 'desiredCapacity'),
     inAccount: { name: ownName },
-    pitfalls: [...blockShapes(manifest), ...launchSource(manifest, side)],
+    pitfalls: [...autoscalerFight(manifest), ...blockShapes(manifest), ...launchSource(manifest, side)],
   };
 }

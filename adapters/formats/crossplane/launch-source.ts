@@ -1,9 +1,10 @@
 /** A Crossplane AutoscalingGroup that reaches AWS with nothing to launch from. */
 
+import { pitfallAt } from '../../../core/changes/field';
 import type { Pitfall } from '../../../core/changes/model';
 import { perObject } from '../../../core/util/per-object';
 import { list } from '../../../core/util/text';
-import { type Manifest, mayWrite, pitfallAt, type Side } from '../manifests/manifest';
+import { type Manifest, mayWrite, type Side } from '../manifests/manifest';
 import { externalName, initialSetting, isWhole } from './settings';
 
 const LOSSY_API = 'autoscaling.aws.upbound.io/v1beta1';

@@ -1,9 +1,10 @@
 /** What keeps Crossplane writing to a LaunchTemplate that has not changed. */
 
 import type { TemplateChange } from '../../../core/changes/change';
+import { pitfallAt } from '../../../core/changes/field';
 import type { Pitfall } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
-import { type Manifest, pitfallAt } from '../manifests/manifest';
+import type { Manifest } from '../manifests/manifest';
 import { externalName, isWhole } from './settings';
 
 /** The blocks that the provider is known not to send when they are empty. */

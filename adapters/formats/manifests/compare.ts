@@ -84,7 +84,6 @@ function templateChange(read: Read<DeclaredTemplate>): TemplateChange {
     stored: new Map(),
     defaultBefore: (old ?? now).defaultVersion,
     defaultAfter: isNewest ? 'newest' : typeof now.defaultVersion === 'number' ? now.defaultVersion : 'same',
-    unknownNumbers: [],
     emptyBlocks: (pair.after && now.emptyBlocks) || [],
     impure: [],
   };
@@ -181,7 +180,6 @@ function groupChange(read: Read<DeclaredGroup>, templates: Templates): GroupChan
       isCompared && now.size?.nodes === 0 && !now.size.max && (size?.nodes !== 0 || size.max)
         ? now.size.path
         : undefined,
-    sizeConflict: pair.after && now.sizeConflict,
     eksSettings: pair.after && now.eksSettings && { after: now.eksSettings },
   };
   if (!isCompared || !now.refusedTogether || change.action === 'replace') return change;

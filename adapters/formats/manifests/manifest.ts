@@ -10,12 +10,11 @@ import type {
   Lookup,
   Obstacle,
   Rollout,
-  SizeConflict,
   TemplateChange,
 } from '../../../core/changes/change';
 import type { Edit, FieldTable, Treatment } from '../../../core/changes/edits';
-import { type Certainty, type Field, withCertainty } from '../../../core/changes/field';
-import { dotted, type Path, type Pitfall, type Subject, type Wording } from '../../../core/changes/model';
+import type { Field } from '../../../core/changes/field';
+import type { Path, Pitfall, Subject } from '../../../core/changes/model';
 import type { Resource } from '../../../core/model/finding';
 import type { Members } from '../values';
 
@@ -115,7 +114,6 @@ export interface DeclaredGroup extends Declared {
   heldBack?: Obstacle;
   /** `path` is that of the size which gives the count. `max` is for a group that has no desired size. */
   size?: { path: Path; nodes?: number; max?: number };
-  sizeConflict?: SizeConflict;
   /** For a node group whose settings have the names that EKS gives them. */
   eksSettings?: Lookup;
   /** Edits that the tool refuses only in combination. `movesVersion`: the group surely gets another template version. */
@@ -126,9 +124,3 @@ export const mayWrite = ({ creates, updates }: Manifest): boolean => creates || 
 
 export const annotation = ({ root }: Pick<Manifest, 'root'>, name: string): Field =>
   root.get('metadata', 'annotations', name);
-
-export const pitfallAt = (field: Field, wording: Wording, certainty?: Certainty): Pitfall => ({
-  path: field.path,
-  evidence: { field: dotted(field.path) },
-  ...withCertainty(wording, certainty),
-});

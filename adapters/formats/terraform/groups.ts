@@ -3,8 +3,9 @@ import { uniq } from 'es-toolkit';
 import type { GroupChange, Link, Lookup, Rollout } from '../../../core/changes/change';
 import { type Edit, type FieldTable, type Treatment, treatmentOf, withValues } from '../../../core/changes/edits';
 import { Field } from '../../../core/changes/field';
-import { keysOnly, type Path, scalarText } from '../../../core/changes/model';
+import { dotted, keysOnly, type Path, type Pitfall, scalarText } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
+import { count, formatNumber } from '../../../core/util/text';
 import { asList, asNumber, asTags, asText, at } from '../values';
 import { differs, isUnset, type PlanEntry, replaceUnknowns, UNKNOWN } from './change';
 import type { Configuration } from './configuration';
@@ -107,22 +108,35 @@ function readEdits(change: PlanEntry, table: FieldTable, configuration: Configur
   return [...causes, ...others];
 }
 
-function readSizes(change: PlanEntry, block: Path, name: string, drift: PlanEntry | undefined): Partial<GroupChange> {
-  const path = [...block, name];
+/** The apply lowers a desired size that something else raised. `sizes` is left out where they may not be printed. */
+function sizeReset(path: Path, sizes?: { from: number; to: number }): Pitfall {
+  const amount = sizes
+    ? ` from ${formatNumber(sizes.from)} to ${formatNumber(sizes.to)}, which removes ${count(sizes.from - sizes.to, 'node')}`
+    : '';
+  return {
+    rule: 'size-reset',
+    severity: 'medium',
+    path,
+    title: `Something else raised ${path.at(-1)}, and this apply lowers it${amount}.`,
+    evidence: sizes ? { nodes: sizes.from - sizes.to, ...sizes } : { field: dotted(path) },
+    fix: `Add \`lifecycle { ignore_changes = [${keysOnly(path).join('[0].')}] }\` to the group.`,
+  };
+}
+
+function readSizes(change: PlanEntry, path: Path, drift: PlanEntry | undefined): Partial<GroupChange> {
+  const maxPath = path.with(-1, 'max_size');
   const [applied, from, to] = [drift?.before, change.before, change.after].map((side) => asNumber(at(side, ...path)));
-  const [maxBefore, maxAfter] = [change.before, change.after].map((side) => asNumber(at(side, ...block, 'max_size')));
+  const [maxBefore, maxAfter] = [change.before, change.after].map((side) => asNumber(at(side, ...maxPath)));
   const countsInstances = (asText(change.before.desired_capacity_type) ?? 'units') === 'units';
   const isShown = countsInstances && !change.isSensitive(...path);
   const isReset = applied !== undefined && from !== undefined && to !== undefined && applied < from && to < from;
-  const ignored = block.length > 0 ? `${block[0]}[0].${name}` : name;
-  const fix = `Add \`lifecycle { ignore_changes = [${ignored}] }\` to the group.`;
   const nodes = isShown ? (from ?? to) : undefined;
-  const emptiedBy = to === 0 ? path : maxAfter === 0 ? [...block, 'max_size'] : undefined;
+  const emptiedBy = to === 0 ? path : maxAfter === 0 ? maxPath : undefined;
   return {
     nodes,
     maxNodes: isShown && nodes === undefined ? maxBefore : undefined,
     emptied: from ? emptiedBy : undefined,
-    sizeConflict: isReset ? { path, cause: 'raised', fix, ...(isShown && { from, to }) } : undefined,
+    pitfalls: isReset ? [sizeReset(path, isShown ? { from, to } : undefined)] : [],
   };
 }
 
@@ -137,7 +151,7 @@ function readNodeGroup(change: PlanEntry, links: Link[], context: PlanContext) {
     rollout: {},
     edits: readEdits(change, NODE_GROUP, context.configuration),
     eksSettings: eksSettings(change, context.configuration),
-    ...readSizes(change, ['scaling_config', 0], 'desired_size', context.drift(change)),
+    ...readSizes(change, ['scaling_config', 0, 'desired_size'], context.drift(change)),
   };
 }
 
@@ -151,7 +165,7 @@ function readScalingGroup(change: PlanEntry, links: Link[], context: PlanContext
     links: rollout ? withAlias(links, 'starts-no-refresh') : links,
     rollout,
     edits: readEdits(change, scalingGroupTable(triggers), context.configuration),
-    ...readSizes(change, [], 'desired_capacity', context.drift(change)),
+    ...readSizes(change, ['desired_capacity'], context.drift(change)),
   };
 }
 

@@ -78,9 +78,6 @@ export function readTemplate(change: PlanEntry, context: PlanContext): TemplateC
   );
   const writes =
     isNew(change) || impure.length > 0 ? 'yes' : anyDiffers(sent.map(({ doubt }) => (doubt ? 'maybe' : 'yes')));
-  const unknownNumbers = (['latest', 'default'] as const).filter(
-    (which) => change.after[`${which}_version`] === UNKNOWN,
-  );
   const hasSettled = (path: Path) =>
     action === 'update' && at(old, ...path) && differs(at(old, ...path), at(planned, ...path)) === 'no';
   const repeats = (path: Path) => writes !== 'no' && path[0] !== 'maintenance_options' && !hasSettled(path);
@@ -97,8 +94,8 @@ export function readTemplate(change: PlanEntry, context: PlanContext): TemplateC
     stored: storedVersions(change, before?.settings, context),
     defaultBefore: asNumber(old.default_version),
     defaultAfter: defaultAfter(change),
-    unknownNumbers,
-    groupsMoveLater: action === 'update' && writes !== 'no' && !unknownNumbers.includes('latest'),
+    hasUnknownNumbers: [change.after.latest_version, change.after.default_version].includes(UNKNOWN),
+    groupsMoveLater: action === 'update' && writes !== 'no' && change.after.latest_version !== UNKNOWN,
     emptyBlocks: (written?.emptyBlocks ?? []).filter(repeats).map((path) => ({ path })),
     impure,
   };

@@ -1,16 +1,18 @@
 /** `$Latest` and `$Default` in places where they do not do what they seem to. */
 import { toolFix } from '../../advice/by-tool';
-import type { GroupChange, Link, Remark } from '../change';
-import { withCertainty } from '../field';
-import { dotted, isAlias, keysOnly, type Wording } from '../model';
+import type { GroupChange, Link } from '../change';
+import { pitfallAt } from '../field';
+import { dotted, isAlias, keysOnly, type Pitfall, type Wording } from '../model';
+import { everyRun } from './wording';
 
-function describe({ tool, traits }: GroupChange, { after, path, alias }: Link): Wording {
+function describe(group: GroupChange, { after, path, alias }: Link): Wording {
+  const { tool, traits } = group;
   const fix = traits.followLatest(after?.template?.resource.name ?? 'TEMPLATE');
   if (alias?.effect === 'loops')
     return {
       rule: 'nodegroup-update-loop',
       severity: traits.isController ? 'high' : 'medium',
-      title: `${keysOnly(path).slice(-2).join('.')} is ${after?.version}. EKS reads it back as a number, so every ${traits.isController ? 'reconcile' : traits.run} updates the group.`,
+      title: `${keysOnly(path).slice(-2).join('.')} is ${after?.version}. EKS reads it back as a number, so ${everyRun(group)} updates the group.`,
       fix: toolFix(tool, 'alias-update') ?? fix,
     };
   if (alias?.effect === 'refused') {
@@ -22,12 +24,10 @@ function describe({ tool, traits }: GroupChange, { after, path, alias }: Link): 
   return { rule: 'stale-version', severity: 'low', title, fix };
 }
 
-export const aliases = (group: GroupChange): Remark[] =>
+export const aliases = (group: GroupChange): Pitfall[] =>
   group.links
     .filter(({ alias, after }) => alias && isAlias(after?.version))
     .map((link) => ({
-      subject: group,
-      path: link.path,
+      ...pitfallAt(link, describe(group, link), link.alias?.certainty),
       evidence: { nodes: group.nodes, field: dotted(link.path) },
-      ...withCertainty(describe(group, link), link.alias?.certainty),
     }));

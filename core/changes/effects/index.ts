@@ -6,16 +6,16 @@ import { aliases } from './aliases';
 import { removals } from './removals';
 import { rolls } from './rolls';
 import { newRisks } from './security';
-import { sizeReset } from './size-reset';
 import { staleNodes } from './stale';
 import { noopVersion, repeatedVersions } from './versions';
 import { refusedByEks, refusedEdits } from './will-fail';
 
 /** What is wrong with the resource as it is now written. A base may have had the same. */
-export const judgeResource = (change: Change): Remark[] => [
-  ...(isGroup(change) ? [...aliases(change), ...sizeReset(change), ...refusedByEks(change)] : repeatedVersions(change)),
-  ...change.pitfalls.map((pitfall) => ({ ...pitfall, subject: change })),
-];
+export function judgeResource(change: Change): Remark[] {
+  const found = isGroup(change) ? [...aliases(change), ...refusedByEks(change)] : repeatedVersions(change);
+  // What EKS refuses in a group's template names that template as its subject.
+  return [...found, ...change.pitfalls].map((pitfall) => ({ subject: change, ...pitfall }));
+}
 
 /** What the step from the old side to the new one does. */
 export function judgeEdit(change: Change, compare: Compare): Remark[] {

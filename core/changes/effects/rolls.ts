@@ -7,7 +7,7 @@ import { type GroupChange, isNew, isNodegroup, type LaunchSettings, type Remark,
 import { type Compare, type Comparison, explainSameMachine, isWithin, mayWriteNothing } from '../comparison';
 import { type Edit, type FieldChange, withValues } from '../edits';
 import type { Wording } from '../model';
-import { type Move, moveNext, moveNow, settingsAfter } from '../moves';
+import { type Move, moveNext, movesNow, settingsAfter } from '../moves';
 import { plannedRoll } from '../rule-texts';
 import { changeEvidence, itsNodes, thisRun, whatChanges } from './wording';
 
@@ -85,28 +85,24 @@ function onlyTags(roll: Roll): Wording {
 
 function sameMachine(roll: Roll): Wording & Pick<Remark, 'outcome'> {
   const { group, compared, edits } = roll;
-  const [first] = compared;
+  // The template is named as the cause only when the group has no edits of its own.
+  const move = edits.length === 0 ? compared[0] : undefined;
   const mayNotHappen = !isSurelyReplaced(group) && compared.some(({ template }) => mayWriteNothing(template));
-  const isAssumed = compared.some((move) => move.isAssumed);
+  const isAssumed = compared.some((one) => one.isAssumed);
   const happens = isSure(roll) && !mayNotHappen;
   const start = opening(roll, happens);
   const title = sentences(
-    first && edits.length === 0
-      ? `${start} for ${leavesTemplate(first) ? 'another template' : 'a template version'} that launches the same machine. ${explainSameMachine(first.template, first.comparison)}`
+    move
+      ? `${start} for ${leavesTemplate(move) ? 'another template' : 'a template version'} that launches the same machine. ${explainSameMachine(move.template, move.comparison)}`
       : `${start}, although the new ones would be the same. ${whatChanges(changesOf(edits, compared))}`,
     ...reasonsFor(roll),
     mayNotHappen && 'The tool may see no difference, in which case it writes no version and nothing is replaced.',
     isAssumed && "This assumes that the group's old number was the template's latest version.",
   );
-  const ownFix =
-    edits.find((edit) => edit.fix)?.fix ?? 'Undo that edit, or make it together with the next real change.';
-  const fix = first && edits.length === 0 ? sameMachineFix(first) : ownFix;
-  return {
-    rule: 'needless-roll',
-    title,
-    fix,
-    ...(happens ? { severity: 'high' } : { severity: 'low', outcome: 'mayBeReplaced' }),
-  };
+  const usual = 'Undo that edit, or make it together with the next real change.';
+  const fix = move ? sameMachineFix(move) : (edits.find((edit) => edit.fix)?.fix ?? usual);
+  if (happens) return { rule: 'needless-roll', severity: 'high', title, fix };
+  return { rule: 'needless-roll', severity: 'low', title, fix, outcome: 'mayBeReplaced' };
 }
 
 /** What the files do not show. */
@@ -189,30 +185,20 @@ function judge(group: GroupChange, when: Roll['when'], moves: Move[], edits: Edi
 function renaming({ renamedFrom, resource, traits }: GroupChange): Edit[] {
   if (!renamedFrom) return [];
   const fix = sentences('Keep the old name until there is a real change.', traits.keepIdentity);
-  return [
-    {
-      ...withValues("the group's name", renamedFrom, resource.name),
-      path: [],
-      effect: 'replaces',
-      gain: 'nothing',
-      fix,
-    },
-  ];
+  const change = withValues("the group's name", renamedFrom, resource.name);
+  return [{ ...change, path: [], effect: 'replaces', gain: 'nothing', fix }];
 }
+
+const comesWithRoll = (edit: Edit, group: GroupChange): boolean =>
+  startsRoll(edit, group) || edit.effect === 'carried' || edit.effect === 'waits-for-roll';
 
 export function* rolls(group: GroupChange, compare: Compare): Generator<Remark> {
   const { action, links, edits, rollout } = group;
   if (action === 'delete' || group.emptied) return;
   if (action !== 'create') {
-    const moves = rollout || action === 'replace' ? links.flatMap((link) => moveNow(link, group) ?? []) : [];
+    const moves = rollout || action === 'replace' ? movesNow(group) : [];
     // A new group gets every edit, also those that an existing one would refuse or never get.
-    const received = edits.filter(
-      (edit) =>
-        action === 'replace' ||
-        startsRoll(edit, group) ||
-        edit.effect === 'carried' ||
-        edit.effect === 'waits-for-roll',
-    );
+    const received = action === 'replace' ? edits : edits.filter((edit) => comesWithRoll(edit, group));
     if (moves.length > 0 || action === 'replace' || edits.some((edit) => startsRoll(edit, group)))
       yield judge(group, 'now', moves, [...renaming(group), ...received], compare);
   }

@@ -3,35 +3,25 @@ import { toolFix } from '../../advice/by-tool';
 import { sentences } from '../../util/text';
 import type { Remark, TemplateChange } from '../change';
 import { type Compare, compareEdit, explainSameMachine, fieldNames, mayWriteNothing } from '../comparison';
-import { withCertainty } from '../field';
-import { dotted, keysOnly } from '../model';
-import { thisRun } from './wording';
+import { pitfallAt } from '../field';
+import { dotted, keysOnly, type Pitfall } from '../model';
+import { everyRun, thisRun } from './wording';
 
-export function* repeatedVersions(template: TemplateChange): Generator<Remark> {
-  const { traits, tool } = template;
-  const severity = traits.isController ? 'high' : 'medium';
-  const result = `every ${traits.isController ? 'reconcile' : traits.run} writes another version`;
+export function* repeatedVersions(template: TemplateChange): Generator<Pitfall> {
+  const severity = template.traits.isController ? 'high' : 'medium';
+  const result = `${everyRun(template)} writes another version`;
   for (const { path, certainty } of template.emptyBlocks) {
     const name = keysOnly(path).at(-1);
     const title = `${name} is an empty block. AWS never stores it, so ${result}.`;
-    const wording = withCertainty(
-      { rule: 'version-loop', severity, title, fix: `Remove the empty \`${name}\`.` },
-      certainty,
-    );
-    yield { subject: template, path, evidence: { field: dotted(path) }, ...wording };
+    const fix = `Remove the empty \`${name}\`.`;
+    yield pitfallAt({ path }, { rule: 'version-loop', severity, title, fix }, certainty);
   }
   for (const path of template.impure) {
     const field = dotted(path);
-    yield {
-      subject: template,
-      // The description is not launch data, so the versions that it brings are no-ops.
-      rule: field === 'description' ? 'version-loop' : 'version-churn',
-      severity,
-      path,
-      title: `${field} comes from timestamp(), plantimestamp() or uuid(), so ${result}.`,
-      evidence: { field },
-      fix: sentences(toolFix(tool, 'churn')),
-    };
+    // The description is not launch data, so the versions that it brings are no-ops.
+    const rule = field === 'description' ? 'version-loop' : 'version-churn';
+    const title = `${field} comes from timestamp(), plantimestamp() or uuid(), so ${result}.`;
+    yield pitfallAt({ path }, { rule, severity, title, fix: sentences(toolFix(template.tool, 'churn')) });
   }
 }
 

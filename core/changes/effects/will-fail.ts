@@ -3,7 +3,7 @@ import { list, sentences } from '../../util/text';
 import { type Change, type GroupChange, isGroup, type LaunchSettings, type Link, type Remark } from '../change';
 import { describeChange, type Edit } from '../edits';
 import { dotted } from '../model';
-import { moveNext, moveNow, settingsAfter, settingsBefore } from '../moves';
+import { moveNext, movesNow, settingsAfter, settingsBefore } from '../moves';
 import { eksRefusals } from './eks-refusals';
 import { changeEvidence, listChanges, thisRun } from './wording';
 
@@ -62,7 +62,7 @@ function* nameIsTaken(change: Change): Generator<Remark> {
   if (!fixedName || deletesFirst) return;
   const rollsByReplacing = isGroup(change) && change.rollout?.replacesGroup;
   const causes = edits.filter(({ effect }) => effect === 'replaces' || (rollsByReplacing && effect === 'rolls'));
-  const moves = rollsByReplacing ? change.links.flatMap((link) => moveNow(link, change) ?? []) : [];
+  const moves = rollsByReplacing ? movesNow(change) : [];
   if (action !== 'replace' && causes.length + moves.length === 0) return;
   const isSure = !!renamedFrom || causes.some(isCertain) || moves.some(({ doubt }) => !doubt);
   const why = [causes.length > 0 && listChanges(causes), moves.length > 0 && 'a new version of its template'];

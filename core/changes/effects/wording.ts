@@ -5,6 +5,8 @@ import { describeChange, type FieldChange } from '../edits';
 /** "This apply", "This deploy" or "This change". */
 export const thisRun = ({ traits }: Change): string => `This ${traits.run}`;
 
+export const everyRun = ({ traits }: Change): string => `every ${traits.isController ? 'reconcile' : traits.run}`;
+
 export function itsNodes({ nodes }: GroupChange): string {
   if (nodes === 0) return "the group's nodes (it has none now)";
   return nodes === undefined ? "the group's nodes" : `the group's ${count(nodes, 'node')}`;
