@@ -1,5 +1,5 @@
 /** AWS Controllers for Kubernetes, as of v1.20.0 of the EKS and EC2 controllers. Sources: their CRDs, and `nodegroup/hook.go`. */
-import { each, type FieldTable, isReordered, type Treatment } from '../../core/changes/edits';
+import { each, type FieldTable, type Treatment, unordered } from '../../core/changes/edits';
 import { eksVersionUnlessCustom, readNodegroup } from './crossplane/groups';
 import { readSdkTemplate } from './crossplane/sdk-templates';
 import type { Kinds, Reader } from './manifests/manifest';
@@ -35,7 +35,7 @@ const LAUNCH_TEMPLATE: FieldTable = {
     versionDescription: { effect: 'writes-version', gain: 'nothing' },
     name: { effect: 'may-roll', isPossible: true, reason: 'It is not known what the controller does with a new name.' },
   },
-  otherwise: (before, after) => (isReordered(before, after) ? 'may-write-version' : 'writes-version'),
+  otherwise: unordered('writes-version', 'may-write-version'),
 };
 
 const readTemplate: Reader = (manifest) => readSdkTemplate(manifest, LAUNCH_TEMPLATE, { name: 'name', data: 'data' });

@@ -1,3 +1,4 @@
+import { difference } from 'es-toolkit';
 import { groupBy } from '../../core/util/collections';
 
 /**
@@ -7,15 +8,8 @@ import { groupBy } from '../../core/util/collections';
 export function findRenames<T>(removed: T[], added: T[], keys: ((resource: T) => string | undefined)[]): Map<T, T> {
   const oldOf = new Map<T, T>();
   for (const keyOf of removed.length > 0 && added.length > 0 ? keys : []) {
-    const matched = new Set(oldOf.values());
-    const candidates = groupBy(
-      removed.filter((one) => !matched.has(one)),
-      keyOf,
-    );
-    for (const [key, [fresh, rival]] of groupBy(
-      added.filter((one) => !oldOf.has(one)),
-      keyOf,
-    )) {
+    const candidates = groupBy(difference(removed, [...oldOf.values()]), keyOf);
+    for (const [key, [fresh, rival]] of groupBy(difference(added, [...oldOf.keys()]), keyOf)) {
       const [old, other] = candidates.get(key) ?? [];
       if (key !== undefined && old && !other && !rival) oldOf.set(fresh, old);
     }

@@ -78,14 +78,25 @@ export const each = (names: string, entry: Rule): FieldTable['fields'] =>
       .map((name) => [name, entry]),
   );
 
-export const isReordered = (before: unknown, after: unknown): boolean => {
-  const sorted = (list: unknown[]) => list.map((item) => stringify(item)).sort();
-  return Array.isArray(before) && Array.isArray(after) && sorted(before).join() === sorted(after).join();
-};
+export const isSame = (a: unknown, b: unknown): boolean => stringify(a) === stringify(b);
 
-/** An entry for a list whose order the tool ignores. */
-export const unordered = (entry: Entry) => (before: unknown, after: unknown) =>
-  isReordered(before, after) ? 'ignored' : entry;
+/** The same for two lists with the same items. Any other value stays as it is. */
+export const inAnyOrder = (value: unknown): unknown =>
+  Array.isArray(value) ? value.map((item) => stringify(item)).sort() : value;
+
+const entryOf = (rule: Rule, before: unknown, after: unknown): Entry =>
+  typeof rule === 'function' ? rule(before, after) : rule;
+
+/** For a list whose order the tool ignores, or treats as `whenReordered` says. */
+export const unordered =
+  (rule: Rule, whenReordered: Effect = 'ignored'): Rule =>
+  (before, after) =>
+    isSame(inAnyOrder(before), inAnyOrder(after)) ? whenReordered : entryOf(rule, before, after);
+
+export const NEW_SUBNETS = unordered({
+  effect: 'may-roll',
+  reason: 'Auto Scaling may move instances to the new subnets.',
+});
 
 export const NOT_IN_TABLE: Treatment = {
   effect: 'may-roll',
@@ -102,8 +113,7 @@ function ruleFor({ fields, otherwise = NOT_IN_TABLE }: FieldTable, path: Path): 
 }
 
 export function treatmentOf(table: FieldTable, path: Path, before: unknown, after: unknown): Treatment {
-  const listed = ruleFor(table, path);
-  const entry = typeof listed === 'function' ? listed(before, after) : listed;
+  const entry = entryOf(ruleFor(table, path), before, after);
   return typeof entry === 'string' ? { effect: entry } : entry;
 }
 
@@ -142,7 +152,7 @@ const child = (value: unknown, step: string | number): unknown =>
 
 /** The edits between two sides of a resource that are plain data, with placeholders for what is not known yet. */
 export function findEdits(table: FieldTable, before: unknown, after: unknown, path: Path = []): Edit[] {
-  if (before === after || stringify(before ?? null) === stringify(after ?? null)) return [];
+  if (before === after || isSame(before ?? null, after ?? null)) return [];
   const field = dotted(path);
   if (typeof child(table.fields, field) !== 'function') {
     const steps = stepsInto(before, after);

@@ -1,7 +1,7 @@
 import { once, uniq } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
 import type { Rollout } from '../../../core/changes/change';
-import { type Edit, withValues } from '../../../core/changes/edits';
+import { type Edit, isSame, withValues } from '../../../core/changes/edits';
 import { type Field, pitfallAt } from '../../../core/changes/field';
 import type { Pitfall } from '../../../core/changes/model';
 import { surelyDiffers } from '../../../core/changes/placeholders';
@@ -24,17 +24,11 @@ function readSize(sizes: Field, desiredName: string, stack: Stack): DeclaredGrou
   return { path: min.path, nodes: count(min) || undefined, max: count(max) };
 }
 
-function placeKey({ file }: Manifest, ...parts: unknown[]): string {
-  const sorted = parts.map((part) => (Array.isArray(part) ? part.map((one) => stringify(one)).sort() : part));
-  return stringify([file, ...sorted]);
-}
-
 const VERSION_PROPERTIES = ['Version', 'ReleaseVersion'];
 
 /** EKS has one call for a new version and another for the rest, and CloudFormation makes only one of them. */
 function refusedTogether(old: Members, now: Members, settings: Field, movesVersion: boolean): Edit[] {
-  const isEdited = (name: string) =>
-    stringify(old[name]) !== stringify(now[name]) && surelyDiffers(old[name], now[name]);
+  const isEdited = (name: string) => !isSame(old[name], now[name]) && surelyDiffers(old[name], now[name]);
   const edited = uniq([...Object.keys(old), ...Object.keys(now)]).filter(isEdited);
   const others = edited.filter(
     (name) => ![...VERSION_PROPERTIES, 'LaunchTemplate', 'ForceUpdateEnabled', 'Condition'].includes(name),
@@ -45,15 +39,8 @@ function refusedTogether(old: Members, now: Members, settings: Field, movesVersi
   const together = `together with ${list(others)}`;
   if (version) {
     const reason = `CloudFormation cannot update a node group's ${version} ${together}.`;
-    return [
-      {
-        ...withValues(version, old[version], now[version]),
-        path: [...settings.path, version],
-        effect: 'refused',
-        reason,
-        fix,
-      },
-    ];
+    const { path } = settings.get(version);
+    return [{ ...withValues(version, old[version], now[version]), path, effect: 'refused', reason, fix }];
   }
   const reason = `Users report that a node group cannot get a new template version ${together}.`;
   const { path } = settings.get('LaunchTemplate', 'Version');
@@ -74,7 +61,7 @@ export function readNodegroup(manifest: Manifest, scope: Scope): DeclaredGroup {
     rollout: {},
     size: readSize(settings.get('ScalingConfig'), 'DesiredSize', scope.stack),
     eksSettings: isConditional ? undefined : (name) => settings.get(name),
-    renameKey: () => placeKey(manifest, common.values().ClusterName, common.values().Subnets),
+    place: () => [manifest.file, common.values().ClusterName, common.values().Subnets],
     refusedTogether: (old, movesVersion) => refusedTogether(old, common.values(), settings, movesVersion),
     pitfalls: links.length === 1 ? links.flatMap((link) => [...frozenVersion(link, true)]) : [],
   };
@@ -123,15 +110,10 @@ export function readScalingGroup(manifest: Manifest, scope: Scope): DeclaredGrou
   const { settings } = manifest;
   const { stack } = scope;
   const common = commonTo(manifest, stack, 'AutoScalingGroupName');
-  const holders = alternatives(settings.get('MixedInstancesPolicy'), stack)
-    .map((policy) => policy.get('LaunchTemplate'))
-    .flatMap((mixed) => [
-      mixed,
-      ...mixed
-        .get('Overrides')
-        .children()
-        .flatMap((one) => alternatives(one, stack)),
-    ]);
+  const holders = alternatives(settings.get('MixedInstancesPolicy'), stack).flatMap((policy) => {
+    const overrides = policy.get('LaunchTemplate', 'Overrides').children();
+    return [policy.get('LaunchTemplate'), ...overrides.flatMap((one) => alternatives(one, stack))];
+  });
   const blocks = [
     settings.get('LaunchTemplate'),
     ...holders.map((holder) => holder.get('LaunchTemplateSpecification')),
@@ -149,7 +131,7 @@ export function readScalingGroup(manifest: Manifest, scope: Scope): DeclaredGrou
     links,
     rollout: nameHoldsVersion ? {} : rollout,
     size: readSize(settings, 'DesiredCapacity', stack),
-    renameKey: () => placeKey(manifest, common.values().VPCZoneIdentifier ?? common.values().AvailabilityZones),
+    place: () => [manifest.file, common.values().VPCZoneIdentifier ?? common.values().AvailabilityZones],
     pitfalls: [...pitfalls, ...links.flatMap((link) => [...frozenVersion(link, false)])],
   };
 }

@@ -1,5 +1,5 @@
 /** What CloudFormation does about an edit of each property. Sources: its resource schemas and its `UpdatePolicy` reference. */
-import { each, type FieldTable, isReordered, type Treatment, unordered } from '../../../core/changes/edits';
+import { each, type FieldTable, NEW_SUBNETS, type Rule, type Treatment, unordered } from '../../../core/changes/edits';
 
 const CONDITION: Treatment = {
   effect: 'may-roll',
@@ -17,7 +17,7 @@ export const LAUNCH_TEMPLATE: FieldTable = {
     ...each(
       `LaunchTemplateData.SecurityGroupIds LaunchTemplateData.SecurityGroups LaunchTemplateData.BlockDeviceMappings
       LaunchTemplateData.NetworkInterfaces LaunchTemplateData.TagSpecifications LaunchTemplateData.LicenseSpecifications`,
-      (before, after) => (isReordered(before, after) ? 'may-write-version' : 'writes-version'),
+      unordered('writes-version', 'may-write-version'),
     ),
     Condition: 'ignored',
   },
@@ -25,17 +25,16 @@ export const LAUNCH_TEMPLATE: FieldTable = {
 };
 
 /** Writing out a default replaces the group like any other value. */
-const replacesUnless = (usual: string) => (before: unknown, after: unknown) =>
-  (before ?? usual) === (after ?? usual)
-    ? ({ effect: 'replaces', gain: 'nothing', reason: `${usual} is the default.` } as const)
+const CAPACITY_TYPE: Rule = (before, after) =>
+  (before ?? 'ON_DEMAND') === (after ?? 'ON_DEMAND')
+    ? { effect: 'replaces', gain: 'nothing', reason: 'ON_DEMAND is the default.' }
     : 'replaces';
 
 /** The template and its version are judged as links. */
 export const NODEGROUP: FieldTable = {
   fields: {
-    ...each('AmiType ClusterName InstanceTypes NodeRole RemoteAccess Subnets', 'replaces'),
-    CapacityType: replacesUnless('ON_DEMAND'),
-    DiskSize: 'replaces',
+    ...each('AmiType ClusterName DiskSize InstanceTypes NodeRole RemoteAccess Subnets', 'replaces'),
+    CapacityType: CAPACITY_TYPE,
     NodegroupName: NAME,
     ...each('Version ReleaseVersion', 'rolls'),
     ...each(
@@ -77,14 +76,7 @@ const UNCONFIRMED_MIX: Treatment = {
 /** By the group's `UpdatePolicy`. */
 export const SCALING_GROUP_TABLES = {
   none: {
-    fields: {
-      ...SCALING_GROUP,
-      MixedInstancesPolicy: 'rolls',
-      VPCZoneIdentifier: unordered({
-        effect: 'may-roll',
-        reason: 'Auto Scaling may move instances to the new subnets.',
-      }),
-    },
+    fields: { ...SCALING_GROUP, MixedInstancesPolicy: 'rolls', VPCZoneIdentifier: NEW_SUBNETS },
   },
   rolling: {
     fields: { ...SCALING_GROUP, MixedInstancesPolicy: UNCONFIRMED_MIX, VPCZoneIdentifier: unordered('rolls') },

@@ -31,7 +31,7 @@ export function readTemplate(manifest: Manifest, stack: Stack): DeclaredTemplate
     kind: 'template',
     ...common,
     table: LAUNCH_TEMPLATE,
-    renameKey: () => manifest.file,
+    place: () => [manifest.file],
     launch: launchSettings(manifest, launchData, data),
   };
 }

@@ -3,9 +3,8 @@
  * it, that one's bootstrap config, and the cluster's tags and image settings.
  */
 import { omitBy, once, pick } from 'es-toolkit';
-import { stringify } from 'safe-stable-stringify';
 import { isRecord } from '../../../core/util/collections';
-import { findByName, finder, objectName, sharesScope } from '../manifests/finder';
+import { findByName, finder, keyOf, objectName, sharesScope } from '../manifests/finder';
 import {
   annotation,
   type DeclaredGroup,
@@ -16,7 +15,7 @@ import {
 } from '../manifests/manifest';
 import { asList, asMembers, asNumber, asText, at, type Members } from '../values';
 import { poolPitfalls } from './pitfalls';
-import { NO_TEMPLATE, type Pool, poolTable } from './tables';
+import { NO_TEMPLATE, poolTable } from './tables';
 
 const LOOKUP_FIELDS = ['imageLookupFormat', 'imageLookupOrg', 'imageLookupBaseOS'];
 /** The API server fills these in once the block is there. */
@@ -27,11 +26,9 @@ const METADATA_DEFAULTS = {
   instanceMetadataTags: 'disabled',
 };
 
-const referenceKey = (kind: unknown, name: unknown): string[] => [stringify([kind, name])];
-
 const machinePools = finder(({ kind, settings }) => {
   const reference = at(settings.written, 'template', 'spec', 'infrastructureRef');
-  return kind === 'MachinePool' ? referenceKey(at(reference, 'kind'), at(reference, 'name')) : [];
+  return kind === 'MachinePool' ? keyOf(at(reference, 'kind'), at(reference, 'name')) : [];
 });
 
 function follow(side: Side, from: Manifest | undefined, ...path: string[]): Manifest | undefined {
@@ -95,7 +92,7 @@ const NO_REFRESH = {
 const readPool: Reader = (manifest, side) => {
   const { kind, settings } = manifest;
   const name = objectName(manifest);
-  const machinePool = machinePools(side)(manifest, referenceKey(kind, name), (found) => sharesScope(manifest, found));
+  const machinePool = machinePools(side)(manifest, keyOf(kind, name), (found) => sharesScope(manifest, found));
   const bootstrap = follow(side, machinePool, 'template', 'spec', 'bootstrap', 'configRef');
   const clusterName = asText(
     at(machinePool?.settings.written, 'clusterName') ??
@@ -107,11 +104,8 @@ const readPool: Reader = (manifest, side) => {
   const isManaged = kind === 'AWSManagedMachinePool';
   const isOnEks = isManaged || cluster?.kind === 'AWSManagedControlPlane' || bootstrap?.kind === 'EKSConfig';
   const hasOwnLookup = LOOKUP_FIELDS.some((field) => template.get(field).isSet || cluster?.settings.get(field).isSet);
-  const image: Pool['image'] = template.get('ami', 'id').mayBeSet
-    ? 'fixed'
-    : isOnEks && !hasOwnLookup
-      ? 'eks'
-      : 'lookup';
+  const lookup = isOnEks && !hasOwnLookup ? 'eks' : 'lookup';
+  const image = template.get('ami', 'id').mayBeSet ? 'fixed' : lookup;
   const hasTemplate = !isManaged || isRecord(template.written) || template.mayBeSet;
   const isRefreshed = isManaged || settings.get('refreshPreferences', 'disable').value !== true;
 
@@ -138,11 +132,9 @@ const readPool: Reader = (manifest, side) => {
     heldBack: isRefreshed ? undefined : NO_REFRESH,
     size: readSize(manifest, machinePool),
     inAccount: isManaged ? undefined : { name: asText(name) },
-    renameKey() {
+    place() {
       const subnets = asList(values().subnets ?? values().subnetIDs ?? values().availabilityZones);
-      return clusterName
-        ? stringify([manifest.scope, clusterName, subnets.map((one) => stringify(one)).sort()])
-        : undefined;
+      return clusterName ? [manifest.scope, clusterName, subnets] : undefined;
     },
     pitfalls: [...poolPitfalls(manifest)],
   };

@@ -2,7 +2,15 @@
  * What Cluster API's AWS provider does about an edit of each field, as of v2.11.1. Sources: `ec2/launchtemplate.go`,
  * `eks/nodegroup.go`, the two pool controllers and the managed pool's webhook.
  */
-import { each, type FieldTable, NOT_IN_TABLE, type Rule, type Treatment, unordered } from '../../../core/changes/edits';
+import {
+  each,
+  type FieldTable,
+  NEW_SUBNETS,
+  NOT_IN_TABLE,
+  type Rule,
+  type Treatment,
+  unordered,
+} from '../../../core/changes/edits';
 import { scalarText } from '../../../core/changes/model';
 
 /** What decides a pool's table. */
@@ -26,6 +34,8 @@ const NOT_COMPARED: Treatment = {
 
 const TAGS: Treatment = { effect: 'rolls', gain: 'tags' };
 
+const imageLookup = (image: Pool['image']): Rule => (image === 'fixed' ? 'ignored' : 'rolls');
+
 const templateFields = ({ image }: Pool): FieldTable['fields'] => ({
   ...inTemplate('instanceType iamInstanceProfile instanceMetadataOptions enclaveOptions ami.id', 'rolls'),
   ...inTemplate('sshKeyName capacityReservationId privateDnsName', 'rolls'),
@@ -34,14 +44,8 @@ const templateFields = ({ image }: Pool): FieldTable['fields'] => ({
   ...inTemplate('additionalSecurityGroups', unordered('rolls')),
   ...inTemplate('rootVolume nonRootVolumes marketType capacityReservationPreference', NOT_COMPARED),
   ...inTemplate('versionNumber', 'ignored'),
-  ...inTemplate(
-    'ami.eksLookupType imageLookupFormat imageLookupOrg imageLookupBaseOS',
-    image === 'fixed' ? 'ignored' : 'rolls',
-  ),
-  ...each(
-    'cluster.imageLookupFormat cluster.imageLookupOrg cluster.imageLookupBaseOS',
-    image === 'fixed' ? 'ignored' : 'rolls',
-  ),
+  ...inTemplate('ami.eksLookupType imageLookupFormat imageLookupOrg imageLookupBaseOS', imageLookup(image)),
+  ...each('cluster.imageLookupFormat cluster.imageLookupOrg cluster.imageLookupBaseOS', imageLookup(image)),
   ...each('additionalTags cluster.additionalTags', TAGS),
   'MachinePool.template.spec.bootstrap': 'rolls',
 });
@@ -87,10 +91,7 @@ const machinePoolTable = (pool: Pool): FieldTable => ({
     ...templateFields(pool),
     'bootstrap config': () => BOOTSTRAP_ALONE,
     mixedInstancesPolicy: NO_REFRESH,
-    ...each(
-      'subnets availabilityZones',
-      unordered({ effect: 'may-roll', reason: 'Auto Scaling may move instances to the new subnets.' }),
-    ),
+    ...each('subnets availabilityZones', NEW_SUBNETS),
     ...each(
       `minSize maxSize providerID providerIDList defaultCoolDown defaultInstanceWarmup refreshPreferences
       capacityRebalance suspendProcesses lifecycleHooks`,

@@ -2,7 +2,7 @@
  * Crossplane's classic provider, crossplane-contrib/provider-aws, as of v0.58.0. It accepts every edit, and acts only on
  * the fields that it compares (`IsNodeGroupUpToDate`).
  */
-import { each, type FieldTable, isAbsent, isReordered, type Rule, type Treatment } from '../../../core/changes/edits';
+import { each, type FieldTable, isAbsent, type Treatment, unordered } from '../../../core/changes/edits';
 import type { Kinds, Reader } from '../manifests/manifest';
 import { eksVersionUnlessCustom, readNodegroup, readScalingGroup } from './groups';
 import { readSdkTemplate } from './sdk-templates';
@@ -12,7 +12,7 @@ const DROPPED: Treatment = {
   reason: 'The provider sends that field only when it creates the group, and reports no error.',
 };
 
-const CREATE_ONLY: Rule = (before, after) => (isAbsent(after) || isReordered(before, after) ? 'ignored' : DROPPED);
+const CREATE_ONLY = unordered((_, after) => (isAbsent(after) ? 'ignored' : DROPPED));
 
 const readGroup: Reader = (manifest, side) => {
   const fields = {

@@ -1,9 +1,8 @@
 /** The groups of Crossplane's two providers and of ACK, which name most of their fields alike. */
 import { once } from 'es-toolkit';
-import { stringify } from 'safe-stable-stringify';
 import { type FieldTable, isAbsent, type Rule, type Treatment } from '../../../core/changes/edits';
 import type { Field } from '../../../core/changes/field';
-import { isAlias, keysOnly, scalarText } from '../../../core/changes/model';
+import { isAlias, keysOnly } from '../../../core/changes/model';
 import { objectName } from '../manifests/finder';
 import { type DeclaredGroup, type Manifest, mayWrite, type Side } from '../manifests/manifest';
 import { asNumber, asText, at, type Members } from '../values';
@@ -61,10 +60,7 @@ function commonTo(manifest: Manifest, table: FieldTable, placeOf: (values: Membe
     ownName: asText(ownName),
     namesOfParts: ['external name'],
     isRetained: isRetained(manifest),
-    renameKey() {
-      const place = placeOf(values()).map((part) => (Array.isArray(part) ? part.map(scalarText).sort() : part));
-      return place.some(Boolean) ? stringify([region, scope, place]) : undefined;
-    },
+    place: () => (placeOf(values()).some(Boolean) ? [region, scope, ...placeOf(values())] : undefined),
   };
 }
 

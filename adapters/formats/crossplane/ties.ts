@@ -1,20 +1,17 @@
 /** Which declared template a group names, and which of its versions. */
-import { stringify } from 'safe-stable-stringify';
 import type { Choice } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
 import { isAlias } from '../../../core/changes/model';
 import { copiedFrom } from '../kro';
-import { finder } from '../manifests/finder';
+import { finder, keyOf } from '../manifests/finder';
 import type { DeclaredLink, Manifest, Side } from '../manifests/manifest';
 import { asMembers, asNumber, asText, at } from '../values';
 import { externalName } from './settings';
 
-const key = (...parts: unknown[]): string[] => (parts.every(Boolean) ? [stringify(parts)] : []);
-
 /** The same placeholder or patch gives the same name, but only within one file or Composition. */
 function handle(kind: string, field: Field, { file, scope }: Manifest): string[] {
-  if (field.replacements.length > 0) return key(kind, field.replacements.at(-1)?.source, scope);
-  return key(kind, field.written, field.value === undefined ? file : 'anywhere');
+  if (field.replacements.length > 0) return keyOf(kind, field.replacements.at(-1)?.source, scope);
+  return keyOf(kind, field.written, field.value === undefined ? file : 'anywhere');
 }
 
 const templateName = ({ settings }: Manifest): Field =>
@@ -24,17 +21,15 @@ const templateName = ({ settings }: Manifest): Field =>
 function handlesOffered(template: Manifest): string[] {
   const { resource, tool, root, scope, published = new Map() } = template;
   if (resource.type !== 'launch-template' || tool === 'cloudformation') return [];
+  const labels = root.get('metadata', 'labels').children();
   return [
     ...handle('name', templateName(template), template),
     ...[externalName(template), root.get('status', 'atProvider', 'id')].flatMap((id) => handle('id', id, template)),
     ...handle('object', root.get('metadata', 'name'), template),
-    ...key('entry', scope, resource.name),
-    ...[...published.keys()].flatMap((target) => key('published', scope, target)),
-    ...key('sibling', scope),
-    ...root
-      .get('metadata', 'labels')
-      .children()
-      .flatMap(({ name, written }) => key('label', name, written)),
+    ...keyOf('entry', scope, resource.name),
+    ...[...published.keys()].flatMap((target) => keyOf('published', scope, target)),
+    ...keyOf('sibling', scope),
+    ...labels.flatMap(({ name, written }) => keyOf('label', name, written)),
   ];
 }
 
@@ -42,8 +37,8 @@ const templates = finder(handlesOffered);
 
 /** A Composition's patches, or a kro expression, may copy a field of the template into this one. */
 const handlesCopied = (field: Field, { scope }: Manifest): string[] => [
-  ...key('entry', scope, copiedFrom(field.written)?.id),
-  ...field.replacements.flatMap(({ source }) => key('published', scope, source)),
+  ...keyOf('entry', scope, copiedFrom(field.written)?.id),
+  ...field.replacements.flatMap(({ source }) => keyOf('published', scope, source)),
 ];
 
 function findTemplate(group: Manifest, [id, name, version]: [Field, Field, Field], block: Field, side: Side) {
@@ -58,8 +53,8 @@ function findTemplate(group: Manifest, [id, name, version]: [Field, Field, Field
       [ref.get('name'), ref.get('from', 'name')].flatMap((one) => handle('object', one, group)),
     ),
     ...(at(selector, 'matchControllerRef') === true
-      ? key('sibling', group.scope)
-      : key('label', ...(labels[0] ?? [false]))),
+      ? keyOf('sibling', group.scope)
+      : keyOf('label', ...(labels[0] ?? [false]))),
   ];
   const fits = ({ region, root }: Manifest) =>
     (!region || !group.region || region === group.region) &&

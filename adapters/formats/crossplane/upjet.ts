@@ -3,7 +3,7 @@
  * resource: one edited field that would need that blocks the whole update (upjet's `assertNoForceNew`).
  */
 import { once } from 'es-toolkit';
-import { each, type FieldTable, isAbsent, isReordered, type Treatment, unordered } from '../../../core/changes/edits';
+import { each, type FieldTable, isAbsent, type Treatment, unordered } from '../../../core/changes/edits';
 import { scalarText } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
@@ -35,9 +35,7 @@ const LAUNCH_TEMPLATE: FieldTable = {
   fields: {
     ...each('name namePrefix', REFUSED),
     ...each('tags tagsAll defaultVersion updateDefaultVersion includeWhen forEach', 'ignored'),
-    ...each('vpcSecurityGroupIds securityGroupNames networkInterfaces.securityGroups', (before, after) =>
-      isReordered(before, after) ? 'ignored' : LAUNCH_SETTING(before, after),
-    ),
+    ...each('vpcSecurityGroupIds securityGroupNames networkInterfaces.securityGroups', unordered(LAUNCH_SETTING)),
     description: (before, after) => ({ ...LAUNCH_SETTING(before, after), gain: 'nothing' }),
     maintenanceOptions: {
       effect: 'never-arrives',

@@ -1,7 +1,6 @@
 /** Karpenter's NodePool, which owns nodes, judged together with the EC2NodeClass that it names. */
 
 import { once } from 'es-toolkit';
-import { stringify } from 'safe-stable-stringify';
 import { scalarText } from '../../../core/changes/model';
 import { perObject } from '../../../core/util/per-object';
 import { findByName } from '../manifests/finder';
@@ -33,14 +32,8 @@ function readBudgets({ settings }: Manifest): Pick<DeclaredGroup, 'rollout' | 'h
     return { heldBack: { why, fix: 'Raise that budget, or give it a `schedule`, when the nodes may be replaced.' } };
   }
   const limits = budgets.map(({ nodes, schedule }) => (schedule ? `${nodes} on a schedule` : nodes));
-  return {
-    rollout: {
-      pace:
-        limits.length > 0
-          ? `The pool's disruption budgets limit how many are replaced at once: ${limits.join(', ')}.`
-          : undefined,
-    },
-  };
+  const pace = `The pool's disruption budgets limit how many are replaced at once: ${limits.join(', ')}.`;
+  return { rollout: limits.length > 0 ? { pace } : {} };
 }
 
 const readPool: Reader = (manifest, side) => {
@@ -61,7 +54,7 @@ const readPool: Reader = (manifest, side) => {
     links: [],
     ...readBudgets(manifest),
     size: { path: replicas.path, nodes: asNumber(replicas.value) },
-    renameKey: () => stringify([manifest.scope, classSettings()?.subnetSelectorTerms ?? name]),
+    place: () => [manifest.scope, classSettings()?.subnetSelectorTerms ?? name],
   };
 };
 

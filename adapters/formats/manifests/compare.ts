@@ -1,5 +1,5 @@
 /** Makes changes from the two sides of each resource, with the table that its reader gives. */
-import { memoize } from 'es-toolkit';
+import { keyBy, memoize, uniq } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
 import type {
   Action,
@@ -10,13 +10,13 @@ import type {
   Link,
   TemplateChange,
 } from '../../../core/changes/change';
-import { type Edit, type Treatment, withValues } from '../../../core/changes/edits';
+import { type Edit, inAnyOrder, isSame, type Treatment, withValues } from '../../../core/changes/edits';
 import { dotted } from '../../../core/changes/model';
-import { moveNow } from '../../../core/changes/moves';
+import { movesNow } from '../../../core/changes/moves';
 import { differsOnlyInLookups } from '../../../core/changes/placeholders';
 import { TRAITS } from '../../../core/changes/tools';
 import { findRenames } from '../renames';
-import { type Declared, editsOf, isUnedited, placesOf, type Read } from './edits';
+import { type Declared, editsOf, isComparable, isUnedited, placesOf, type Read } from './edits';
 import {
   type DeclaredGroup,
   type DeclaredLink,
@@ -26,8 +26,6 @@ import {
   type Side,
 } from './manifest';
 import type { Pair } from './pairs';
-
-const isSame = (a: unknown, b: unknown): boolean => stringify(a) === stringify(b);
 
 function actionOf({ pair, manifest, now }: Read<Declared>, edits: Edit[]): Action {
   if (pair.isUncompared || !mayWrite(manifest)) return 'keep';
@@ -91,6 +89,8 @@ function templateChange(read: Read<DeclaredTemplate>): TemplateChange {
 
 type Templates = Map<Manifest | undefined, TemplateChange>;
 
+type LinkPair = { old?: DeclaredLink; now?: DeclaredLink };
+
 const choiceOf = (link: DeclaredLink | undefined, templates: Templates): Choice | undefined =>
   link && { template: templates.get(link.template), inAccount: link.inAccount, version: link.version };
 
@@ -99,15 +99,13 @@ function followsOf(version: Choice['version']): Link['follows'] {
   return version === undefined ? 'other' : 'constant';
 }
 
-function linkOf(
-  old: DeclaredLink | undefined,
-  now: DeclaredLink | undefined,
-  templates: Templates,
-  isCompared: boolean,
-  isEdited: boolean,
-) {
+/** `edit` is there when the group gets another template, and its tool has a rule for that. */
+function linkOf(read: Read<DeclaredGroup>, { old, now }: LinkPair, templates: Templates): { link: Link; edit?: Edit } {
+  const { pair, manifest } = read;
+  const isCompared = isComparable(read);
+  const isEdited = isCompared && (!isUnedited(pair.before, pair.after) || old?.version !== now?.version);
   const [before, after] = [choiceOf(old, templates), choiceOf(now, templates)];
-  const [was, is] = isCompared && isEdited ? [old?.written(), now?.written()] : [];
+  const [was, is] = isEdited ? [old?.written(), now?.written()] : [];
   const template = after?.template;
   const isTied = template && before?.template;
   const isOtherTemplate =
@@ -124,15 +122,18 @@ function linkOf(
     alias: now?.alias,
     isOnlyLookedUp: !isSame(was, is) && differsOnlyInLookups(was, is),
   };
-  return { link, isOtherTemplate };
+  if (!isOtherTemplate || !read.now.otherTemplate || pair.isRenamed) return { link };
+  const edit = otherTemplateEdit(link, read.now.otherTemplate, manifest);
+  // The group stays where it is, unless both sides may mean the same template after all.
+  return { link: { ...link, changes: !edit.isOneSided && !!edit.doubt }, edit };
 }
 
 /** Links are matched by their place, except that a group's only link may move, as into a mixed policy. */
-function pairLinks(old: DeclaredLink[], now: DeclaredLink[]): [DeclaredLink | undefined, DeclaredLink | undefined][] {
-  if (old.length === 1 && now.length === 1) return [[old[0], now[0]]];
+function pairLinks(old: DeclaredLink[], now: DeclaredLink[]): LinkPair[] {
+  if (old.length === 1 && now.length === 1) return [{ old: old[0], now: now[0] }];
   const place = ({ path }: DeclaredLink) => path.join('.');
-  const [oldAt, newAt] = [old, now].map((links) => new Map(links.map((link) => [place(link), link])));
-  return [...new Set([...now, ...old].map(place))].map((key) => [oldAt?.get(key), newAt?.get(key)]);
+  const [oldAt, newAt] = [keyBy(old, place), keyBy(now, place)];
+  return uniq([...now, ...old].map(place)).map((key) => ({ old: oldAt[key], now: newAt[key] }));
 }
 
 function otherTemplateEdit({ before, after, path }: Link, treatment: Treatment, { settings }: Manifest): Edit {
@@ -151,49 +152,27 @@ function otherTemplateEdit({ before, after, path }: Link, treatment: Treatment, 
   };
 }
 
+const isZero = (size: DeclaredGroup['size']): boolean => size?.nodes === 0 && !size.max;
+
 function groupChange(read: Read<DeclaredGroup>, templates: Templates): GroupChange {
-  const { pair, manifest, now, old } = read;
-  const isCompared = !!old && !!pair.after && manifest.updates;
-  const links = pair.after
-    ? pairLinks(old?.links ?? [], now.links).map(([was, is]) =>
-        linkOf(was, is, templates, isCompared, !isUnedited(pair.before, pair.after) || was?.version !== is?.version),
-      )
-    : [];
-  const edits = editsOf(read);
-  for (const { link, isOtherTemplate } of links) {
-    if (!isOtherTemplate || !now.otherTemplate || pair.isRenamed) continue;
-    const edit = otherTemplateEdit(link, now.otherTemplate, manifest);
-    edits.push(edit);
-    // The group stays where it is, unless both sides may mean the same template after all.
-    if (edit.isOneSided || !edit.doubt) link.changes = false;
-  }
-  const size = (old ?? now).size;
+  const { pair, now, old } = read;
+  const linked = pair.after ? pairLinks(old?.links ?? [], now.links).map((one) => linkOf(read, one, templates)) : [];
+  const { size } = old ?? now;
+  const isEmptied = isComparable(read) && isZero(now.size) && !isZero(size);
   const change: GroupChange = {
     kind: 'group',
-    ...resourceChange(read, edits),
-    links: links.map(({ link }) => link),
+    ...resourceChange(read, [...editsOf(read), ...linked.flatMap(({ edit }) => edit ?? [])]),
+    links: linked.map(({ link }) => link),
     rollout: now.rollout,
     heldBack: now.heldBack,
     nodes: size?.nodes,
     maxNodes: size?.max,
-    emptied:
-      isCompared && now.size?.nodes === 0 && !now.size.max && (size?.nodes !== 0 || size.max)
-        ? now.size.path
-        : undefined,
+    emptied: isEmptied ? now.size?.path : undefined,
     eksSettings: pair.after && now.eksSettings && { after: now.eksSettings },
   };
-  if (!isCompared || !now.refusedTogether || change.action === 'replace') return change;
-  const moves = change.links.flatMap((link) => moveNow(link, change) ?? []);
-  return {
-    ...change,
-    edits: [
-      ...edits,
-      ...now.refusedTogether(
-        old.values(),
-        moves.some(({ doubt }) => !doubt),
-      ),
-    ],
-  };
+  if (!isComparable(read) || !now.refusedTogether || change.action === 'replace') return change;
+  const movesVersion = movesNow(change).some(({ doubt }) => !doubt);
+  return { ...change, edits: [...change.edits, ...now.refusedTogether(read.old.values(), movesVersion)] };
 }
 
 /** Joins each removed group or template with the added one that takes its place. */
@@ -203,8 +182,8 @@ function joinRenames(pairs: Pair[], declared: (pair: Pair) => Declared | undefin
   const removed = pairs.filter((pair) => !pair.after && isWritten(pair) && !declared(pair)?.isRetained);
   const added = pairs.filter((pair) => !pair.before && isWritten(pair));
   function place(pair: Pair): string | undefined {
-    const [key, manifest] = [declared(pair)?.renameKey?.(), pair.after ?? pair.before];
-    return key === undefined ? undefined : `${manifest?.tool} ${manifest?.resource.type} ${key}`;
+    const [parts, manifest] = [declared(pair)?.place?.(), pair.after ?? pair.before];
+    return parts && stringify([manifest?.tool, manifest?.resource.type, parts.map(inAnyOrder)]);
   }
   const placeAndValues = (pair: Pair) => place(pair) && `${place(pair)} ${stringify(declared(pair)?.values())}`;
   const oldOf = findRenames(removed, added, [placeAndValues, place]);
@@ -216,15 +195,11 @@ function joinRenames(pairs: Pair[], declared: (pair: Pair) => Declared | undefin
 
 type Declare = (manifest: Manifest) => Declared | undefined;
 
+/** Templates come first, since the groups' links lead to their changes. */
 function changesOf(pairs: Pair[], declareOld: Declare, declareNew: Declare): Change[] {
   const reads = pairs.map((pair) => {
     const old = pair.before && declareOld(pair.before);
-    return {
-      pair,
-      manifest: pair.after ?? pair.before,
-      old,
-      now: pair.after ? declareNew(pair.after) : old,
-    };
+    return { pair, manifest: pair.after ?? pair.before, old, now: pair.after ? declareNew(pair.after) : old };
   });
   const templates: Templates = new Map();
   const changes: Change[] = [];

@@ -41,15 +41,14 @@ export function placesOf({ manifest, now }: Read<Declared>): Pick<Subject, 'loca
 }
 
 /** A sensitive field keeps only the name of its top-level setting, since the keys below that may be secret too. */
-function withoutSensitive(edit: Edit, sides: [Manifest | undefined, Declared][]): Edit {
-  const depth = sides.some(([, declared]) => partAt(declared, edit.path)) ? 2 : 1;
-  const isSensitive = sides.some(([manifest, declared]) => {
-    const owner = partAt(declared, edit.path) ?? manifest;
-    return owner?.isSensitive?.([...owner.settings.path, ...edit.path.slice(depth - 1, depth)]);
-  });
-  return isSensitive
-    ? { ...edit, field: edit.path.slice(0, depth).join('.'), before: undefined, after: undefined }
-    : edit;
+function withoutSensitive(edit: Edit, { pair, old, now }: Required<Read<Declared>>): Edit {
+  const [oldPart, newPart] = [partAt(old, edit.path), partAt(now, edit.path)];
+  const depth = oldPart || newPart ? 2 : 1;
+  const setting = edit.path.slice(0, depth);
+  const isSensitive = [oldPart ?? pair.before, newPart ?? pair.after].some((owner) =>
+    owner?.isSensitive?.([...owner.settings.path, ...setting.slice(depth - 1)]),
+  );
+  return isSensitive ? { ...edit, field: setting.join('.'), before: undefined, after: undefined } : edit;
 }
 
 const missingPart = (key: string): Edit => ({
@@ -59,20 +58,20 @@ const missingPart = (key: string): Edit => ({
   reason: `The files hold its ${key} only before or only after the change, so that was not compared.`,
 });
 
-export function editsOf({ pair, manifest, now, old }: Read<Declared>): Edit[] {
-  if (!old || !pair.after || !manifest.updates) return [];
+/** It has both sides, and its controller may update it. */
+export const isComparable = <T extends Declared>(read: Read<T>): read is Required<Read<T>> =>
+  !!read.old && !!read.pair.after && read.manifest.updates;
+
+export function editsOf(read: Read<Declared>): Edit[] {
+  if (!isComparable(read)) return [];
+  const { pair, manifest, now, old } = read;
   const keys = Object.keys(now.parts ?? {});
   if (isUnedited(pair.before, pair.after) && keys.every((key) => isUnedited(partAt(old, [key]), partAt(now, [key]))))
     return [];
   const missing = keys.filter((key) => !partAt(old, [key]) !== !partAt(now, [key]));
   const edits = findEdits(now.table, omit(old.values(), missing), omit(now.values(), missing))
     .filter(({ field }) => !pair.isRenamed || !now.namesOfParts?.includes(field))
-    .map((edit) =>
-      withoutSensitive(edit, [
-        [pair.before, old],
-        [pair.after, now],
-      ]),
-    )
+    .map((edit) => withoutSensitive(edit, read))
     .map((edit) => ({
       ...edit,
       path: now.pathOf?.(edit.path) ?? (partAt(now, edit.path) ? edit.path : [...manifest.settings.path, ...edit.path]),

@@ -1,5 +1,6 @@
 /** Finds the resource that another one refers to. */
 
+import { stringify } from 'safe-stable-stringify';
 import { groupBy } from '../../../core/util/collections';
 import { perObject } from '../../../core/util/per-object';
 import type { Manifest, Side } from './manifest';
@@ -17,6 +18,9 @@ const MOST_NAMESAKES = 100;
 
 /** Gives the resource that has one of the `wanted` keys, where exactly one does. Earlier keys are tried first. */
 type Find = (from: Manifest, wanted: string[], fits?: (found: Manifest) => boolean) => Manifest | undefined;
+
+/** One key, or none when a part is missing. */
+export const keyOf = (...parts: unknown[]): string[] => (parts.every(Boolean) ? [stringify(parts)] : []);
 
 /** `keysOf` gives the ways in which a resource can be referred to. */
 export const finder = (keysOf: (manifest: Manifest) => string[]): ((side: Side) => Find) =>
@@ -40,12 +44,11 @@ export const finder = (keysOf: (manifest: Manifest) => string[]): ((side: Side) 
 
 export const objectName = ({ root }: Manifest): unknown => root.get('metadata', 'name').written;
 
-const nameKey = (kind: unknown, name: unknown): string[] => (name ? [JSON.stringify([kind, name])] : []);
-const byName = finder((manifest) => nameKey(manifest.kind, objectName(manifest)));
+const byName = finder((manifest) => keyOf(manifest.kind, objectName(manifest)));
 
 /** For a Kubernetes reference. A resource in another namespace is never the one that is meant. */
 export const findByName = (side: Side, from: Manifest, kind: unknown, name: unknown): Manifest | undefined =>
-  byName(side)(from, nameKey(kind, name), (found) => sharesScope(from, found));
+  byName(side)(from, keyOf(kind, name), (found) => sharesScope(from, found));
 
 /** A manifest that names no namespace gets one when it is applied, so it may be in any. */
 export const sharesScope = (a: Manifest, b: Manifest): boolean => !a.scope || !b.scope || a.scope === b.scope;

@@ -5,11 +5,10 @@
 import type {
   AccountName,
   Choice,
+  GroupChange,
   LaunchSettings,
   Link,
   Lookup,
-  Obstacle,
-  Rollout,
   TemplateChange,
 } from '../../../core/changes/change';
 import type { Edit, FieldTable, Treatment } from '../../../core/changes/edits';
@@ -83,8 +82,8 @@ interface Declared {
   pitfalls?: Pitfall[];
   /** A name that the file fixes. `value` is equal on both sides when a replacement would need the same name. */
   fixedName?(): { path: Path; value: unknown } | undefined;
-  /** Equal for a removed resource and the added one that takes its place: the stack or cluster, and the subnets. */
-  renameKey?(): string | undefined;
+  /** Its stack or cluster, and its subnets. A removed resource and an added one with the same place may be a rename. */
+  place?(): unknown[] | undefined;
   /** It stays in AWS when it is taken out of the files. */
   isRetained?: boolean;
   inAccount?: AccountName;
@@ -105,13 +104,11 @@ export interface DeclaredLink extends Pick<Link, 'path' | 'alias'>, Pick<Choice,
   written(): { template: unknown; version: unknown };
 }
 
-export interface DeclaredGroup extends Declared {
+export interface DeclaredGroup extends Declared, Pick<GroupChange, 'rollout' | 'heldBack'> {
   kind: 'group';
   links: DeclaredLink[];
   /** What the tool does when the group gets another template, unless that is the same as for a new version. */
   otherTemplate?: Treatment;
-  rollout?: Rollout;
-  heldBack?: Obstacle;
   /** `path` is that of the size which gives the count. `max` is for a group that has no desired size. */
   size?: { path: Path; nodes?: number; max?: number };
   /** For a node group whose settings have the names that EKS gives them. */

@@ -40,10 +40,8 @@ function matchNamesakes(before: Manifest[], after: Manifest[]): { pairs: Pair[];
 /** The old side of each resource whose file has another name now. */
 function inRenamedFiles(before: Manifest[], after: Manifest[]): Map<Manifest, Manifest> {
   const onlyIn = (side: Manifest[], other: Manifest[]) => {
-    const [files, identities] = [
-      new Set(other.map(({ file }) => file)),
-      new Set(other.map(({ identity }) => identity)),
-    ];
+    const files = new Set(other.map(({ file }) => file));
+    const identities = new Set(other.map(({ identity }) => identity));
     return side.filter(({ file, identity }) => !files.has(file) && !identities.has(identity));
   };
   return findRenames(onlyIn(before, after), onlyIn(after, before), [({ identityInFile }) => identityInFile]);
@@ -60,12 +58,10 @@ export function pairManifests(oldOnes: readonly Manifest[], newOnes: readonly Ma
   for (const [identity, fresh] of newSide) {
     const old = oldSide.get(identity);
     if (!old) {
-      for (const manifest of fresh)
-        pairs.push({
-          before: moved.get(manifest),
-          after: manifest,
-          isUncompared: !moved.has(manifest) && unread.has(manifest.file),
-        });
+      for (const manifest of fresh) {
+        const origin = moved.get(manifest);
+        pairs.push({ before: origin, after: manifest, isUncompared: !origin && unread.has(manifest.file) });
+      }
     } else if (old.length === 1 && fresh.length === 1) {
       pairs.push({ before: old[0], after: fresh[0] });
     } else {
