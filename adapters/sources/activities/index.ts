@@ -79,8 +79,8 @@ async function readRegion(reader: ActivityReader, job: Job<Activity>): Promise<v
     );
     region.byGroup = groupBy(found, ({ group }) => group);
     region.since = reached ?? start;
+    if (region.since > now - RECENT) reader.byKey[WHOLE_REGION] = sampled(region.since);
   });
-  if (region.since > now - RECENT) reader.byKey[WHOLE_REGION] = sampled(region.since);
 
   const wasChurning = memory.get(CHURNING, '') ?? [];
   const churn = groups.flatMap(({ name }) => {

@@ -53,6 +53,14 @@ test('they are found in a region that is too busy to read whole, which is noted'
   expect(notes).toContainEqual(expect.stringContaining('too many scaling activities'));
 });
 
+test('a region whose activities are denied is a gap, and is not called too busy', async () => {
+  const aws = await serve(world());
+  aws.intercept = ({ action }) => (action === 'DescribeScalingActivities' ? 'denied' : undefined);
+  const { gaps, notes } = await auditOf(aws);
+  expect(gaps).toMatchObject([{ source: 'activities', reason: 'denied' }]);
+  expect(notes).toEqual([]);
+});
+
 describe('verify', () => {
   const verified = async (name: string, minutesLater: number) => {
     const input = JSON.stringify({ ...world(), CapturedAt: iso(NOW + minutesLater * MINUTE) });
