@@ -1,19 +1,18 @@
 import { uniq } from 'es-toolkit';
 import type { Gap } from '../../core/model/report';
-import type { Source } from '../../core/model/sources';
-import { SOURCES } from '../../core/model/sources';
+import { SOURCES, type Source } from '../../core/model/sources';
 import { maskSecrets } from '../../core/secrets/mask';
 import { byText, groupBy } from '../../core/util/collections';
 import { errorMessage, thrown } from '../../core/util/errors';
 import { clip, list, toSafeLine } from '../../core/util/text';
 import { errorName, gapReason } from './client';
 
-interface Attempt {
+export interface Attempt {
   source: Source;
   /** The IAM action. */
   action: string;
   /** Whose history it is, when it is one resource's. */
-  resource?: { id: string; name: string };
+  resource?: { id?: string; name: string };
 }
 
 /** After this many failures in a row an action is given up, since more calls would only make things worse. */
@@ -83,9 +82,10 @@ export class Gaps {
     );
     const gaps = [...alike.values()].map((failures): Gap => {
       const [{ source, action, error, resource }] = failures;
-      const names = uniq(failures.flatMap((failure) => failure.resource?.name ?? [])).sort(byText);
+      const concerned = failures.flatMap((failure) => failure.resource ?? []);
+      const names = uniq(concerned.map(({ name }) => name)).sort(byText);
       const what = resource ? `the ${SOURCES[source].noun} of ${list(names, 3)}` : `all ${SOURCES[source].noun}`;
-      const resources = resource && uniq(failures.flatMap((failure) => failure.resource?.id ?? [])).sort(byText);
+      const resources = resource && uniq(concerned.map(({ id, name }) => id ?? name)).sort(byText);
       return {
         source,
         reason: gapReason(error),

@@ -5,7 +5,7 @@ import { byText, groupBy } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
 import { adapterFor, inOrder, mapSources } from '../sources';
 import { distinct } from '../sources/common/distinct';
-import type { Items } from '../sources/source';
+import { type Items, idOrName, type Named } from '../sources/source';
 import type { SavedDocument } from './document';
 
 /** Gives each update that names no node group to the one that is described in its folder, if there is one. */
@@ -33,12 +33,8 @@ function addImpliedOwners({ templates, versions, groups, refreshes }: Items): vo
 
 export function mergeItems(documents: SavedDocument[]): Items {
   const merged = mapSources((source) => {
-    const { key, merge } = adapterFor(source);
-    return distinct(
-      documents.flatMap(({ items }): unknown[] => items[source]),
-      key,
-      merge,
-    );
+    const copies = documents.flatMap(({ items }): Named[] => items[source]);
+    return distinct(copies, idOrName, adapterFor(source).merge);
   });
   addImpliedOwners(merged);
   const partial = new Set(

@@ -15,7 +15,7 @@ import { USER_SOURCES } from '../../core/usage/users';
 import type { Scan } from '../aws/scan';
 import { adapterFor, inOrder, mapSources, nest, withoutSecrets } from '.';
 import { withoutRepeats } from './common/values';
-import type { Items, Job, Named } from './source';
+import { type Items, idOrName, type Job, type Named } from './source';
 
 /** These ask only about what the templates and their users need, so they are read last. */
 const NEEDS: Source[] = ['images', 'keyPairs', 'securityGroups'];
@@ -25,7 +25,7 @@ const named = (names: string[]): Named[] => names.map((name) => ({ name }));
 
 /** Reads an account and region from AWS, whole or in part, and gives what it has read so far as an inventory. */
 export class LiveAccount {
-  private readonly items = new Map<Source, Map<string, unknown>>();
+  private readonly items = new Map<Source, Map<string, Named>>();
   /** A source that was read for a single resource counts as whole, which it is for that resource. */
   private readonly reads: Partial<Reads> = { templates: WHOLE, versions: WHOLE };
   /** The reads of whole sources, which other sources may wait for. */
@@ -58,23 +58,21 @@ export class LiveAccount {
   async read(source: Source, only?: Named[]): Promise<boolean> {
     const { scan } = this;
     if (scan.skips(source)) return true;
-    const adapter = adapterFor(source);
-    const items = this.items.get(source) ?? new Map<string, unknown>();
+    const items = this.items.get(source) ?? new Map<string, Named>();
     this.items.set(source, items);
     let hasWorked = true;
-    const job: Job<unknown> = {
+    const job: Job<Named> = {
       source,
       scan,
       only,
       items,
       put(fresh) {
-        for (const item of fresh) items.set(adapter.key(item), item);
+        for (const item of fresh) items.set(idOrName(item), item);
       },
-      parse: (schema, records = []) =>
-        withoutSecrets(
-          source,
-          records.flatMap((record) => schema.parse(record) ?? []),
-        ),
+      parse(schema, records = []) {
+        const parsed = records.flatMap((record) => schema.parse(record) ?? []);
+        return withoutSecrets(source, parsed);
+      },
       async attempt(work, about) {
         const worked = await scan.gaps.attempt({ source, action: SOURCES[source].actions[0], ...about }, work);
         hasWorked &&= worked;
@@ -91,7 +89,7 @@ export class LiveAccount {
       read: (other, some) => this.read(other, some),
       afterwards: (work) => this.postponed.push(work),
     };
-    const read: SourceRead = (await adapter.read(job)) ?? WHOLE;
+    const read: SourceRead = (await adapterFor(source).read(job)) ?? WHOLE;
     this.reads[source] = read.byKey ? { ...read, byKey: { ...this.reads[source]?.byKey, ...read.byKey } } : read;
     this.latestContext = undefined;
     return hasWorked;

@@ -78,5 +78,4 @@ const read = listed(record, (scan) => {
 export const computeEnvironments: SourceAdapter<ComputeEnvironment> = {
   read,
   ...savedList('computeEnvironments', record, write),
-  key: ({ name }) => name,
 };

@@ -69,7 +69,6 @@ export const fleets: SourceAdapter<Fleet> = {
     collect(paginateDescribeFleets({ client: ec2 }, { MaxResults: 1000 }), (page) => page.Fleets),
   ),
   ...savedList('fleets', fleetRecord, writeFleet),
-  key: ({ id }) => id,
   merge: newestCopy((fleet) => Number(!fleet.isOpen)),
 };
 

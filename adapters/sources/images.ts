@@ -24,7 +24,6 @@ export const images: SourceAdapter<Image> = {
     isUsable,
   }),
   ...savedList('images', record, ({ id, state }) => ({ ImageId: id, State: state })),
-  key: ({ id }) => id,
   // Where two files disagree, nothing says that the image is unusable now.
   merge: newestCopy((image) => Number(isUsable(image))),
 };

@@ -16,7 +16,7 @@ import { keyPairs } from './key-pairs';
 import { nodegroups } from './nodegroups';
 import { refreshes } from './refreshes';
 import { securityGroups } from './security-groups';
-import type { Items, SourceAdapter } from './source';
+import { type Items, idOrName, type Named, type SourceAdapter } from './source';
 import { templates } from './templates';
 import { updates } from './updates';
 import { versions } from './versions';
@@ -40,7 +40,7 @@ const ADAPTERS: { [S in Source]: SourceAdapter<Items[S][number]> } = {
 };
 
 /** For code that treats every source alike, and hands each only its own items. */
-export const adapterFor = (source: Source) => ADAPTERS[source] as SourceAdapter<unknown>;
+export const adapterFor = (source: Source) => ADAPTERS[source] as SourceAdapter<Named>;
 
 /**
  * Every record passes through here, from AWS or from a file, so no output or table can show a credential from one.
@@ -49,13 +49,12 @@ export const adapterFor = (source: Source) => ADAPTERS[source] as SourceAdapter<
 export const withoutSecrets = <T>(source: Source, records: T[]): T[] =>
   source === 'versions' ? records : maskDeep(records, '', source === 'updates' ? maskForComparing : maskSecrets);
 
-export const mapSources = (items: (source: Source) => unknown[]) =>
+export const mapSources = (items: (source: Source) => Named[]) =>
   mapValues(ADAPTERS, (_, source) => items(source)) as Items;
 
-export function inOrder(source: Source, items: unknown[]): unknown[] {
-  const { key, order = (a, b) => byText(key(a), key(b)) } = adapterFor(source);
-  return items.sort(order);
-}
+const byIdOrName = (a: Named, b: Named): number => byText(idOrName(a), idOrName(b));
+
+export const inOrder = (source: Source, items: Named[]): Named[] => items.sort(adapterFor(source).order ?? byIdOrName);
 
 /** Puts versions, updates and refreshes inside what they belong to. */
 export function nest(items: Items): Pick<Inventory, Source & keyof Inventory> {

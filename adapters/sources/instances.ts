@@ -6,7 +6,7 @@ import { distinct } from './common/distinct';
 import { collect } from './common/reading';
 import { savedList } from './common/saved-list';
 import { optional, text } from './common/values';
-import type { SourceAdapter } from './source';
+import { idOrName, type SourceAdapter } from './source';
 
 const TEMPLATE_TAG = 'aws:ec2launchtemplate:id';
 const VERSION_TAG = 'aws:ec2launchtemplate:version';
@@ -31,14 +31,12 @@ const Filters = [
 
 /** The two tags of an instance may come on different pages, or in different files. */
 const merge = (tags: TemplateInstance[]): TemplateInstance => Object.assign({}, ...tags);
-const key = ({ id }: TemplateInstance): string => id;
 
 export const instances: SourceAdapter<TemplateInstance> = {
   async read({ scan, attempt, parse, put }) {
     const pages = paginateDescribeTags({ client: scan.ec2 }, { Filters, MaxResults: 1000 });
-    await attempt(async () => put(distinct(parse(record, await collect(pages, (page) => page.Tags)), key, merge)));
+    await attempt(async () => put(distinct(parse(record, await collect(pages, (page) => page.Tags)), idOrName, merge)));
   },
   ...savedList('instances', record, write),
-  key,
   merge,
 };

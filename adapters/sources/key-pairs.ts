@@ -14,5 +14,4 @@ export const keyPairs: SourceAdapter<KeyPair> = {
     describe: async (Filters, { ec2 }) => (await ec2.send(new DescribeKeyPairsCommand({ Filters }))).KeyPairs ?? [],
   }),
   ...savedList('keyPairs', record, ({ name }) => ({ KeyName: name })),
-  key: ({ name }) => name,
 };

@@ -34,6 +34,5 @@ export const securityGroups: SourceAdapter<SecurityGroup> = {
     OwnerId: owner,
     IsGone: isGone,
   })),
-  key: ({ id }) => id,
   merge: newestCopy(({ isGone }) => Number(!isGone)),
 };

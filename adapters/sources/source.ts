@@ -8,8 +8,10 @@ import type { Source } from '../../core/model/sources';
 import type { Version } from '../../core/model/version';
 import type { Context } from '../../core/usage/context';
 import type { Some } from '../../core/util/collections';
+import type { Attempt } from '../aws/gaps';
 import type { Scan } from '../aws/scan';
 
+/** Every item is known by its id or, where AWS gives it none, by its name. */
 export interface Named {
   id?: string;
   name?: string;
@@ -61,13 +63,13 @@ export interface Job<Item> {
   scan: Scan;
   /** When set, only these resources are wanted, as they are now and not as remembered. */
   only?: Named[];
-  /** By key, what this scan has read of the source so far. The read adds to it. */
+  /** By id or name, what this scan has read of the source so far. The read adds to it. */
   items: Map<string, Item>;
   put(items: Iterable<Item>): void;
   /** The records that AWS answered with, in the inventory's form. */
   parse<T>(schema: z.ZodType<T | undefined>, records: unknown[] | undefined): T[];
   /** Runs some calls, and gives whether they worked. If not, that is a gap. `action` defaults to the source's first. */
-  attempt(work: () => Promise<unknown>, about?: { action?: string; resource?: Required<Named> }): Promise<boolean>;
+  attempt(work: () => Promise<unknown>, about?: Partial<Pick<Attempt, 'action' | 'resource'>>): Promise<boolean>;
   /** Another source's items, once any read of all of it has ended. */
   itemsOf<S extends Source>(source: S): Promise<Items[S]>;
   /** All that has been read, once any read of all of these sources has ended. */
@@ -87,9 +89,8 @@ export interface SourceAdapter<Item> {
   load(file: SavedJson): Item[];
   /** Its top-level keys in a snapshot, from which `load` gives the items again. */
   save(inventory: Inventory): object;
-  key(item: Item): string;
-  /** Makes one item of several saved ones that have one key. Their order must not matter. Default: any one of them. */
+  /** Makes one item of several saved copies of it. Their order must not matter. Default: any one of them. */
   merge?(copies: Some<Item>): Item;
-  /** Default: by key. */
+  /** Default: by id or name. */
   order?(a: Item, b: Item): number;
 }

@@ -71,6 +71,5 @@ export const templates: SourceAdapter<Template> = {
     for (const wanted of job.only ?? []) await job.attempt(() => lookUp(wanted, job));
   },
   ...savedList('templates', record, write),
-  key: ({ id }) => id,
   merge: newestCopy(({ latestVersion = 0 }) => latestVersion),
 };

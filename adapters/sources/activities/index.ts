@@ -126,7 +126,6 @@ export const activities: SourceAdapter<Activity> = {
   read,
   notes,
   ...savedList('activities', activityRecord, writeActivity),
-  key: ({ id }) => id,
   merge: newestCopy((activity) => Number(hasEnded(activity))),
   order: byTime,
 };

@@ -69,6 +69,5 @@ export const events: SourceAdapter<TrailEvent> = {
   read,
   notes,
   ...savedList('events', eventRecord, writeEvent),
-  key: ({ id }) => id,
   order: byTime,
 };

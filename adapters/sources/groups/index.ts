@@ -41,6 +41,5 @@ async function read(job: Job<Group>): Promise<undefined> {
 export const groups: SourceAdapter<Group> = {
   read,
   ...savedList('groups', groupRecord, writeGroup),
-  key: ({ name }) => name,
   merge: newestCopy(({ createdAt = 0 }) => createdAt),
 };

@@ -88,6 +88,5 @@ export const nodegroups: SourceAdapter<Nodegroup> = {
   save: (inventory) => ({
     Nodegroups: inventory.nodegroups.map((one) => ({ nodegroup: writeNodegroup(one), ...writeHistory(one) })),
   }),
-  key: ({ name }) => name,
   merge: newestCopy(({ modifiedAt = 0 }) => modifiedAt),
 };

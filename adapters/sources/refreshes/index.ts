@@ -86,9 +86,7 @@ async function read(job: Job<GroupRefreshes>): Promise<undefined> {
     dailyBudget: RECHECK_CALLS,
     async read(due) {
       pacers.autoscaling.expect(due.length);
-      await pLimit(2).map(due, (group) =>
-        job.attempt(() => readGroup(group), { resource: { id: group.name, name: group.name } }),
-      );
+      await pLimit(2).map(due, (group) => job.attempt(() => readGroup(group), { resource: group }));
     },
   });
   job.put([...logs].map(([{ name }, log]) => ({ name, refreshes: log?.refreshes ?? [] })));
@@ -101,6 +99,5 @@ export const refreshes: SourceAdapter<GroupRefreshes> = {
   load: (file) =>
     file.get('InstanceRefreshes', records).map(({ group, refresh }) => ({ name: group, refreshes: [refresh] })),
   save: ({ groups }) => ({ InstanceRefreshes: groups.flatMap(writeRefreshes) }),
-  key: ({ name }) => name,
   merge: (copies) => ({ name: copies[0].name, refreshes: withoutCopies(copies.flatMap((copy) => copy.refreshes)) }),
 };

@@ -122,6 +122,5 @@ export const updates: SourceAdapter<NodegroupUpdates> = {
   load,
   // They are saved beside their node groups.
   save: () => ({}),
-  key: ({ name }) => name,
   merge,
 };

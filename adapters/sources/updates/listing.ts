@@ -120,7 +120,6 @@ export async function listUpdates(
 ): Promise<NodegroupUpdates> {
   const { eks, memory } = scan;
   const [name, nodegroupName] = nodegroup.name.split('/');
-  const resource = { id: nodegroup.name, name: nodegroup.name };
   const ids = new Set<string>();
   let isGone = false;
   const noteGone = (error: unknown) => {
@@ -134,7 +133,7 @@ export async function listUpdates(
       for (const id of page.updateIds ?? []) ids.add(id);
     }
   };
-  const isListed = await attempt(() => list().catch(noteGone), { resource });
+  const isListed = await attempt(() => list().catch(noteGone), { resource: nodegroup });
   if (!isListed || isGone) return { name: nodegroup.name, updates: [], read: FAILED, isGone: isGone || undefined };
 
   const listedAt = scan.clock.now();
@@ -147,7 +146,7 @@ export async function listUpdates(
     known.push(...parse(updateRecord, [update]));
   };
   const results = await pLimit(4).map(wanted, (id) =>
-    attempt(() => describe(id).catch(noteGone), { action: 'eks:DescribeUpdate', resource }),
+    attempt(() => describe(id).catch(noteGone), { action: 'eks:DescribeUpdate', resource: nodegroup }),
   );
 
   const isComplete = results.every(Boolean) && !isGone;

@@ -113,6 +113,5 @@ export const versions: SourceAdapter<TemplateVersions> = {
       read: FILTERED,
     })),
   save: ({ templates }) => ({ LaunchTemplateVersions: templates.flatMap(writeVersions) }),
-  key: ({ id }) => id,
   merge,
 };
