@@ -1,5 +1,6 @@
 /** Reads one saved file. Each source takes its own keys from it. */
 
+import { isNil } from 'es-toolkit';
 import * as z from 'zod';
 import type { Digester } from '../../core/launch/digester';
 import type { Target } from '../../core/model/finding';
@@ -10,10 +11,10 @@ import { MAX_NESTING, nestsTooDeep } from '../files/json-text';
 import { adapterFor, mapSources, withoutSecrets } from '../sources';
 import { listOf, optional, time } from '../sources/common/values';
 import { loggedRecord } from '../sources/events/record';
-import type { Items } from '../sources/source';
+import type { Items, SavedJson } from '../sources/source';
 import { notInput, notJson, refusal } from './diagnosis';
 import { migrate } from './older-snapshots';
-import { snapshotHeader } from './snapshot-header';
+import { snapshotHeader } from './snapshot';
 
 const header = z.object({
   Account: optional(
@@ -27,7 +28,7 @@ const header = z.object({
   Snapshot: optional(snapshotHeader),
 });
 
-const loggedRecords = listOf(loggedRecord);
+const anyList = listOf(z.unknown());
 
 export interface SavedDocument extends z.output<typeof header> {
   name: string;
@@ -74,37 +75,33 @@ export function parseDocument(
   const describesCapture = top.Account || top.Region || top.CapturedAt;
   if (given.length === 0 && !describesCapture) throw notInput(name, text, json);
 
-  function check<T>(value: unknown, schema: z.ZodType<T>, ...path: string[]): T {
+  function check<T>(value: unknown, schema: z.ZodType<T>, ...path: PropertyKey[]): T {
     const result = schema.safeParse(value);
     if (result.success) return result.data;
     const [issue] = result.error.issues;
-    throw refusal(
-      name,
-      `has a bad value at ${z.core.toDotPath([...path, ...(issue?.path ?? [])])}. ${issue?.message}.`,
-      text,
-    );
+    const where = z.core.toDotPath([...path, ...(issue?.path ?? [])]);
+    throw refusal(name, `has a bad value at ${where}. ${issue?.message}.`, text);
   }
   const about = check(top, header);
-  const get = <T>(key: string, schema: z.ZodType<T>) => check(top[key], schema, key);
-  const file = { get, digester, isSnapshot: about.Snapshot !== undefined };
+  const file: SavedJson = {
+    one: (key, record) => (isNil(top[key]) ? undefined : check(top[key], record, key)),
+    list: (key, record) =>
+      check(top[key], anyList, key).flatMap((value, index) => check(value, record, key, index) ?? []),
+    digester,
+    isSnapshot: about.Snapshot !== undefined,
+  };
   const items = mapSources((source) =>
     given.includes(source) ? withoutSecrets(source, adapterFor(source).load(file)) : [],
   );
-  const logged = get('Records', loggedRecords).filter(({ event }) => event);
-  const events = [
-    ...items.events,
-    ...withoutSecrets(
-      'events',
-      logged.flatMap(({ event }) => event ?? []),
-    ),
-  ];
+  const logged = withoutSecrets('events', file.list('Records', loggedRecord));
+  const events = [...items.events, ...logged.map(({ event }) => event)];
   return {
     ...about,
     name,
     folder,
     items: migrate({ ...items, events }, about.Snapshot?.format),
     given,
-    loggedIn: logged.map(({ account, region }) => ({ account, region })),
+    loggedIn: logged.map(({ place }) => place),
     truncated: Boolean(top.NextToken || top.nextToken),
   };
 }

@@ -10,8 +10,7 @@ import { FILTERED, NOT_GIVEN, type Read, readsDespite, type SourceRead, WHOLE } 
 import { settingsSchema } from '../../core/model/settings';
 import type { Source } from '../../core/model/sources';
 import { Context } from '../../core/usage/context';
-import type { User } from '../../core/usage/users';
-import { USER_SOURCES } from '../../core/usage/users';
+import { USER_SOURCES, type User } from '../../core/usage/users';
 import { groupBy } from '../../core/util/collections';
 import { hashValue } from '../../core/util/hash';
 import type { SavedDocument } from './document';

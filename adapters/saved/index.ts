@@ -79,7 +79,7 @@ function findTarget(documents: SavedDocument[], fallbackRegion = 'unknown'): Tar
 
 const findGaps = ({ name, given, truncated, Snapshot }: SavedDocument): Gap[] => [
   ...(Snapshot?.gaps ?? []),
-  ...(truncated ? uniq(given) : []).map((source) => ({
+  ...(truncated ? given : []).map((source) => ({
     source,
     reason: 'truncated' as const,
     message: `${name} has a NextToken, so it lacks some ${SOURCES[source].noun}. Save it again without --max-items, --max-results or --no-paginate.`,

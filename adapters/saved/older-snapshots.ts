@@ -23,15 +23,12 @@ export function olderDigestGaps(templates: readonly Template[]): Gap[] {
     pairs(versions).some(([before, after]) => cannotBeCompared(before, after)),
   );
   if (concerned.length === 0) return [];
-  const names = list(
-    concerned.map(({ name }) => name),
-    3,
-  );
+  const names = concerned.map(({ name }) => name);
   return [
     {
       source: 'versions',
       reason: 'truncated',
-      message: `Could not compare some versions of ${names}: this older snapshot does not say whether their user data was packed. Take a new snapshot.`,
+      message: `Could not compare some versions of ${list(names, 3)}: this older snapshot does not say whether their user data was packed. Take a new snapshot.`,
       resources: concerned.map(({ id }) => id),
     },
   ];

@@ -49,10 +49,12 @@ export interface Items extends Pick<Inventory, Source & keyof Inventory> {
   refreshes: GroupRefreshes[];
 }
 
-/** One saved file, as a source sees it. */
+/** One saved file, as a source sees it. A record that does not fit its schema stops the scan, with a message. */
 export interface SavedJson {
-  /** The value under this top-level key. One that does not fit the schema stops the scan, with a message. */
-  get<T>(key: string, schema: z.ZodType<T>): T;
+  /** The record under this top-level key, if there is one. */
+  one<T>(key: string, record: z.ZodType<T>): T | undefined;
+  /** The records under this top-level key, without those for which the schema gives nothing. */
+  list<T>(key: string, record: z.ZodType<T | undefined>): T[];
   digester: Digester;
   isSnapshot: boolean;
 }

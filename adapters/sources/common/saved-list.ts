@@ -2,7 +2,6 @@ import type * as z from 'zod';
 import type { Inventory } from '../../../core/model/inventory';
 import { SOURCES, type Source } from '../../../core/model/sources';
 import type { SourceAdapter } from '../source';
-import { listOf } from './values';
 
 type ListName = Source & keyof Inventory;
 
@@ -13,9 +12,8 @@ export function savedList<S extends ListName, Item extends Inventory[S][number] 
   write: (item: Item) => object | object[],
 ): Pick<SourceAdapter<Item>, 'load' | 'save'> {
   const [key] = SOURCES[source].savedKeys;
-  const records = listOf(record);
   return {
-    load: (file) => file.get(key, records).filter((item) => item !== undefined),
+    load: (file) => file.list(key, record),
     save: (inventory) => ({ [key]: (inventory[source] as Item[]).flatMap(write) }),
   };
 }

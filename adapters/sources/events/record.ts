@@ -191,8 +191,7 @@ export const eventRecord = z
 /** A record of CloudTrail's own log files. One folder of them can hold many accounts and regions. */
 export const loggedRecord = z
   .looseObject({ recipientAccountId: optional(z.string()), awsRegion: optional(z.string()) })
-  .transform((record) => ({
-    account: record.recipientAccountId,
-    region: record.awsRegion,
-    event: eventRecord.parse({ CloudTrailEvent: record }),
-  }));
+  .transform((record) => {
+    const event = eventRecord.parse({ CloudTrailEvent: record });
+    return event && { event, place: { account: record.recipientAccountId, region: record.awsRegion } };
+  });

@@ -5,7 +5,6 @@ import type { Nodegroup } from '../../../core/model/inventory';
 import { unlessGone } from '../../aws/client';
 import type { Kind } from '../../aws/memory/memory';
 import { newestCopy } from '../common/distinct';
-import { listOf, optional } from '../common/values';
 import { idOrName, type Job, type SourceAdapter } from '../source';
 import { UPDATES } from '../updates/listing';
 import { writeHistory } from '../updates/record';
@@ -77,14 +76,13 @@ async function readAll(job: Job<Nodegroup>): Promise<void> {
   });
 }
 
-const entries = listOf(z.object({ nodegroup: nodegroupRecord }).transform(({ nodegroup }) => nodegroup));
-const alone = optional(nodegroupRecord);
+const entry = z.object({ nodegroup: nodegroupRecord }).transform(({ nodegroup }) => nodegroup);
 
 export const nodegroups: SourceAdapter<Nodegroup> = {
   async read(job) {
     await (job.only ? describe(job.only.map(idOrName), job) : readAll(job));
   },
-  load: (file) => [file.get('nodegroup', alone) ?? [], file.get('Nodegroups', entries)].flat(),
+  load: (file) => [file.one('nodegroup', nodegroupRecord) ?? [], file.list('Nodegroups', entry)].flat(),
   save: (inventory) => ({
     Nodegroups: inventory.nodegroups.map((one) => ({ nodegroup: writeNodegroup(one), ...writeHistory(one) })),
   }),

@@ -11,7 +11,6 @@ import type { Kind } from '../../aws/memory/memory';
 import { distinct, finishedCopy } from '../common/distinct';
 import { collect } from '../common/reading';
 import { readWhenDue } from '../common/schedule';
-import { listOf } from '../common/values';
 import { type GroupRefreshes, idOrName, type Job, type SourceAdapter } from '../source';
 import { refreshRecord, writeRefreshes } from './record';
 
@@ -92,12 +91,10 @@ async function read(job: Job<GroupRefreshes>): Promise<undefined> {
   job.put([...logs].map(([{ name }, log]) => ({ name, refreshes: log?.refreshes ?? [] })));
 }
 
-const records = listOf(refreshRecord);
-
 export const refreshes: SourceAdapter<GroupRefreshes> = {
   read,
   load: (file) =>
-    file.get('InstanceRefreshes', records).map(({ group, refresh }) => ({ name: group, refreshes: [refresh] })),
+    file.list('InstanceRefreshes', refreshRecord).map(({ group, refresh }) => ({ name: group, refreshes: [refresh] })),
   save: ({ groups }) => ({ InstanceRefreshes: groups.flatMap(writeRefreshes) }),
   merge: (copies) => ({ name: copies[0].name, refreshes: withoutCopies(copies.flatMap((copy) => copy.refreshes)) }),
 };

@@ -11,7 +11,6 @@ import { HOUR, MINUTE } from '../../../core/util/time';
 import type { Scan } from '../../aws/scan';
 import { distinct, finishedCopy, newestCopy } from '../common/distinct';
 import { readWhenDue } from '../common/schedule';
-import { listOf, optional } from '../common/values';
 import { idOrName, type Job, type NodegroupUpdates, type SavedJson, type SourceAdapter } from '../source';
 import { fromLog, type Known, listUpdates, rememberedLog } from './listing';
 import { isStillLooping, mayBeLongLoop } from './long-loops';
@@ -98,13 +97,13 @@ async function read(job: Job<NodegroupUpdates>): Promise<undefined> {
 const sampleNote = (nodegroup: Nodegroup): string =>
   `Of the ${formatNumber(historyLength(nodegroup))} updates of ${nodegroup.name}, ${formatNumber(nodegroup.updates.length)} were read, so its counts are estimates.`;
 
-const [histories, looseUpdate, looseOwner] = [listOf(historyRecord), optional(updateRecord), optional(nodegroupName)];
-
 /** `describe-update` names no node group. Unless its file does, the name stays empty until its folder is known. */
 function load(file: SavedJson): NodegroupUpdates[] {
-  const update = file.get('update', looseUpdate);
-  const loose = update ? [{ name: file.get('nodegroup', looseOwner) ?? '', updates: [update], read: NOT_GIVEN }] : [];
-  return [...file.get('Nodegroups', histories), ...loose];
+  const update = file.one('update', updateRecord);
+  const loose = update
+    ? [{ name: file.one('nodegroup', nodegroupName) ?? '', updates: [update], read: NOT_GIVEN }]
+    : [];
+  return [...file.list('Nodegroups', historyRecord), ...loose];
 }
 
 const merge = (copies: Some<NodegroupUpdates>): NodegroupUpdates => ({

@@ -8,7 +8,6 @@ import { byText, type Some } from '../../../core/util/collections';
 import type { Scan } from '../../aws/scan';
 import { distinct } from '../common/distinct';
 import { dailyRechecks } from '../common/schedule';
-import { listOf } from '../common/values';
 import { isNamed, type Job, type SourceAdapter, type TemplateVersions } from '../source';
 import { PAGE_SIZE, VersionReader } from './reader';
 import { versionRecord, writeVersions } from './record';
@@ -100,12 +99,10 @@ const merge = (copies: Some<TemplateVersions>): TemplateVersions => ({
   ).sort((a, b) => a.number - b.number),
 });
 
-const records = listOf(versionRecord);
-
 export const versions: SourceAdapter<TemplateVersions> = {
   read,
   load: (file) =>
-    file.get('LaunchTemplateVersions', records).map((record) => ({
+    file.list('LaunchTemplateVersions', versionRecord).map((record) => ({
       id: record.templateId,
       name: record.templateName,
       defaultVersion: record.isDefault ? record.number : undefined,
