@@ -44,12 +44,3 @@ export const refuseRepeatedTokens: InitializeMiddleware<object, object> = (next)
   if (sent.has(pageToken(result.output) ?? '')) throw new BadAnswer('a page token came twice');
   return result;
 };
-
-/** A read that a scan did not make, because it has used up the pages that it allows itself. */
-export class OverBudget extends Error {
-  override readonly name = 'OverBudget';
-
-  constructor(pages: number) {
-    super(`A scan reads at most ${pages} pages of them, so that it does not cause throttling.`);
-  }
-}

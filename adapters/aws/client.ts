@@ -30,24 +30,27 @@ export interface AwsClient {
   destroy(): void;
 }
 
+export type ClientClass<Client extends AwsClient> = new (config: object) => Client;
+
 /** Each client types its stack by its own commands, which middleware for any client never looks into. */
 export const middleware = (client: AwsClient) => client.middlewareStack as MiddlewareStack<object, object>;
 
 /** ltaudit puts this in its user agent, so that its own calls never cause a finding. */
 export const OWN_AGENT = 'ltaudit';
 
-const ATTEMPTS = 5;
+const TIMEOUT = 15 * SECOND;
+
+/** By default the SDK has no timeout, so one call could hold up all the rest. */
+export const callLimits = (timeout = TIMEOUT) => ({
+  maxAttempts: 5,
+  requestHandler: { requestTimeout: timeout, throwOnRequestTimeout: true },
+});
 
 export function connect<Client extends AwsClient>(
-  Kind: new (config: object) => Client,
-  { timeout = 15 * SECOND, ...connection }: Connection,
+  Kind: ClientClass<Client>,
+  { timeout = TIMEOUT, ...connection }: Connection,
 ): Client {
-  const client = new Kind({
-    ...connection,
-    customUserAgent: [[OWN_AGENT, version]],
-    maxAttempts: ATTEMPTS,
-    requestHandler: { requestTimeout: timeout, throwOnRequestTimeout: true },
-  });
+  const client = new Kind({ ...connection, ...callLimits(timeout), customUserAgent: [[OWN_AGENT, version]] });
   // The SDK's timeout ends with the headers, so a body that stalls would be waited for forever.
   middleware(client).add(
     (next) => async (args) => {
@@ -65,6 +68,13 @@ export function connect<Client extends AwsClient>(
   middleware(client).add(refuseHollowAnswers, { step: 'initialize' });
   middleware(client).add(refuseRepeatedTokens, { step: 'initialize' });
   return client;
+}
+
+/** The records of all pages. */
+export async function collect<Page, Item>(pages: AsyncIterable<Page>, records: (page: Page) => Item[] | undefined) {
+  const all: Item[] = [];
+  for await (const page of pages) all.push(...(records(page) ?? []));
+  return all;
 }
 
 export const errorName = (error: unknown): string => thrown(error).name ?? '';

@@ -2,7 +2,7 @@
 import type { Gap } from '../../core/model/report';
 import { errorMessage, thrown, UserError } from '../../core/util/errors';
 import { BadAnswer } from './answers';
-import { type AwsClient, type Connection, connect, errorName, gapReason } from './client';
+import { type AwsClient, type ClientClass, type Connection, connect, errorName, gapReason } from './client';
 
 /** A failed read. Where other accounts or regions can still be read, it becomes a gap with this reason. */
 export class ReadError extends UserError {
@@ -50,7 +50,7 @@ function advice(action: string, error: unknown, connection: Pick<Connection, 'pr
 
 /** Runs `work` with a new client, closes the client, and explains any failure. */
 export async function using<Client extends AwsClient, T>(
-  Kind: new (config: object) => Client,
+  Kind: ClientClass<Client>,
   connection: Connection,
   action: string,
   work: (client: Client) => Promise<T>,

@@ -19,6 +19,11 @@ export interface Attempt {
 const PATIENCE = 8;
 const PATIENCE_WHEN_THROTTLED = 2;
 
+/** A read that a scan did not make, because it has used up the pages that it allows itself. */
+export class OverBudget extends Error {
+  override readonly name = 'OverBudget';
+}
+
 /** Only a service's own message is repeated: a parser's may quote the response, and so user data. */
 function safeDetail(error: unknown): string {
   const { $fault, $metadata, code } = thrown(error);
@@ -35,7 +40,7 @@ function explain(action: string, error: unknown): string {
     case 'throttled':
       return `${action} was still throttled after several attempts. Try again later, or lower the rate.`;
     case 'truncated':
-      return `too many groups have activities that must be read. ${errorMessage(error)}`;
+      return errorMessage(error);
     case 'out-of-time':
       return 'the scan was stopped before it got there.';
     case 'credentials':

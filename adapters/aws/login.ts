@@ -5,7 +5,7 @@ import { fromIni, fromNodeProviderChain, fromTemporaryCredentials } from '@aws-s
 import type { Access } from '../../core/advice/commands';
 import { byText } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
-import type { Connection } from './client';
+import { type Connection, callLimits } from './client';
 import { notFromAws, using } from './explain';
 
 /** Which credentials and region to use. What is left out comes from the environment. */
@@ -42,9 +42,6 @@ export async function defaultRegion(profile: string | undefined, fallback: strin
 /** Without it the SDK prints eight lines when AWS_PROFILE wins over keys in the environment. */
 const SILENT = { debug() {}, info() {}, warn() {}, error() {} };
 
-/** By default the SDK has no timeout, so one account could hold up the rest. */
-const STS_TIMEOUTS = { maxAttempts: 5, requestHandler: { requestTimeout: 15_000, throwOnRequestTimeout: true } };
-
 type RegionalConnection = Connection & { region: string };
 
 const withRole = ({ region, profile, credentials }: RegionalConnection, roleArn: string): RegionalConnection => ({
@@ -53,7 +50,7 @@ const withRole = ({ region, profile, credentials }: RegionalConnection, roleArn:
   credentials: fromTemporaryCredentials({
     masterCredentials: credentials,
     params: { RoleArn: roleArn, RoleSessionName: 'ltaudit' },
-    clientConfig: { region, profile, ...STS_TIMEOUTS },
+    clientConfig: { region, profile, ...callLimits() },
   }),
 });
 

@@ -1,27 +1,16 @@
-import { type Account, OrganizationsClient, paginateListAccounts } from '@aws-sdk/client-organizations';
+import { OrganizationsClient, paginateListAccounts } from '@aws-sdk/client-organizations';
 import { byText } from '../../core/util/collections';
 import { UserError } from '../../core/util/errors';
-import { errorName, gapReason } from './client';
+import { collect, errorName, gapReason } from './client';
 import { notFromAws, using } from './explain';
 import type { Login } from './login';
 
-interface Member {
-  id: string;
-  name?: string;
-}
-
 const ACTION = 'organizations:ListAccounts';
 
-async function listAccounts(client: OrganizationsClient): Promise<Account[]> {
-  const accounts: Account[] = [];
-  for await (const { Accounts = [] } of paginateListAccounts({ client }, {})) accounts.push(...Accounts);
-  return accounts;
-}
-
 /** The active accounts of the caller's organization, by id. */
-export async function activeAccounts({ account, connection }: Login): Promise<Member[]> {
+export async function activeAccounts({ account, connection }: Login): Promise<{ id: string; name?: string }[]> {
   const accounts = await using(OrganizationsClient, connection, ACTION, (client) =>
-    listAccounts(client).catch((error: unknown) => {
+    collect(paginateListAccounts({ client }, {}), (page) => page.Accounts).catch((error: unknown) => {
       if (errorName(error) === 'AWSOrganizationsNotInUseException')
         throw new UserError(`The account ${account} is not in an organization. Leave out --org.`);
       if (gapReason(error) !== 'denied') throw error;

@@ -1,14 +1,16 @@
 import { AutoScalingClient } from '@aws-sdk/client-auto-scaling';
+import { BatchClient } from '@aws-sdk/client-batch';
 import { CloudTrailClient } from '@aws-sdk/client-cloudtrail';
 import { EC2Client } from '@aws-sdk/client-ec2';
 import { EKSClient } from '@aws-sdk/client-eks';
+import { mapValues, sumBy } from 'es-toolkit';
 import { Digester } from '../../core/launch/digester';
 import type { Target } from '../../core/model/finding';
 import type { TrailEvent } from '../../core/model/inventory';
 import type { Settings } from '../../core/model/settings';
 import { isSkipped, type Source } from '../../core/model/sources';
 import { MINUTE } from '../../core/util/time';
-import { type AwsClient, type Connection, connect } from './client';
+import { type AwsClient, type ClientClass, type Connection, connect } from './client';
 import { AwsClock } from './clock';
 import { Gaps } from './gaps';
 import type { Memory } from './memory/memory';
@@ -38,10 +40,7 @@ export interface ScanOptions {
 }
 
 /** Each service's rate as a share of EC2's. At 5 a second, EC2 and CloudTrail get a quarter of what they allow. */
-const SHARES = { ec2: 1, eks: 1, autoscaling: 0.4, cloudtrail: 0.1 };
-export type Service = keyof typeof SHARES;
-/** For any other service, such as Batch. */
-const OTHER_SHARE = 0.2;
+const SHARES = { ec2: 1, eks: 1, autoscaling: 0.4, cloudtrail: 0.1, batch: 0.2 };
 
 /** At the default rate, the most is enough to read eight templates at their quota again. */
 const reserve = (time: number): number => Math.min(time / 5, 1.5 * MINUTE);
@@ -55,13 +54,12 @@ export class Scan {
   readonly clock: AwsClock;
   readonly gaps = new Gaps();
   readonly digester: Digester;
-  readonly pacers: Record<Service, Pacer> & Record<string, Pacer>;
+  readonly pacers: Record<keyof typeof SHARES, Pacer>;
   readonly ec2: EC2Client;
   readonly eks: EKSClient;
   readonly autoscaling: AutoScalingClient;
   readonly cloudtrail: CloudTrailClient;
-  private readonly connection: Connection;
-  private readonly clients = new Map<string, AwsClient>();
+  readonly batch: BatchClient;
   private readonly stopper = new AbortController();
   /** Stops ordinary reading, before `stopper` stops all. */
   private readonly earlyStopper = new AbortController();
@@ -81,22 +79,14 @@ export class Scan {
     if (signal?.aborted) this.stopper.abort();
     signal?.addEventListener('abort', () => this.stopper.abort(), { signal: this.stopper.signal });
 
-    const pacers = Object.entries(SHARES).map(([service, share]) => [service, this.newPacer(share)]);
-    this.pacers = Object.fromEntries(pacers);
-    this.connection = { ...connection, region: target.region, cacheMiddleware: true };
-    this.ec2 = withVersionPages(this.client('ec2', EC2Client));
-    this.eks = this.client('eks', EKSClient);
-    this.autoscaling = this.client('autoscaling', AutoScalingClient);
-    this.cloudtrail = this.client('cloudtrail', CloudTrailClient);
-  }
-
-  /** This scan's one client for a service, which is paced apart from the others. */
-  client<Client extends AwsClient>(service: string, Kind: new (config: object) => Client): Client {
-    this.pacers[service] ??= this.newPacer(OTHER_SHARE);
-    const client =
-      this.clients.get(service) ?? this.clock.setBy(this.pacers[service].pace(connect(Kind, this.connection)));
-    this.clients.set(service, client);
-    return client as Client;
+    this.pacers = mapValues(SHARES, (share) => new Pacer(settings.maxRate * share, () => this.signal));
+    const open = <Client extends AwsClient>(Kind: ClientClass<Client>, pacer: Pacer) =>
+      this.clock.setBy(pacer.pace(connect(Kind, { ...connection, region: target.region, cacheMiddleware: true })));
+    this.ec2 = withVersionPages(open(EC2Client, this.pacers.ec2));
+    this.eks = open(EKSClient, this.pacers.eks);
+    this.autoscaling = open(AutoScalingClient, this.pacers.autoscaling);
+    this.cloudtrail = open(CloudTrailClient, this.pacers.cloudtrail);
+    this.batch = open(BatchClient, this.pacers.batch);
   }
 
   /** Whether the `skipSources` setting leaves it out. */
@@ -123,7 +113,7 @@ export class Scan {
   }
 
   get calls(): number {
-    return Object.values(this.pacers).reduce((sum, { calls }) => sum + calls, 0);
+    return sumBy(Object.values(this.pacers), ({ calls }) => calls);
   }
 
   /** Services are read side by side, so the slowest decides. It grows as lists reveal more to read. */
@@ -134,10 +124,6 @@ export class Scan {
   close(): void {
     clearTimeout(this.earlyTimer);
     this.stopper.abort();
-    for (const client of this.clients.values()) client.destroy();
-  }
-
-  private newPacer(share: number): Pacer {
-    return new Pacer(this.settings.maxRate * share, () => this.signal);
+    for (const client of [this.ec2, this.eks, this.autoscaling, this.cloudtrail, this.batch]) client.destroy();
   }
 }

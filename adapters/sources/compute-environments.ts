@@ -1,7 +1,8 @@
-import { BatchClient, paginateDescribeComputeEnvironments } from '@aws-sdk/client-batch';
+import { paginateDescribeComputeEnvironments } from '@aws-sdk/client-batch';
 import * as z from 'zod';
 import type { ComputeEnvironment, Reference } from '../../core/model/inventory';
-import { collect, listed } from './common/reading';
+import { collect } from '../aws/client';
+import { listed } from './common/reading';
 import { savedList } from './common/saved-list';
 import { listOf, optional, safeMessage, sizes, text, versionName, withoutRepeats } from './common/values';
 import type { SourceAdapter } from './source';
@@ -70,12 +71,10 @@ function write({ name, arn, references, sizes: vCpus, allocationStrategy, ...res
   return { computeEnvironmentName: name, computeEnvironmentArn: arn, ...rest, computeResources };
 }
 
-const read = listed(record, (scan) => {
-  const pages = paginateDescribeComputeEnvironments({ client: scan.client('batch', BatchClient) }, { maxResults: 100 });
-  return collect(pages, (page) => page.computeEnvironments);
-});
-
 export const computeEnvironments: SourceAdapter<ComputeEnvironment> = {
-  read,
+  read: listed(record, ({ batch }) => {
+    const pages = paginateDescribeComputeEnvironments({ client: batch }, { maxResults: 100 });
+    return collect(pages, (page) => page.computeEnvironments);
+  }),
   ...savedList('computeEnvironments', record, write),
 };

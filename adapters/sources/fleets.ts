@@ -2,9 +2,10 @@
 import { paginateDescribeFleets, paginateDescribeSpotFleetRequests } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { Fleet, LaunchOption } from '../../core/model/inventory';
+import { collect } from '../aws/client';
 import { newestCopy } from './common/distinct';
 import { specification, toReference, toSpecification } from './common/launch-choice';
-import { collect, listed } from './common/reading';
+import { listed } from './common/reading';
 import { savedList } from './common/saved-list';
 import { listOf, optional, tagList, text, time, withoutRepeats, writeTags, writeTime } from './common/values';
 import type { SourceAdapter } from './source';

@@ -1,8 +1,9 @@
 import { paginateDescribeImages } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { Image } from '../../core/model/inventory';
+import { collect } from '../aws/client';
 import { newestCopy } from './common/distinct';
-import { collect, lookedUp } from './common/reading';
+import { lookedUp } from './common/reading';
 import { savedList } from './common/saved-list';
 import { text } from './common/values';
 import type { SourceAdapter } from './source';

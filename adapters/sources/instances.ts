@@ -2,8 +2,8 @@
 import { paginateDescribeTags } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { TemplateInstance } from '../../core/model/inventory';
+import { collect } from '../aws/client';
 import { distinct } from './common/distinct';
-import { collect } from './common/reading';
 import { savedList } from './common/saved-list';
 import { optional, text } from './common/values';
 import { idOrName, type SourceAdapter } from './source';

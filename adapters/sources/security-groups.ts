@@ -1,8 +1,9 @@
 import { paginateDescribeSecurityGroups } from '@aws-sdk/client-ec2';
 import * as z from 'zod';
 import type { SecurityGroup } from '../../core/model/inventory';
+import { collect } from '../aws/client';
 import { newestCopy } from './common/distinct';
-import { collect, lookedUp } from './common/reading';
+import { lookedUp } from './common/reading';
 import { savedList } from './common/saved-list';
 import { optional, text } from './common/values';
 import type { SourceAdapter } from './source';

@@ -29,8 +29,6 @@ export interface Kind<T> {
   migrate?(stored: T): T | undefined;
 }
 
-type KindName = Pick<Kind<unknown>, 'name' | 'scheme'>;
-
 /**
  * What earlier scans of one target have read. Each entry stands alone and names what it is, and gzip's checksum covers
  * it, so one that is damaged, foreign or half saved is simply not there.
@@ -98,7 +96,7 @@ export class Memory {
   }
 
   /** Forgets the entries of resources that no longer exist. */
-  keepOnly(kind: KindName, keys: string[]): void {
+  keepOnly(kind: Kind<unknown>, keys: string[]): void {
     const kept = new Set(keys.map((key) => slotFor(kind, key)));
     for (const slot of this.entries.keys())
       if (slot.startsWith(`${kind.name}.`) && !kept.has(slot)) this.deleted.add(slot);
@@ -125,9 +123,9 @@ export class Memory {
     for (const slot of deleted) this.deleted.delete(slot);
   }
 
-  private label({ name, scheme }: KindName, key: string): string {
+  private label({ name, scheme }: Kind<unknown>, key: string): string {
     return [this.target.account, this.target.region, name, scheme, key].join(' ');
   }
 }
 
-const slotFor = ({ name }: KindName, key: string): string => `${name}.${hashBytes(key)}`;
+const slotFor = ({ name }: Kind<unknown>, key: string): string => `${name}.${hashBytes(key)}`;

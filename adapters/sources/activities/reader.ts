@@ -4,12 +4,13 @@ import { type DescribeScalingActivitiesType, paginateDescribeScalingActivities }
 import type { Activity } from '../../../core/model/inventory';
 import { type Read, sampled, WHOLE } from '../../../core/model/read';
 import { groupBy } from '../../../core/util/collections';
-import { OverBudget } from '../../aws/answers';
 import { unlessGone } from '../../aws/client';
+import { OverBudget } from '../../aws/gaps';
 import type { Job } from '../source';
 import { activityRecord } from './record';
 
 export const PAGES = { region: 5, group: 3, scan: 200 };
+const TOO_MANY_GROUPS = `too many groups have activities that must be read. A scan reads at most ${PAGES.scan} pages of them, so that it does not cause throttling.`;
 
 export const hasLaunched = ({ kind, status }: Activity): boolean => kind === 'launch' && status === 'Successful';
 
@@ -46,7 +47,7 @@ export class ActivityReader {
   }
 
   async ask({ name, since, isShort }: Question): Promise<void> {
-    if (this.pagesLeft <= 0) throw new OverBudget(PAGES.scan);
+    if (this.pagesLeft <= 0) throw new OverBudget(TOO_MANY_GROUPS);
     const isEnough = (found: Activity[]) =>
       found.some(({ at }) => at <= since) && (!isShort || found.some(hasLaunched));
     const { reached } = await this.fetch({ AutoScalingGroupName: name }, PAGES.group, isEnough);

@@ -11,13 +11,6 @@ import type { Kind } from '../../aws/memory/memory';
 import type { Scan } from '../../aws/scan';
 import type { Job, Named } from '../source';
 
-/** The records of all pages. */
-export async function collect<Page>(pages: AsyncIterable<Page>, records: (page: Page) => unknown[] | undefined) {
-  const all: unknown[] = [];
-  for await (const page of pages) all.push(...(records(page) ?? []));
-  return all;
-}
-
 /** For a source that is listed whole on every scan. */
 export const listed =
   <Item>(record: z.ZodType<Item | undefined>, list: (scan: Scan) => Promise<unknown[]>) =>

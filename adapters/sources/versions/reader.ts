@@ -4,6 +4,7 @@ import type { Template } from '../../../core/model/inventory';
 import { FAILED, type Read, WHOLE } from '../../../core/model/read';
 import type { Version } from '../../../core/model/version';
 import { thrown } from '../../../core/util/errors';
+import { BadAnswer } from '../../aws/answers';
 import { errorName, gapReason } from '../../aws/client';
 import type { Scan } from '../../aws/scan';
 import type { Job, TemplateVersions } from '../source';
@@ -18,11 +19,6 @@ const LONGEST_BUSY_MS = 50;
 /** Calls that a pass may still make. */
 export interface Budget {
   calls: number;
-}
-
-/** Every template has a version, since its default cannot be deleted. */
-class NoVersions extends Error {
-  readonly code = 'the answer held no versions';
 }
 
 /** Keeps one template's versions up to date with as few calls as it can. */
@@ -132,7 +128,8 @@ export class VersionReader implements TemplateVersions {
       return this.pass('all', budget);
     }
     const isEmpty = pass.seen.length === 0;
-    if (isEmpty && pass.after === 0) throw new NoVersions();
+    // Every template has a version, since its default cannot be deleted.
+    if (isEmpty && pass.after === 0) throw new BadAnswer('the answer held no versions');
     // The newest known version is gone, so a controller deletes as it writes, and the rest is stale too.
     if (isEmpty || (log.numbered(pass.after) && !pass.seen.includes(pass.after))) return this.pass('all', budget);
     log.finish(pass);

@@ -1,4 +1,3 @@
-import { BatchClient } from '@aws-sdk/client-batch';
 import { DescribeLaunchTemplatesCommand, EC2Client } from '@aws-sdk/client-ec2';
 import { connect } from '../../../adapters/aws/client';
 import { Memory } from '../../../adapters/aws/memory/memory';
@@ -59,7 +58,6 @@ test.each([
     memory: await Memory.open(TARGET),
     clock: Date.now,
   });
-  scan.client('batch', BatchClient);
   for (const [service, rate] of Object.entries(rates)) {
     scan.pacers[service].expect(100);
     expect(100_000 / scan.pacers[service].timeLeft).toBeCloseTo(rate / 1.05);
