@@ -1,14 +1,14 @@
 /** Instance refreshes take a call for each group, so they are remembered, and read again only when that is due. */
 import { paginateDescribeInstanceRefreshes } from '@aws-sdk/client-auto-scaling';
 import pLimit from 'p-limit';
-import { byTime, type Group, isUnderway, type Refresh } from '../../../core/model/inventory';
+import { type Group, isUnderway, type Refresh } from '../../../core/model/inventory';
 import { isEksGroup } from '../../../core/model/resources';
 import type { Context } from '../../../core/usage/context';
 import { hashValue } from '../../../core/util/hash';
 import { HOUR } from '../../../core/util/time';
 import { collect, unlessGone } from '../../aws/client';
 import type { Kind } from '../../aws/memory/memory';
-import { distinct, finishedCopy } from '../common/distinct';
+import { asHistory } from '../common/distinct';
 import { readWhenDue } from '../common/schedule';
 import { type GroupRefreshes, idOrName, type Job, type SourceAdapter } from '../source';
 import { refreshRecord, writeRefreshes } from './record';
@@ -50,12 +50,9 @@ async function fetchLog(group: Group, earlier: RefreshLog | undefined, job: Job<
     const firstSeenAt = earlier?.refreshes.find(({ id }) => id === refresh.id)?.firstSeenAt;
     return { ...refresh, firstSeenAt: firstSeenAt ?? (isNew ? now : undefined) };
   }
-  const refreshes = withoutCopies(found.map(dated));
+  const refreshes = asHistory(found.map(dated));
   return { format: 2, setup: setupHash(group), readAt: now, isUnderway: found.some(isUnderway), refreshes };
 }
-
-const withoutCopies = (refreshes: Refresh[]): Refresh[] =>
-  distinct(refreshes, ({ id }) => id, finishedCopy).sort(byTime);
 
 /** It is due when it is new or has changed, has a refresh underway, or may have started one. */
 function isDue(group: Group, log: RefreshLog | undefined, context?: Context): boolean {
@@ -95,5 +92,5 @@ export const refreshes: SourceAdapter<GroupRefreshes> = {
   load: (file) =>
     file.list('InstanceRefreshes', refreshRecord).map(({ group, refresh }) => ({ name: group, refreshes: [refresh] })),
   save: ({ groups }) => ({ InstanceRefreshes: groups.flatMap(writeRefreshes) }),
-  merge: (copies) => ({ name: copies[0].name, refreshes: withoutCopies(copies.flatMap((copy) => copy.refreshes)) }),
+  merge: (copies) => ({ name: copies[0].name, refreshes: asHistory(copies.flatMap((copy) => copy.refreshes)) }),
 };

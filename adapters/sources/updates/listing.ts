@@ -1,4 +1,5 @@
 import { DescribeUpdateCommand, paginateListUpdates } from '@aws-sdk/client-eks';
+import { partition } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { byTime, type Nodegroup, type Update } from '../../../core/model/inventory';
 import { FAILED, sampled, WHOLE } from '../../../core/model/read';
@@ -15,14 +16,14 @@ const MOST_DESCRIBED = 1000;
 const SAMPLE_SIZE = 300;
 
 /** A listing after which every new update was described. */
-export interface Listed {
+interface Listed {
   at: number;
   /** The node group's, at that time. */
   modifiedAt?: number;
   state: string;
 }
 
-export interface UpdateLog {
+interface UpdateLog {
   /** Distinguishes a node group from an earlier one of the same name. */
   arn?: string;
   updates: Update[];
@@ -32,7 +33,9 @@ export interface UpdateLog {
   listed?: Listed;
 }
 
-/** A node group whose updates an earlier scan has listed. */
+const NEVER_LISTED: Listed = { at: 0, state: '' };
+
+/** A node group, with what earlier scans have read of its updates. */
 export interface Known {
   nodegroup: Nodegroup;
   log: UpdateLog;
@@ -65,39 +68,29 @@ function trimmed(log: UpdateLog): UpdateLog {
   return { ...log, updates: updates.filter(({ id }) => !dropped.has(id)), passedOver, exactSince };
 }
 
-/** The log less the updates that EKS no longer lists, and the ids to describe. */
-function plan(
-  remembered: UpdateLog | undefined,
-  ids: Set<string>,
-  listedAt: number,
-  most = MOST_DESCRIBED,
-): { log: UpdateLog; wanted: string[] } {
-  const updates = (remembered?.updates ?? []).filter(({ id }) => ids.has(id));
-  const finished = new Set(updates.filter(({ status }) => status !== 'InProgress').map(({ id }) => id));
-  const old = new Set(remembered?.passedOver);
+/** The log with only the finished updates that EKS still lists, and the ids to describe. */
+function plan(remembered: UpdateLog, ids: Set<string>, listedAt: number, most = MOST_DESCRIBED) {
+  // An update that was in progress and cannot be read again is left out, since it may have ended.
+  const updates = remembered.updates.filter(({ id, status }) => ids.has(id) && status !== 'InProgress');
+  const finished = new Set(updates.map(({ id }) => id));
+  const oldMarks = new Set(remembered.passedOver);
   const others = [...ids].filter((id) => !finished.has(id)).map((id) => ({ id, mark: toMark(id) }));
-  const wanted = others.filter(({ mark }) => !old.has(mark)).map(({ id }) => id);
-  if (wanted.length <= most) {
-    const passedOver = others
-      .map(({ mark }) => mark)
-      .filter((mark) => old.has(mark))
-      .sort(byText);
-    return {
-      log: { updates, passedOver, exactSince: passedOver.length > 0 ? remembered?.exactSince : undefined },
-      wanted: byMark(wanted),
-    };
+  const [old, unread] = partition(others, ({ mark }) => oldMarks.has(mark));
+  if (unread.length <= most) {
+    const passedOver = old.map(({ mark }) => mark).sort(byText);
+    const exactSince = passedOver.length > 0 ? remembered.exactSince : undefined;
+    return { log: { updates, passedOver, exactSince }, wanted: byMark(unread.map(({ id }) => id)) };
   }
   const all = byMark([...ids]);
   const size = Math.min(most, SAMPLE_SIZE);
-  return {
-    log: { updates: [], passedOver: all.slice(size).map(toMark), exactSince: listedAt },
-    wanted: all.slice(0, size),
-  };
+  const passedOver = all.slice(size).map(toMark);
+  return { log: { updates: [], passedOver, exactSince: listedAt }, wanted: all.slice(0, size) };
 }
 
-export function rememberedLog({ name, arn }: Nodegroup, { memory }: Scan): UpdateLog | undefined {
-  const log = memory.get(UPDATES, name);
-  return log?.arn === arn ? log : undefined;
+export function recall(nodegroup: Nodegroup, { memory }: Scan): Known {
+  const stored = memory.get(UPDATES, nodegroup.name);
+  const log = stored && stored.arn === nodegroup.arn ? stored : { updates: [], passedOver: [] };
+  return { nodegroup, log, listed: log.listed ?? NEVER_LISTED };
 }
 
 export const historySize = ({ updates, passedOver }: UpdateLog): number => updates.length + passedOver.length;
@@ -113,8 +106,7 @@ export const fromLog = ({ name }: Nodegroup, log: UpdateLog): NodegroupUpdates =
  * A routine listing is one that every scan makes, so it is not written down unless it finds something.
  */
 export async function listUpdates(
-  nodegroup: Nodegroup,
-  remembered: UpdateLog | undefined,
+  { nodegroup, log: remembered }: Known,
   { scan, attempt, parse }: Job<NodegroupUpdates>,
   isRoutine: boolean,
 ): Promise<NodegroupUpdates> {
@@ -138,12 +130,11 @@ export async function listUpdates(
 
   const listedAt = scan.clock.now();
   const { log, wanted } = plan(remembered, ids, listedAt, scan.focus?.mostUpdates);
-  // An update that was in progress and cannot be read again is left out, since it may have ended.
-  const known = log.updates.filter(({ status }) => status !== 'InProgress');
+  const updates: Update[] = [...log.updates];
   scan.pacers.eks.expect(wanted.length);
   const describe = async (updateId: string) => {
     const { update } = await eks.send(new DescribeUpdateCommand({ name, nodegroupName, updateId }));
-    known.push(...parse(updateRecord, [update]));
+    updates.push(...parse(updateRecord, [update]));
   };
   const results = await pLimit(4).map(wanted, (id) =>
     attempt(() => describe(id).catch(noteGone), { action: 'eks:DescribeUpdate', resource: nodegroup }),
@@ -152,9 +143,9 @@ export async function listUpdates(
   const isComplete = results.every(Boolean) && !isGone;
   const listed =
     isRoutine && wanted.length === 0
-      ? remembered?.listed
+      ? remembered.listed
       : { at: startedAt, modifiedAt: nodegroup.modifiedAt, state: stateHash(nodegroup) };
-  const kept = trimmed({ ...log, arn: nodegroup.arn, updates: known, listed: isComplete ? listed : undefined });
+  const kept = trimmed({ ...log, arn: nodegroup.arn, updates, listed: isComplete ? listed : undefined });
   memory.set(UPDATES, nodegroup.name, kept);
   // An unread update could lie between any two others, so no two count as consecutive.
   return isComplete

@@ -18,21 +18,12 @@ export const updateRecord = z
     errors: listOf(z.object({ errorCode: maybeText, errorMessage: maybeText })),
   })
   .transform(({ id, type, status, createdAt, params, errors: [error] }): Update => {
-    const values = [...groupBy(params, (param) => param.type ?? '')].map(([name, given]) => [
-      name,
-      given
-        .map(({ value = '' }) => value)
-        .sort()
-        .join(' '),
-    ]);
-    return {
-      id,
-      type,
-      status,
-      at: createdAt,
-      params: Object.fromEntries(values),
-      failure: error && failure(error.errorCode, error.errorMessage),
-    };
+    const values = [...groupBy(params, (param) => param.type ?? '')].map(([name, given]) => {
+      const texts = given.map(({ value = '' }) => value);
+      return [name, texts.sort().join(' ')];
+    });
+    const failed = error && failure(error.errorCode, error.errorMessage);
+    return { id, type, status, at: createdAt, params: Object.fromEntries(values), failure: failed };
   });
 
 const writeUpdate = ({ id, type, status, at, params, failure }: Update) => ({
