@@ -34,7 +34,7 @@ export class LiveAccount {
   /** Kept until the next read ends, so that sources share what they work out from it. */
   private latestContext?: Context;
 
-  constructor(private readonly scan: Scan) {}
+  constructor(readonly scan: Scan) {}
 
   itemsOf<S extends Source>(source: S): Items[S] {
     return inOrder(source, [...(this.items.get(source)?.values() ?? [])]) as Items[S];
@@ -107,27 +107,14 @@ export class LiveAccount {
     return this.readSideBySide(USER_SOURCES);
   }
 
-  /** Every instance that was launched from a template, in a group or not. */
-  readInstances(): Promise<boolean> {
-    return this.read('instances');
-  }
-
-  async readEvents(actions?: string[]): Promise<void> {
-    await this.read('events', actions && named(actions));
+  readEvents(actions: string[]): Promise<boolean> {
+    return this.read('events', named(actions));
   }
 
   /** One template with its versions. Gives nothing if it does not exist, or could not be looked up. */
   async readTemplate(reference: Named): Promise<Template | undefined> {
     await this.reread('templates', [{ source: 'templates', ...reference }]);
     return this.context().template(reference);
-  }
-
-  /** What may be moving a group onto a version of this template. A refresh can bring any group to it. */
-  async readRollsOf({ id, name }: Template): Promise<void> {
-    const updating = this.itemsOf('nodegroups').filter(
-      ({ status, template }) => status === 'UPDATING' && (template?.id === id || template?.name === name),
-    );
-    await Promise.all([this.read('updates', updating), this.read('refreshes', this.itemsOf('groups'))]);
   }
 
   /** One node group with its updates. */
@@ -179,11 +166,8 @@ export class LiveAccount {
   private async readLaunches(groups: Named[]): Promise<void> {
     const context = this.context();
     const unread = context.uses
-      .filter(
-        ({ source, resource, reference }) =>
-          !context.template(reference) && (source !== 'groups' || resource.type === 'auto-scaling-group'),
-      )
-      .map(({ reference: { id, name } }) => ({ id, name }));
+      .filter(({ source, resource }) => source !== 'groups' || resource.type === 'auto-scaling-group')
+      .flatMap(({ reference }) => (context.template(reference) ? [] : { id: reference.id, name: reference.name }));
     for (const template of withoutRepeats(unread)) await this.readTemplate(template);
     await Promise.all([this.read('activities', groups), this.readSideBySide(NEEDS)]);
   }

@@ -26,8 +26,8 @@ const CONFIRMED: Kind<string[]> = { name: 'confirmed', scheme: '1' };
 /** Each round reads one source for each finding. More are needed only while the account keeps changing. */
 const MOST_ROUNDS = 8;
 
-function judgeSoFar(account: LiveAccount, { settings }: Scan): Audit {
-  const context = new Context(account.inventory(), settings);
+function judgeSoFar(account: LiveAccount): Audit {
+  const context = new Context(account.inventory(), account.scan.settings);
   return { context, inventory: context.inventory, evaluation: judge(context) };
 }
 
@@ -38,29 +38,25 @@ const confirmationKey = ({ id, severity }: Finding, { rereads }: Evaluation): st
 const withRereads = ({ sightings, rereads }: Evaluation): Finding[] =>
   sightings.map(({ finding }) => finding).filter(({ id }) => rereads.has(id));
 
-/** Looks for deleted versions in the templates that are in use, busy or in a finding. Gives whether anything was read. */
-function lookForDeletions(account: LiveAccount, { context, evaluation }: Audit, scan: Scan): Promise<boolean> {
-  const concerned = new Set(
+/** The templates in which a deleted version would matter: those that are in use, busy or in a finding. */
+function templatesThatMatter({ context, evaluation }: Audit): Set<string> {
+  const inFindings = new Set(
     evaluation.sightings.flatMap(({ finding }) => [finding.resource.id, finding.evidence.templateId]),
   );
-  for (const template of context.inventory.templates) {
+  const concerned = context.inventory.templates.filter((template) => {
     const isBusy = (template.versions.at(-1)?.at ?? 0) > context.now - windowMs(context);
-    if (isBusy || context.usesOf(template).length > 0) concerned.add(template.id);
-  }
-  const deletedAt = (id: string) => context.succeeded(id, 'DeleteLaunchTemplateVersions').at(-1)?.at ?? -1;
-  return checkForDeletions(account.itemsOf('versions'), { matters: (id) => concerned.has(id), deletedAt }, scan);
+    return isBusy || context.usesOf(template).length > 0 || inFindings.has(template.id);
+  });
+  return new Set(concerned.map(({ id }) => id));
 }
+
+type IsDue = (finding: Finding, evaluation: Evaluation) => boolean;
 
 /**
  * Reads afresh what the rules ask for, and judges again after each round, since a fresh read may end a finding or point
  * it at something else. A finding whose reads failed is held back; the failure is a gap, so nothing is resolved by that.
  */
-async function confirm(
-  first: Audit,
-  isDue: (finding: Finding, evaluation: Evaluation) => boolean,
-  account: LiveAccount,
-  scan: Scan,
-) {
+async function confirm(first: Audit, isDue: IsDue, account: LiveAccount): Promise<Audit> {
   const succeeded = new Map<string, boolean>();
   const unread = ({ id }: Finding, { rereads }: Evaluation) =>
     (rereads.get(id) ?? []).filter((reread) => !succeeded.get(hashValue(reread)));
@@ -79,7 +75,7 @@ async function confirm(
       const done = new Set(await account.reread(source, rereads));
       for (const reread of rereads) succeeded.set(hashValue(reread), done.has(reread));
     }
-    result = judgeSoFar(account, scan);
+    result = judgeSoFar(account);
   }
   const heldBack = new Set(unconfirmed(result));
   result.evaluation.sightings = result.evaluation.sightings.filter(({ finding }) => !heldBack.has(finding));
@@ -90,21 +86,20 @@ async function confirm(
 export async function audit(scan: Scan, alerting: (evaluation: Evaluation) => string[] = () => []): Promise<Audit> {
   const account = new LiveAccount(scan);
   await account.readAll();
-  let result = judgeSoFar(account, scan);
-  if (await lookForDeletions(account, result, scan)) result = judgeSoFar(account, scan);
+  let result = judgeSoFar(account);
+  const concerned = templatesThatMatter(result);
+  const versions = account.itemsOf('versions').filter(({ id }) => concerned.has(id));
+  if (await checkForDeletions(versions, result.context, scan)) result = judgeSoFar(account);
 
   const confirmed = new Set(scan.memory.get(CONFIRMED, ''));
   const alerts = new Set(alerting(result.evaluation));
-  const isDue = (finding: Finding, evaluation: Evaluation) =>
+  const isDue: IsDue = (finding, evaluation) =>
     alerts.has(finding.id) || !confirmed.has(confirmationKey(finding, evaluation));
-  result = await scan.inReserve(() => confirm(result, isDue, account, scan));
+  result = await scan.inReserve(() => confirm(result, isDue, account));
 
   const { evaluation } = result;
-  scan.memory.set(
-    CONFIRMED,
-    '',
-    withRereads(evaluation).map((finding) => confirmationKey(finding, evaluation)),
-  );
+  const keys = withRereads(evaluation).map((finding) => confirmationKey(finding, evaluation));
+  scan.memory.set(CONFIRMED, '', keys);
   return result;
 }
 
@@ -115,7 +110,7 @@ export async function audit(scan: Scan, alerting: (evaluation: Evaluation) => st
 export async function capture(scan: Scan): Promise<Inventory> {
   const { inventory } = await audit(scan);
   const account = new LiveAccount(scan);
-  await account.readInstances();
+  await account.read('instances');
   const { instances, reads, gaps } = account.inventory();
   const notes = gaps
     .filter(({ source }) => source === 'instances')

@@ -31,11 +31,10 @@ function planFor(name: string, { isAnswer, mostUpdates, store }: Depth): ReadPla
   const hasEnough = (events: readonly TrailEvent[]) =>
     events.filter(({ subject }) => names.has(subject?.id) || names.has(subject?.name)).length >= callsWanted;
 
-  async function read(account: LiveAccount, soFar: () => Context): Promise<void> {
+  async function read(account: LiveAccount, soFar: () => Context): Promise<unknown> {
     if (isNodegroupName(name)) {
       await account.readNodegroup(name);
-      if (account.inventory().nodegroups.length > 0)
-        return isAnswer(soFar()) ? undefined : account.readEvents(WRITES.nodegroup);
+      if (account.inventory().nodegroups.length > 0) return isAnswer(soFar()) || account.readEvents(WRITES.nodegroup);
     }
     const template = await account.readTemplate(referenceTo(name));
     if (template) names.add(template.id).add(template.name);

@@ -4,6 +4,7 @@ import { partition, sumBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Template } from '../../../core/model/inventory';
 import { FILTERED } from '../../../core/model/read';
+import type { Context } from '../../../core/usage/context';
 import { byText, type Some } from '../../../core/util/collections';
 import type { Scan } from '../../aws/scan';
 import { distinct } from '../common/distinct';
@@ -59,27 +60,18 @@ async function read(job: Job<TemplateVersions>): Promise<undefined> {
   }
 }
 
-/**
- * Looks for deleted versions in the templates where that matters: daily, and sooner where CloudTrail shows a deletion.
- * Gives whether anything was read.
- */
-export async function checkForDeletions(
-  items: TemplateVersions[],
-  { matters, deletedAt }: { matters(id: string): boolean; deletedAt(id: string): number },
-  scan: Scan,
-): Promise<boolean> {
+/** Looks for deleted versions: daily, and sooner where CloudTrail shows a deletion. Gives whether anything was read. */
+export async function checkForDeletions(items: TemplateVersions[], context: Context, scan: Scan): Promise<boolean> {
   // A template's only version cannot be deleted.
   const readers = items
     .filter((item) => item instanceof VersionReader)
-    .filter(
-      ({ id, log, isGone, isBehind, wasReadAfresh }) =>
-        log.size > 1 && !isGone && !isBehind && !wasReadAfresh && matters(id),
-    );
+    .filter(({ log, isGone, isBehind, wasReadAfresh }) => log.size > 1 && !isGone && !isBehind && !wasReadAfresh);
   const { overdue, early } = dailyRechecks(
     readers,
     { checkedAt: ({ log }) => log.checkedAt, calls: ({ log }) => pagesFor(log.size), budget: RECHECK_CALLS },
     scan,
   );
+  const deletedAt = (id: string) => context.succeeded(id, 'DeleteLaunchTemplateVersions').at(-1)?.at ?? -1;
   const hinted = readers.filter(({ id, log }) => log.passes.all || deletedAt(id) >= log.checkedAt);
   const budget = { calls: RECHECK_CALLS - sumBy(overdue, ({ log }) => pagesFor(log.size)) };
   await pLimit(AT_ONCE).map(overdue, (reader) => reader.recheck());

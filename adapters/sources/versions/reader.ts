@@ -108,12 +108,10 @@ export class VersionReader implements TemplateVersions {
       LaunchTemplateId: template.id,
       MaxResults: PAGE_SIZE,
       MinVersion: pass.after > 1 ? String(pass.after - 1) : undefined,
+      NextToken: pass.token,
     };
     try {
-      for await (const page of paginateDescribeLaunchTemplateVersions(
-        { client: scan.ec2, startingToken: pass.token },
-        input,
-      )) {
+      for await (const page of paginateDescribeLaunchTemplateVersions({ client: scan.ec2 }, input)) {
         pass.seen.push(...(await this.addPage(page.LaunchTemplateVersions ?? [])));
         pass.token = page.NextToken || undefined;
         log.passes[kind] = pass.token ? pass : undefined;
