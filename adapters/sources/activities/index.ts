@@ -73,10 +73,8 @@ async function readRegion(reader: ActivityReader, job: Job<Activity>): Promise<v
   const start = now - (short.length > FEW_GROUPS ? DAY : RECENT);
   const region: RegionRead = { byGroup: new Map(), since: now };
   await job.attempt(async () => {
-    const { found, reached } = await reader.fetch(
-      { Filters: [{ Name: 'StartTimeLowerBound', Values: [iso(start)] }] },
-      PAGES.region,
-    );
+    const Filters = [{ Name: 'StartTimeLowerBound', Values: [iso(start)] }];
+    const { found, reached } = await reader.fetch({ Filters }, PAGES.region);
     region.byGroup = groupBy(found, ({ group }) => group);
     region.since = reached ?? start;
     if (region.since > now - RECENT) reader.byKey[WHOLE_REGION] = sampled(region.since);
@@ -88,13 +86,10 @@ async function readRegion(reader: ActivityReader, job: Job<Activity>): Promise<v
     return since === undefined ? [] : [{ name, since }];
   });
   const resizes = new ResizeLog(groups, region.since, context, memory);
-  const answered = await reader.askAll([
-    ...short
-      .filter((group) => mayBeFailing(group, region, now))
-      .map(({ name }) => ({ name, since: now, isShort: true })),
-    ...churn,
-    ...resizes.questions(),
-  ]);
+  const failing = short
+    .filter((group) => mayBeFailing(group, region, now))
+    .map(({ name }) => ({ name, since: now, isShort: true }));
+  const answered = await reader.askAll([...failing, ...churn, ...resizes.questions()]);
 
   job.put(resizes.remembered().filter(({ id }) => !job.items.has(id)));
   const all = groupBy([...job.items.values()].sort(byTime), ({ group }) => group);
@@ -115,11 +110,10 @@ async function read(job: Job<Activity>): Promise<SourceRead> {
 
 function notes({ reads }: Inventory): string[] {
   const sample = sampleIn(reads.activities.byKey?.[WHOLE_REGION]);
-  return sample
-    ? [
-        `The region has too many scaling activities to read. Those before ${formatTime(sample.exactSince)} were read only for groups that show signs of trouble.`,
-      ]
-    : [];
+  if (!sample) return [];
+  return [
+    `The region has too many scaling activities to read. Those before ${formatTime(sample.exactSince)} were read only for groups that show signs of trouble.`,
+  ];
 }
 
 export const activities: SourceAdapter<Activity> = {

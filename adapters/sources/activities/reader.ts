@@ -33,10 +33,8 @@ export class ActivityReader {
     const found: Activity[] = [];
     const stopAt = this.pagesLeft - pages;
     let hasMore = false;
-    for await (const page of paginateDescribeScalingActivities(
-      { client: scan.autoscaling },
-      { ...input, MaxRecords: 100 },
-    )) {
+    const config = { client: scan.autoscaling, pageSize: 100 };
+    for await (const page of paginateDescribeScalingActivities(config, input)) {
       found.push(...parse(activityRecord, page.Activities));
       this.pagesLeft -= 1;
       hasMore = Boolean(page.NextToken);

@@ -1,6 +1,6 @@
 /** The resizes of groups that are deployed to. A week of them takes too many pages to read on every scan. */
 
-import { uniqBy } from 'es-toolkit';
+import { pick, uniqBy } from 'es-toolkit';
 import { deploymentsOf } from '../../../core/attribution/deployments';
 import { recent } from '../../../core/history/loops';
 import type { Activity, Group } from '../../../core/model/inventory';
@@ -64,13 +64,8 @@ export class ResizeLog {
         // These are only a part of the group's launches and terminations, so they must not be taken for any.
         activities: uniqBy(resized, ({ resizes }) => hashValue(resizes))
           .slice(-MOST_KEPT)
-          .map(({ id, group, at, status, cause, resizes }) => ({
-            id,
-            group,
-            at,
-            status,
-            cause,
-            resizes,
+          .map((activity) => ({
+            ...pick(activity, ['id', 'group', 'at', 'status', 'cause', 'resizes']),
             kind: 'other',
           })),
       };

@@ -20,12 +20,10 @@ const USUAL_DELAY = 10 * MINUTE;
 /** Where other services write little, looking up all writes together takes fewer calls than a look-up for each name. */
 async function readTogether(writes: ActionLog[], logs: ActionLog[], lookups: Lookups, scan: Scan): Promise<void> {
   const span = { start: Math.min(...writes.map(({ recent }) => recent.start)), end: scan.now };
-  const events = await lookups.allWrites(
-    span,
-    sumBy(writes, (log) => log.pagesSince(span.start)),
-  );
-  for (const log of logs) {
-    if (!events || READS.includes(log.action)) continue;
+  const pagesByName = sumBy(writes, (log) => log.pagesSince(span.start));
+  const events = await lookups.allWrites(span, pagesByName);
+  if (!events) return;
+  for (const log of logs.filter(({ action }) => !READS.includes(action))) {
     log.found.push(...events.filter(({ action }) => action === log.action));
     log.markRead(span);
   }

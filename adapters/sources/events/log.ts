@@ -52,17 +52,13 @@ const kindFor = (action: string): Kind<StoredLog> => ({
 });
 
 /** A fleet that does not fail ends its caller's run of failures, so nothing before it matters. */
-const sinceLastLaunch = (events: TrailEvent[]): TrailEvent[] =>
-  [...groupBy(events, ({ principal }) => principal).values()]
-    .flatMap((calls) =>
-      calls.slice(
-        Math.max(
-          calls.findLastIndex(({ failure }) => !failure),
-          0,
-        ),
-      ),
-    )
-    .sort(byTime);
+function sinceLastLaunch(events: TrailEvent[]): TrailEvent[] {
+  const kept = [...groupBy(events, ({ principal }) => principal).values()].flatMap((calls) => {
+    const lastLaunch = calls.findLastIndex(({ failure }) => !failure);
+    return calls.slice(Math.max(lastLaunch, 0));
+  });
+  return kept.sort(byTime);
+}
 
 /**
  * Of each kind of call the newest, and the first, which shows when it began. `keptSince` is the time from which none

@@ -1,5 +1,5 @@
 /** The ways in which CloudTrail is asked. It allows two calls a second, of 50 events each. */
-import { type LookupAttribute, LookupEventsCommand, type LookupEventsRequest } from '@aws-sdk/client-cloudtrail';
+import { type LookupAttribute, paginateLookupEvents } from '@aws-sdk/client-cloudtrail';
 import type { TrailEvent } from '../../../core/model/inventory';
 import { DAY, HOUR, MINUTE, SECOND } from '../../../core/util/time';
 import type { Job } from '../source';
@@ -16,7 +16,11 @@ export const PAGE_SIZE = 50;
 const [FIRST_PAGES, LATER_PAGES] = [10, 20];
 const FLEET_PAGES = 3;
 
+const ALL_WRITES: LookupAttribute[] = [{ AttributeKey: 'ReadOnly', AttributeValue: 'false' }];
 const named = (action: string): LookupAttribute[] => [{ AttributeKey: 'EventName', AttributeValue: action }];
+
+/** Anyone's call can be among the events, and one that cannot be parsed must not hide the others. */
+const lenientRecord = eventRecord.catch(undefined);
 
 export class Lookups {
   /** The time of the newest event that CloudTrail has shown, of any kind and any caller. */
@@ -33,10 +37,7 @@ export class Lookups {
   /** Every service's writes together. Undefined as soon as they look like taking more than `mostPages`. */
   async allWrites(span: Span, mostPages: number): Promise<TrailEvent[] | undefined> {
     const found: TrailEvent[] = [];
-    for await (const { events, pages, reached } of this.pages(
-      [{ AttributeKey: 'ReadOnly', AttributeValue: 'false' }],
-      span,
-    )) {
+    for await (const { events, pages, reached } of this.pages(ALL_WRITES, span)) {
       found.push(...events);
       if (reached === undefined) break;
       const shareRead = (span.end - reached) / (span.end - span.start);
@@ -52,24 +53,15 @@ export class Lookups {
 
   /** Gives each page's events, newest first, with how far back all have been read: undefined after the last page. */
   private async *pages(LookupAttributes: LookupAttribute[], { start, end }: Span, MaxResults = PAGE_SIZE) {
-    const input: LookupEventsRequest = {
-      LookupAttributes,
-      StartTime: new Date(start),
-      EndTime: new Date(end),
-      MaxResults,
-    };
+    const input = { LookupAttributes, StartTime: new Date(start), EndTime: new Date(end), MaxResults };
     let [reached, pages] = [end, 0];
-    do {
-      const { Events = [], NextToken } = await this.job.scan.cloudtrail.send(new LookupEventsCommand(input));
+    for await (const { Events = [], NextToken } of paginateLookupEvents({ client: this.job.scan.cloudtrail }, input)) {
       const times = Events.flatMap(({ EventTime }) => EventTime?.getTime() ?? []);
       reached = Math.min(reached, ...times);
       this.newestAt = Math.max(this.newestAt, ...times);
       pages += 1;
-      input.NextToken = NextToken || undefined;
-      // Anyone's call can be among these, and one that cannot be parsed must not hide the others.
-      const events = this.job.parse(eventRecord.catch(undefined), Events);
-      yield { events, pages, reached: input.NextToken ? reached : undefined };
-    } while (input.NextToken);
+      yield { events: this.job.parse(lenientRecord, Events), pages, reached: NextToken ? reached : undefined };
+    }
   }
 
   private async readWrites(action: string, span: Span, found: TrailEvent[]): Promise<number | undefined> {

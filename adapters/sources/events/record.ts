@@ -1,4 +1,4 @@
-import { omitBy, uniqBy } from 'es-toolkit';
+import { omitBy, uniqBy, upperFirst } from 'es-toolkit';
 import * as z from 'zod';
 import { isThrottle } from '../../../core/errors/diagnose';
 import type { Failure, TrailEvent } from '../../../core/model/inventory';
@@ -42,10 +42,8 @@ function templateDetails(request: unknown, response: unknown): Details {
 }
 
 function nodegroupDetails(request: unknown): Details {
-  const [cluster, group] = [
-    textAt(request, 'clusterName') ?? textAt(request, 'name'),
-    textAt(request, 'nodegroupName'),
-  ];
+  const cluster = textAt(request, 'clusterName') ?? textAt(request, 'name');
+  const group = textAt(request, 'nodegroupName');
   const template = pick(request, 'launchTemplate');
   return {
     subject: { type: 'nodegroup', name: cluster && group && `${cluster}/${group}` },
@@ -59,9 +57,7 @@ function nodegroupDetails(request: unknown): Details {
 function inApiCasing(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(inApiCasing);
   if (!isRecord(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, member]) => [name.charAt(0).toUpperCase() + name.slice(1), inApiCasing(member)]),
-  );
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [upperFirst(name), inApiCasing(member)]));
 }
 
 function settingsSent(request: unknown): TrailEvent['sets'] {
@@ -177,15 +173,8 @@ export const eventRecord = z
     const matters = failed && isThrottle(failed) ? !isFleet : isWrite;
     if (!details || !matters || at === undefined || IS_OWN.test(caller.userAgent ?? '')) return undefined;
     const id = textAt(event, 'eventID') ?? outer.EventId ?? hashBytes(JSON.stringify(event));
-    return {
-      id,
-      action,
-      at,
-      ...caller,
-      failure: failed,
-      ...details,
-      ...(outer.Fingerprint ?? fingerprint(action, request)),
-    };
+    const repeat = outer.Fingerprint ?? fingerprint(action, request);
+    return { id, action, at, ...caller, failure: failed, ...details, ...repeat };
   });
 
 /** A record of CloudTrail's own log files. One folder of them can hold many accounts and regions. */

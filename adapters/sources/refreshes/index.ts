@@ -37,10 +37,8 @@ const setupHash = ({ arn, references }: Group): string => hashValue([arn, refere
 
 async function fetchLog(group: Group, earlier: RefreshLog | undefined, job: Job<GroupRefreshes>): Promise<RefreshLog> {
   const { autoscaling, memory, now } = job.scan;
-  const pages = paginateDescribeInstanceRefreshes(
-    { client: autoscaling },
-    { AutoScalingGroupName: group.name, MaxRecords: 100 },
-  );
+  const input = { AutoScalingGroupName: group.name, MaxRecords: 100 };
+  const pages = paginateDescribeInstanceRefreshes({ client: autoscaling }, input);
   const records = await collect(pages, (page) => page.InstanceRefreshes).catch(unlessGone);
   const found = job.parse(refreshRecord, records).map(({ refresh }) => refresh);
   function dated(refresh: Refresh): Refresh {
