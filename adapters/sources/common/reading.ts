@@ -1,7 +1,7 @@
 /** The two usual ways to read a source from AWS. */
 
 import type { Filter } from '@aws-sdk/client-ec2';
-import { chunk } from 'es-toolkit';
+import { chunk, partition, uniqBy } from 'es-toolkit';
 import type * as z from 'zod';
 import { FILTERED, type SourceRead, WHOLE } from '../../../core/model/read';
 import { needsToLookUp } from '../../../core/usage/launch-needs';
@@ -41,16 +41,17 @@ const TRUSTED_FOR = HOUR;
 
 const toKey = ({ id, name = '' }: Named): Key => (id ? { by: 'id', value: id } : { by: 'name', value: name });
 const escapeWildcards = (value: string): string => value.replace(/[*?\\]/g, '\\$&');
+const label = ({ by, value }: Key): string => `${by} ${value}`;
+const labelsOf = ({ id, name }: Named): string[] => [`id ${id}`, `name ${name}`];
 
 function matching(keys: Key[]): (item: Named) => boolean {
-  const wanted = new Set(keys.map(({ by, value }) => `${by} ${value}`));
-  return ({ id, name }) => wanted.has(`id ${id}`) || wanted.has(`name ${name}`);
+  const wanted = new Set(keys.map(label));
+  return (item) => labelsOf(item).some((own) => wanted.has(own));
 }
 
 async function wantedKeys<Item>({ source, context, only }: Job<Item>): Promise<Key[]> {
   const keys = (only ?? (await context()).shared(needsToLookUp).filter((need) => need.source === source)).map(toKey);
-  const askable = keys.filter(({ value }) => escapeWildcards(value).length <= MOST_CHARACTERS);
-  return [...new Map(askable.map((key) => [`${key.by} ${key.value}`, key])).values()];
+  return uniqBy(keys, label).filter(({ value }) => escapeWildcards(value).length <= MOST_CHARACTERS);
 }
 
 /**
@@ -69,10 +70,8 @@ export const lookedUp =
     let items = only ? [...job.items.values()] : (remembered?.items.filter(matching(keys)) ?? []);
 
     const trusted = isTrusted && !only ? items.filter(isUsable) : [];
-    const usable = { id: new Set(trusted.map(({ id }) => id)), name: new Set(trusted.map(({ name }) => name)) };
-    const isKnown = ({ by, value }: Key) => usable[by].has(value);
-    const answered = keys.filter(isKnown);
-    const unknown = keys.filter((key) => !isKnown(key));
+    const usable = new Set(trusted.flatMap(labelsOf));
+    const [answered, unknown] = partition(keys, (key) => usable.has(label(key)));
     for (const [by, alike] of groupBy(unknown, (key) => key.by)) {
       for (const batch of chunk(alike, MOST_VALUES)) {
         await job.attempt(async () => {

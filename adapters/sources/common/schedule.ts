@@ -1,5 +1,5 @@
 /** When something that is remembered has to be read again. */
-import { difference, partition, union } from 'es-toolkit';
+import { difference, partition, sumBy, union } from 'es-toolkit';
 import type { Source } from '../../../core/model/sources';
 import type { Context } from '../../../core/usage/context';
 import { DAY, HOUR, MINUTE } from '../../../core/util/time';
@@ -18,8 +18,7 @@ export function dailyRechecks<T>(
   { now, settings }: Pick<Scan, 'now' | 'settings'>,
 ): { overdue: T[]; early: T[] } {
   const period = Math.min(settings.scheduleMinutes * MINUTE, HOUR);
-  const total = items.reduce((sum, item) => sum + calls(item), 0);
-  const lead = Math.min(Math.floor(total / budget) * 1.25 * period, MOST_LEAD);
+  const lead = Math.min(Math.floor(sumBy(items, calls) / budget) * 1.25 * period, MOST_LEAD);
   const olderThan = (age: number) =>
     items.filter((item) => now - checkedAt(item) > age).sort((a, b) => checkedAt(a) - checkedAt(b));
   const overdue = olderThan(DAY - period);

@@ -1,5 +1,6 @@
 /** Parts of the sources' schemas. Those take a record as the SDK gives it or as the AWS CLI prints it, and give the inventory's form. */
 
+import { uniqBy } from 'es-toolkit';
 import * as z from 'zod';
 import type { Failure, Sizes, Tags } from '../../../core/model/inventory';
 import { withoutSession } from '../../../core/model/principal';
@@ -38,9 +39,7 @@ export const tagList = listOf(z.object({ Key: text, Value: optional(text) })).tr
 export const sizes = (min?: number, max?: number, desired?: number): Sizes | undefined =>
   (min ?? max ?? desired) === undefined ? undefined : { min, max, desired };
 
-export const withoutRepeats = <T>(items: T[]): T[] => [
-  ...new Map(items.map((item) => [hashValue(item), item])).values(),
-];
+export const withoutRepeats = <T>(items: T[]): T[] => uniqBy(items, hashValue);
 
 export const writeTime = (at: number | undefined) => (at === undefined ? undefined : iso(at));
 
