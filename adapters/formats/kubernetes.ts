@@ -13,7 +13,7 @@ import { isForOtherCloud, mentionsKind, resemblesKind } from './spotting';
 import { asList, asMembers, asRegion, asTags, asText, at, type Members } from './values';
 
 /** What a resource takes from those that enclose it. */
-interface Setting extends Pick<Manifest, 'published'> {
+interface Inherited extends Pick<Manifest, 'published'> {
   /** An Object around it only observes, or is paused. */
   isHalted: boolean;
   patches: IncomingPatch[];
@@ -39,7 +39,7 @@ const manifestName = ({ kind, metadata }: Members): string =>
 const annotationsOn = (object: Members): string[] => annotatedDirectives(at(object, 'metadata', 'annotations'));
 
 /** What the resource's controller may do. A required patch may give any policy, so nothing is sure then. */
-function permissions(root: Field, outer: Setting): Pick<Manifest, 'creates' | 'updates'> {
+function permissions(root: Field, outer: Inherited): Pick<Manifest, 'creates' | 'updates'> {
   const isOn = (name: string) => scalarText(annotation({ root }, name).written) === 'true';
   const policies = root.get('spec', 'managementPolicies');
   const isHalted =
@@ -53,7 +53,7 @@ function permissions(root: Field, outer: Setting): Pick<Manifest, 'creates' | 'u
   return { creates: allows('Create'), updates: allows('Update') };
 }
 
-function applied(object: Members, settings: Field, { patches, graph }: Setting): Members {
+function applied(object: Members, settings: Field, { patches, graph }: Inherited): Members {
   const patched = withPatches(object, patches);
   // A patch may give all of the settings at once.
   const values = at(patched, ...settings.path) ?? at(patched, 'spec');
@@ -61,7 +61,7 @@ function applied(object: Members, settings: Field, { patches, graph }: Setting):
   return graph ? asMembers(withExpressions({ ...members, ...graph.conditions }, graph.schema)) : members;
 }
 
-function readResource(object: Members, { tool, type, read }: Kind, outer: Setting, file: ManifestFile): void {
+function readResource(object: Members, { tool, type, read }: Kind, outer: Inherited, file: ManifestFile): void {
   const root = new Field(object, outer.patches);
   const settings = tool === 'crossplane' ? root.get('spec', 'forProvider') : root.get('spec');
   const name = outer.entry?.name ?? manifestName(object);
@@ -85,7 +85,7 @@ function readResource(object: Members, { tool, type, read }: Kind, outer: Settin
   });
 }
 
-function readEntries(holder: unknown, composition: string, outer: Setting, file: ManifestFile): void {
+function readEntries(holder: unknown, composition: string, outer: Inherited, file: ManifestFile): void {
   const patchesOf = patchReader(at(holder, 'patchSets'));
   for (const [index, entry] of asList(at(holder, 'resources')).entries()) {
     const base = at(entry, 'base');
@@ -96,16 +96,12 @@ function readEntries(holder: unknown, composition: string, outer: Setting, file:
 }
 
 /** A step that is no list of bases runs code, and only its output could be judged. */
-function readStep(step: unknown, composition: string, outer: Setting, file: ManifestFile): void {
+function readStep(step: unknown, composition: string, outer: Inherited, file: ManifestFile): void {
   const input = at(step, 'input');
   const label = `Step ${asText(at(step, 'step')) ?? '(no name)'} of Composition ${composition}`;
-  const line = file.yaml.lines.firstLine(step);
+  const message = `${label} makes templates or groups in code. Check what \`crossplane render\` prints.`;
   if (asList(at(input, 'resources')).some((entry) => at(entry, 'base'))) readEntries(input, composition, outer, file);
-  else if (codeIn(input).some(mentionsKind))
-    file.unread.push({
-      line,
-      message: `${label} makes templates or groups in code. Check what \`crossplane render\` prints.`,
-    });
+  else if (codeIn(input).some(mentionsKind)) file.unread.push({ line: file.yaml.lines.firstLine(step), message });
 }
 
 /** Texts that are more than one word, as a selector's `kind` is. */
@@ -120,14 +116,14 @@ function directivesFor(object: Members, file: ManifestFile): string[] {
   return [...file.comments.between(line, line), ...annotationsOn(object)];
 }
 
-function readComposition(object: Members, { isHalted }: Setting, file: ManifestFile): void {
+function readComposition(object: Members, { isHalted }: Inherited, file: ManifestFile): void {
   const inner = { isHalted, patches: [], directives: directivesFor(object, file) };
   readEntries(object.spec, manifestName(object), inner, file);
   for (const step of asList(at(object, 'spec', 'pipeline'))) readStep(step, manifestName(object), inner, file);
 }
 
 /** An entry with an `externalRef` has no template, since kro only reads that resource. */
-function readGraph(object: Members, { isHalted }: Setting, file: ManifestFile): void {
+function readGraph(object: Members, { isHalted }: Inherited, file: ManifestFile): void {
   const composition = manifestName(object);
   const schema = asMembers(at(object, 'spec', 'schema'));
   for (const [index, entry] of asList(at(object, 'spec', 'resources')).entries()) {
@@ -150,7 +146,7 @@ function holdsResource(value: unknown): boolean {
 }
 
 /** provider-kubernetes. Once its Object has made the resource, the resource's own policies count. */
-function readWrapped(object: Members, outer: Setting, file: ManifestFile): void {
+function readWrapped(object: Members, outer: Inherited, file: ManifestFile): void {
   const { creates, updates } = permissions(new Field(object, outer.patches), outer);
   const inner = {
     isHalted: !creates && !updates,
@@ -162,7 +158,7 @@ function readWrapped(object: Members, outer: Setting, file: ManifestFile): void 
   readObject(at(object, 'spec', 'forProvider', 'manifest'), inner, file);
 }
 
-function readObject(object: unknown, outer: Setting, file: ManifestFile): void {
+function readObject(object: unknown, outer: Inherited, file: ManifestFile): void {
   if (!isRecord(object)) return;
   const [known, group, kind] = [knownKind(object), groupOf(object), scalarText(object.kind)];
   if (known) readResource(object, known, outer, file);

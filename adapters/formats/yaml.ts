@@ -1,10 +1,11 @@
 /** YAML, and so JSON, with the line of each key. */
 import { CORE_SCHEMA, loadAll, type State, Type, types, YAMLException } from 'js-yaml';
 import { IGNORE_MARK } from '../../core/changes/acceptance';
+import type { Path } from '../../core/changes/model';
 import { formatNumber } from '../../core/util/text';
 import { MAX_ALIASED_VALUES, MAX_YAML_NESTING, Unreadable } from '../files/limits';
 import type { Span } from './directives';
-import { KeyLines } from './key-lines';
+import { at } from './values';
 
 declare module 'js-yaml' {
   const types: Record<'merge' | 'binary', Type>;
@@ -53,6 +54,39 @@ interface Open {
 
 /** A long text counts as several values. */
 const textSize = (text: string): number => 1 + Math.floor(text.length / 100);
+
+/** The line of each key in the objects of a parsed file. */
+class KeyLines {
+  constructor(private readonly objects: Map<unknown, Open>) {}
+
+  /** The line of the path's last key, else of the nearest key above it that the file has. */
+  lineAt(start: unknown, path: Path): number | undefined {
+    let [value, line]: [unknown, number | undefined] = [start, undefined];
+    for (const step of path) {
+      line = this.objects.get(value)?.keys?.get(String(step)) ?? line;
+      value = at(value, step);
+    }
+    return line;
+  }
+
+  /** The line of an object's first key. */
+  firstLine(value: unknown): number | undefined {
+    return this.objects.get(value)?.keys?.values().next().value;
+  }
+
+  /** The lines within one value, so that the rest of the file can be let go. */
+  within(top: unknown): KeyLines {
+    const kept = new Map<unknown, Open>();
+    const keep = (value: unknown): void => {
+      const known = typeof value === 'object' && value && !kept.has(value) && this.objects.get(value);
+      if (!known) return;
+      kept.set(value, known);
+      for (const part of Object.values(value)) keep(part);
+    };
+    keep(top);
+    return new KeyLines(kept);
+  }
+}
 
 export class YamlFile {
   readonly documents: unknown[];

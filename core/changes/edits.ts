@@ -4,7 +4,7 @@ import { stringify } from 'safe-stable-stringify';
 import { maskDeep, maskSecrets } from '../secrets/mask';
 import { isRecord } from '../util/collections';
 import { clip } from '../util/text';
-import { dotted, keysOnly, type Path } from './model';
+import { dotted, keysOnly, type Path, words } from './model';
 import { differsOnlyInLookups, readable, surelyDiffers } from './placeholders';
 
 export type Effect =
@@ -71,12 +71,7 @@ export interface FieldTable {
 
 /** Entries of a table for several fields, whose names are separated by spaces. */
 export const each = (names: string, entry: Rule): FieldTable['fields'] =>
-  Object.fromEntries(
-    names
-      .trim()
-      .split(/\s+/)
-      .map((name) => [name, entry]),
-  );
+  Object.fromEntries(words(names).map((name) => [name, entry]));
 
 export const isSame = (a: unknown, b: unknown): boolean => stringify(a) === stringify(b);
 
@@ -98,6 +93,9 @@ export const NEW_SUBNETS = unordered({
   reason: 'Auto Scaling may move instances to the new subnets.',
 });
 
+/** `reason` says what the roll depends on, which no file shows. */
+export const rollsPossibly = (reason: string): Treatment => ({ effect: 'rolls', isPossible: true, reason });
+
 export const NOT_IN_TABLE: Treatment = {
   effect: 'may-roll',
   reason: 'ltaudit does not know what an edit of that field does.',
@@ -112,7 +110,7 @@ function ruleFor({ fields, otherwise = NOT_IN_TABLE }: FieldTable, path: Path): 
   return (longest && fields[longest]) || otherwise;
 }
 
-export function treatmentOf(table: FieldTable, path: Path, before: unknown, after: unknown): Treatment {
+export function treatmentOf(table: FieldTable, path: Path, before?: unknown, after?: unknown): Treatment {
   const entry = entryOf(ruleFor(table, path), before, after);
   return typeof entry === 'string' ? { effect: entry } : entry;
 }

@@ -38,7 +38,7 @@ export const pitfallAt = ({ path }: { path: Path }, wording: Wording, certainty:
 const plain = memoize((key: string): string => key.toLowerCase().replaceAll('_', ''));
 
 /** The name of the CloudFormation function that this value calls, if it is a call. */
-function functionName(value: unknown): string | undefined {
+export function functionName(value: unknown): string | undefined {
   const [name, second] = isRecord(value) ? Object.keys(value) : [];
   return second === undefined && (name === 'Ref' || name?.startsWith('Fn::')) ? name : undefined;
 }
@@ -138,7 +138,7 @@ export class Field {
     return typeof this.written === 'object' ? this.children().some((child) => child.mayBeSet) : this.isSet;
   }
 
-  private get isNoValue(): boolean {
+  get isNoValue(): boolean {
     return isRecord(this.written) && this.written.Ref === 'AWS::NoValue';
   }
 }

@@ -36,9 +36,15 @@ export const keysOnly = (path: Path): string[] => path.filter((step) => typeof s
 
 export const dotted = (path: Path): string => keysOnly(path).join('.');
 
+/** The parts of a field of launch data, such as `BlockDeviceMappings[/dev/xvda].Ebs.VolumeSize`. */
+export const stepsOf = (field: string) =>
+  Array.from(field.matchAll(/([^.[]+)(?:\[(.*?)\](?=\.|$))?/gs), ([, member = '', key]) => ({ member, key }));
+
 export const isAlias = (version: unknown): version is '$Latest' | '$Default' =>
   version === '$Latest' || version === '$Default';
 
 /** A text, number or boolean as text. Empty for anything else, since a file may have an object in any place. */
 export const scalarText = (value: unknown): string =>
   ['string', 'number', 'boolean'].includes(typeof value) ? String(value) : '';
+
+export const words = (text: string): string[] => text.trim().split(/\s+/);

@@ -23,12 +23,12 @@ export const lookupPlaceholder = (label: string, deploy: unknown): string =>
 /** Stands for an unknown value that surely changes whenever the label or `source` does, such as a resource's id. */
 export const reference = (label: string, source: unknown): string => `<${label} #${fingerprint(source)}>`;
 
-const asText = (value: unknown): string => stringify(value) ?? '';
+const asJson = (value: unknown): string => stringify(value) ?? '';
 
-const placeholdersIn = (value: unknown): string => asText(value).match(PLACEHOLDER)?.sort().join() ?? '';
+const placeholdersIn = (value: unknown): string => asJson(value).match(PLACEHOLDER)?.sort().join() ?? '';
 
 export const hasPlaceholder = (value: unknown): boolean =>
-  placeholdersIn(value) !== '' || / #[\w-]{8}>/.test(asText(value));
+  placeholdersIn(value) !== '' || / #[\w-]{8}>/.test(asJson(value));
 
 /**
  * For two values that are written differently. With the same placeholders, the rest must differ. A script has many
@@ -36,11 +36,11 @@ export const hasPlaceholder = (value: unknown): boolean =>
  */
 export function surelyDiffers(before: unknown, after: unknown): boolean {
   if (placeholdersIn(before) === placeholdersIn(after)) return true;
-  const [old, fresh] = [asText(before).replace(PLACEHOLDER, ''), asText(after).replace(PLACEHOLDER, '')];
+  const [old, fresh] = [asJson(before).replace(PLACEHOLDER, ''), asJson(after).replace(PLACEHOLDER, '')];
   return old !== fresh && old.includes('\\n') && fresh.includes('\\n');
 }
 
-export const withoutLookups = (value: unknown): string => asText(value).replace(LOOKUP_FINGERPRINT, '');
+export const withoutLookups = (value: unknown): string => asJson(value).replace(LOOKUP_FINGERPRINT, '');
 
 export const differsOnlyInLookups = (before: unknown, after: unknown): boolean =>
   withoutLookups(before) === withoutLookups(after);

@@ -19,13 +19,11 @@ export interface Scope {
 
 /** The values that a field may have: itself, or the branches of its `Fn::If` that can be taken. */
 export function alternatives(field: Field, stack: Stack): Field[] {
-  if (!at(field.written, 'Fn::If')) return field.written && referenceOf(field) !== 'AWS::NoValue' ? [field] : [];
+  if (!at(field.written, 'Fn::If')) return field.written && !field.isNoValue ? [field] : [];
   const [name, ...branches] = field.get('Fn::If').children();
   const condition = stack.condition(name?.written);
   return branches.filter((_, index) => condition !== (index === 1)).flatMap((branch) => alternatives(branch, stack));
 }
-
-const referenceOf = ({ written }: Field): unknown => at(written, 'Ref');
 
 const nameKey = (name: Field, stack: Stack): string | undefined => stringify(stack.resolve(name.written));
 

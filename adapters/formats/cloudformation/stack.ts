@@ -1,5 +1,6 @@
 /** Works out a CloudFormation template's functions as far as the file allows, and leaves placeholders for the rest. */
-import { once } from 'es-toolkit';
+import { once, sumBy, uniq } from 'es-toolkit';
+import { functionName } from '../../../core/changes/field';
 import { scalarText } from '../../../core/changes/model';
 import {
   hasPlaceholder,
@@ -23,9 +24,9 @@ const asPlainText = (value: unknown): string => (typeof value === 'string' ? val
 const isKnown = (value: unknown): value is string => typeof value === 'string' && !hasPlaceholder(value);
 
 function joinText(parts: string[], separator = ''): string {
-  const length = parts.reduce((sum, part) => sum + part.length + separator.length, 0);
+  const length = sumBy(parts, (part) => part.length + separator.length);
   return length > MOST_CHARACTERS
-    ? placeholder('a long text', [separator, [...new Set(parts)], length])
+    ? placeholder('a long text', [separator, uniq(parts), length])
     : parts.join(separator);
 }
 
@@ -42,8 +43,8 @@ export class Stack {
     if (Array.isArray(value)) return value.map((item) => this.resolve(item)).filter((item) => item !== undefined);
     if (!isRecord(value))
       return value === undefined || value === null ? undefined : this.withLookups(scalarText(value));
-    const [name = '', second] = Object.keys(value);
-    if (second === undefined && (name === 'Ref' || name.startsWith('Fn::'))) return this.call(name, value[name]);
+    const name = functionName(value);
+    if (name) return this.call(name, value[name]);
     const members = Object.entries(value).map(([key, member]) => [key, this.resolve(member)]);
     return Object.fromEntries(members.filter(([, member]) => member !== undefined));
   }
@@ -91,17 +92,13 @@ export class Stack {
   }
 
   private call(name: string, operand: unknown): unknown {
-    const [first, second, third] = Array.isArray(operand) ? operand : [operand];
+    const parts = [operand].flat();
+    const [first, second, third] = parts;
     switch (name) {
       case 'Ref':
         return this.named(this.text(operand));
       case 'Fn::GetAtt':
-        return this.named(
-          [operand]
-            .flat()
-            .map((part) => asPlainText(this.resolve(part)))
-            .join('.'),
-        );
+        return this.named(parts.map((part) => asPlainText(this.resolve(part))).join('.'));
       case 'Fn::Sub':
         return this.substitute(this.text(first), asMembers(this.resolve(second)));
       case 'Fn::If':

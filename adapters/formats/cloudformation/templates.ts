@@ -1,4 +1,4 @@
-import { once } from 'es-toolkit';
+import { mapValues, once } from 'es-toolkit';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
 import type { DeclaredTemplate, Manifest } from '../manifests/manifest';
@@ -13,7 +13,7 @@ const TEXT = /^(Key|Value|Description|UserData|MaxPrice|NoDevice|SecurityGroups|
 /** CloudFormation has every scalar as text, and EC2 has numbers and booleans. */
 function withTypes(value: unknown, name = ''): unknown {
   if (Array.isArray(value)) return value.map((item) => withTypes(item, name));
-  if (isRecord(value)) return Object.fromEntries(Object.entries(value).map(([key, one]) => [key, withTypes(one, key)]));
+  if (isRecord(value)) return mapValues(value, withTypes);
   if (typeof value !== 'string' || TEXT.test(name)) return value;
   if (/^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
   return /^\d{1,9}$/.test(value) ? Number(value) : value;

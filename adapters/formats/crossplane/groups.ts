@@ -1,6 +1,6 @@
 /** The groups of Crossplane's two providers and of ACK, which name most of their fields alike. */
 import { once } from 'es-toolkit';
-import { type FieldTable, isAbsent, type Rule, type Treatment } from '../../../core/changes/edits';
+import { type FieldTable, isAbsent, type Rule, rollsPossibly, type Treatment } from '../../../core/changes/edits';
 import type { Field } from '../../../core/changes/field';
 import { isAlias, keysOnly } from '../../../core/changes/model';
 import { objectName } from '../manifests/finder';
@@ -16,9 +16,7 @@ import { plainValues } from './values';
 /** For `version` and `releaseVersion`. A group that does not give them keeps what it runs. */
 export const EKS_VERSION: Rule = (before, after) => {
   if (isAbsent(after)) return 'ignored';
-  return isAbsent(before)
-    ? { effect: 'rolls', isPossible: true, reason: 'The group may run that version already.' }
-    : 'rolls';
+  return isAbsent(before) ? rollsPossibly('The group may run that version already.') : 'rolls';
 };
 
 /** With `amiType: CUSTOM`, ACK and the classic provider leave both versions to the template's image. */

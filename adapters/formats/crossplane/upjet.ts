@@ -8,7 +8,7 @@ import { scalarText } from '../../../core/changes/model';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
 import type { Kinds, Reader } from '../manifests/manifest';
-import { isBlock, PROVIDER_NAMES, TEXT_BOOLEANS, WRAPPED } from '../terraform/attributes';
+import { isBlock, providerName, TEXT_BOOLEANS, WRAPPED } from '../terraform/attributes';
 import { toLaunchData } from '../terraform/launch-data';
 import { asMembers, asNumber, asText, type Members } from '../values';
 import { blockShapes } from './block-shapes';
@@ -91,7 +91,7 @@ function toAttributes(block: Members): Members {
   return Object.fromEntries(entries);
 }
 
-const ownName = (ec2Name: string): string => crossplaneName(PROVIDER_NAMES.get(ec2Name) ?? ec2Name);
+const ownName = (ec2Name: string): string => crossplaneName(providerName(ec2Name));
 
 const readTemplate: Reader = (manifest) => {
   const { settings } = manifest;

@@ -1,5 +1,5 @@
 /** What an edit of a NodePool's requirements does. A node drifts when its labels no longer meet them. */
-import type { Rule } from '../../../core/changes/edits';
+import { type Rule, rollsPossibly } from '../../../core/changes/edits';
 import { scalarText } from '../../../core/changes/model';
 import { hasPlaceholder } from '../../../core/changes/placeholders';
 import { asText, at } from '../values';
@@ -57,11 +57,5 @@ export const REQUIREMENTS: Rule = (before, after) => {
   const excludesAll = old.some(
     ({ operator, values }) => operator === 'In' && !values.some((value) => fresh.every((one) => admits(one, value))),
   );
-  return excludesAll
-    ? 'rolls'
-    : {
-        effect: 'rolls',
-        isPossible: true,
-        reason: 'Only the nodes that no longer meet the requirements are replaced.',
-      };
+  return excludesAll ? 'rolls' : rollsPossibly('Only the nodes that no longer meet the requirements are replaced.');
 };

@@ -4,12 +4,10 @@
  */
 import { mapKeys } from 'es-toolkit';
 import { stringify } from 'safe-stable-stringify';
-import { each, type FieldTable, type Rule, type Treatment } from '../../../core/changes/edits';
+import { each, type FieldTable, type Rule, rollsPossibly, type Treatment } from '../../../core/changes/edits';
 import { asList, asText, at } from '../values';
 import { REQUIREMENTS } from './requirements';
 import { EMPTY } from './values';
-
-const some = (reason: string): Treatment => ({ effect: 'rolls', isPossible: true, reason });
 
 const SAME_MACHINE: Treatment = {
   effect: 'rolls',
@@ -35,7 +33,7 @@ const selection =
   (before, after) =>
     typeof before !== 'string' && termsOf(before).every((term) => termsOf(after).includes(term))
       ? 'carried'
-      : some(`Only the nodes in ${what} that is no longer selected are replaced.`);
+      : rollsPossibly(`Only the nodes in ${what} that is no longer selected are replaced.`);
 
 /** What each term selects, if each names one thing for good: an id, or an alias with a fixed release. */
 function fixedChoices(terms: unknown): string[] | undefined {
@@ -50,13 +48,13 @@ const IMAGES: Rule = (before, after) => {
   // An alias and an id may be the same image.
   const isSure =
     old && fresh && old.every((one) => !fresh.includes(one) && one.includes('@') === fresh[0]?.includes('@'));
-  return isSure ? 'rolls' : some('Only the nodes whose image is no longer chosen are replaced.');
+  return isSure ? 'rolls' : rollsPossibly('Only the nodes whose image is no longer chosen are replaced.');
 };
 
 const SECURITY_GROUPS: Rule = (before, after) =>
   fixedChoices(before) && fixedChoices(after)
     ? 'rolls'
-    : some('They are replaced if the terms now select other security groups.');
+    : rollsPossibly('They are replaced if the terms now select other security groups.');
 
 export const NODE_CLASS: FieldTable = {
   fields: {

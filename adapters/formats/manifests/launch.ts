@@ -3,7 +3,7 @@
 import { mapValues, once } from 'es-toolkit';
 import type { LaunchSettings, Spelling } from '../../../core/changes/change';
 import type { Field } from '../../../core/changes/field';
-import { scalarText } from '../../../core/changes/model';
+import { scalarText, stepsOf } from '../../../core/changes/model';
 import { hasPlaceholder } from '../../../core/changes/placeholders';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData } from '../../../core/launch/user-data/digest';
@@ -23,11 +23,11 @@ const withBlocks = (data: LaunchData): LaunchData =>
 
 const KEYS = ['DeviceName', 'ResourceType', 'Key', 'DeviceIndex'];
 
-/** From a field such as `BlockDeviceMappings[/dev/xvda].Ebs.VolumeSize` to the file's own names and its place there. */
+/** From a field of launch data to the file's own names and its place there. */
 function spell(ec2Field: string, data: Field, { isSensitive }: Manifest, ownName: OwnName): Spelling {
   let field = data;
   const names: string[] = [];
-  for (const [, member = '', key] of ec2Field.matchAll(/([^.[]+)(?:\[(.*?)\](?=\.|$))?/gs)) {
+  for (const { member, key } of stepsOf(ec2Field)) {
     field = field.get(ownName(member));
     if (isSensitive?.(field.path)) return { name: field.name, path: field.path, sensitive: true };
     names.push(key === undefined ? field.name : `${field.name}[${key}]`);

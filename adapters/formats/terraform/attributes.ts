@@ -1,11 +1,10 @@
 /** What is known about the attributes of `aws_launch_template`. scripts/terraform-schema.ts generates the lists of names. */
+import { words } from '../../../core/changes/model';
 import schema from './schema.json';
 
-const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
-
 /** At the top level, these describe the template and are in none of its versions. */
-export const NOT_VERSIONED = words(
-  'arn id name name_prefix region tags tags_all default_version latest_version update_default_version',
+export const NOT_VERSIONED = new Set(
+  words('arn id name name_prefix region tags tags_all default_version latest_version update_default_version'),
 );
 
 /** Blocks that may be repeated. */
@@ -17,8 +16,10 @@ const BLOCKS = new Set(schema.singleBlocks);
 export const isBlock = (name: unknown): boolean => LISTS.has(String(name)) || BLOCKS.has(String(name));
 
 /** Written "true", "false", or "" for unset, which is not false. */
-export const TEXT_BOOLEANS = words(
-  'ebs_optimized encrypted delete_on_termination associate_public_ip_address associate_carrier_ip_address primary_ipv6',
+export const TEXT_BOOLEANS = new Set(
+  words(
+    'ebs_optimized encrypted delete_on_termination associate_public_ip_address associate_carrier_ip_address primary_ipv6',
+  ),
 );
 
 /** What the provider sends for these when their block has other members and they are not set. */
@@ -67,4 +68,6 @@ export const EC2_NAMES = new Map(
   [...LISTS, ...BLOCKS, ...schema.attributes].map((name) => [name, RENAMED.get(name) ?? pascalCase(name)]),
 );
 
-export const PROVIDER_NAMES = new Map([...EC2_NAMES].map(([name, ec2Name]) => [ec2Name, name]));
+const PROVIDER_NAMES = new Map([...EC2_NAMES].map(([name, ec2Name]) => [ec2Name, name]));
+
+export const providerName = (ec2Name: string): string => PROVIDER_NAMES.get(ec2Name) ?? ec2Name;

@@ -4,7 +4,7 @@ import { type Path, scalarText } from '../../../core/changes/model';
 import { groupBy, isRecord } from '../../../core/util/collections';
 import { perObject } from '../../../core/util/per-object';
 import { asList, asMembers, asText, at, type Members } from '../values';
-import type { PlanEntry } from './change';
+import type { PlanEntry } from './entries';
 
 /** Where a value may come from. */
 export type Origin =
@@ -77,18 +77,18 @@ export class Configuration {
     return isRecord(block) ? block : undefined;
   }
 
-  expression(change: PlanEntry, path: Path): unknown {
-    return at(this.block(change, path.slice(0, -1)), ...path.slice(-1));
+  expression(entry: PlanEntry, path: Path): unknown {
+    return at(this.block(entry, path.slice(0, -1)), ...path.slice(-1));
   }
 
   /** Its block is shown, and does not have it. */
-  omits(change: PlanEntry, path: Path): boolean {
-    const block = this.block(change, path.slice(0, -1));
+  omits(entry: PlanEntry, path: Path): boolean {
+    const block = this.block(entry, path.slice(0, -1));
     return block !== undefined && at(block, ...path.slice(-1)) === undefined;
   }
 
-  origins(change: PlanEntry, path: Path): Origin[] {
-    return this.omits(change, path) ? constant(null) : this.follow(this.expression(change, path), change.module);
+  origins(entry: PlanEntry, path: Path): Origin[] {
+    return this.omits(entry, path) ? constant(null) : this.follow(this.expression(entry, path), entry.module);
   }
 
   private follow(expression: unknown, module: string): Origin[] {

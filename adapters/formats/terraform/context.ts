@@ -6,10 +6,9 @@ import type { Path } from '../../../core/changes/model';
 import { TRAITS } from '../../../core/changes/tools';
 import { LaunchPool } from '../../../core/launch/launch-pool';
 import { digestUserData, exactHash } from '../../../core/launch/user-data/digest';
-import type { UserDataDigest } from '../../../core/model/version';
 import { asRegion, asTags, asText, type Members } from '../values';
-import { type PlanEntry, RESOURCE_TYPES, readEntries } from './change';
 import { Configuration } from './configuration';
+import { type PlanEntry, RESOURCE_TYPES, readEntries } from './entries';
 import type { Sources } from './sources';
 import { StandardModules } from './standard-modules';
 
@@ -27,7 +26,8 @@ export class PlanContext {
   /** What `plantimestamp()` gives. */
   readonly timestamp: string | undefined;
   private readonly drifts: Map<string, PlanEntry>;
-  private readonly digests = new Map<string, UserDataDigest>();
+  /** Templates often share their user data, and it is searched once. */
+  readonly digestUserData = memoize((base64: string) => digestUserData(base64), { getCacheKey: exactHash });
 
   /** `root` is the folder of the plan's root module. */
   constructor(
@@ -43,7 +43,7 @@ export class PlanContext {
       (module, name) => isInVariables(name) || sources.mayMention(root, module, name, this.configuration),
     );
     this.timestamp = asText(document.timestamp);
-    this.drifts = new Map(readEntries(document.resource_drift).map((change) => [change.address, change]));
+    this.drifts = new Map(readEntries(document.resource_drift).map((entry) => [entry.address, entry]));
   }
 
   /** What changed outside Terraform since its last run. */
@@ -51,28 +51,20 @@ export class PlanContext {
     return this.drifts.get(address) ?? this.drifts.get(previousAddress ?? address);
   }
 
-  /** Templates often share their user data, and it is searched once. */
-  readonly digestUserData = (base64: string): UserDataDigest => {
-    const exact = exactHash(base64);
-    const digest = this.digests.get(exact) ?? digestUserData(base64, exact);
-    this.digests.set(exact, digest);
-    return digest;
-  };
-
   /** What a template and a group have in common. */
-  resourceChange(change: PlanEntry) {
-    const { address, type, action, deletesFirst, before, after } = change;
+  resourceChange(entry: PlanEntry) {
+    const { address, type, action, deletesFirst, before, after } = entry;
     const shown = (name: string) =>
-      change.isSensitive(name) ? undefined : (asText(after[name]) ?? asText(before[name]));
+      entry.isSensitive(name) ? undefined : (asText(after[name]) ?? asText(before[name]));
     const [, , , region, account] = shown('arn')?.split(':') ?? [];
-    const declaration = () => this.sources.find(this.root, change, this.configuration);
+    const declaration = () => this.sources.find(this.root, entry, this.configuration);
     return {
       resource: { type: RESOURCE_TYPES.get(type) ?? 'launch-template', id: address, name: address },
       tool: 'terraform' as const,
       traits: TRAITS.terraform,
       action,
       deletesFirst,
-      fixedName: fixedName(change),
+      fixedName: fixedName(entry),
       pitfalls: [],
       account: account?.match(/^\d{12}$/)?.[0],
       region: asRegion(shown('region') ?? region),

@@ -1,5 +1,5 @@
 /** What an apply does to one `aws_eks_node_group` or `aws_autoscaling_group`. */
-import { uniq } from 'es-toolkit';
+import { mapValues, omit, uniq } from 'es-toolkit';
 import type { GroupChange, Link, Lookup, Rollout } from '../../../core/changes/change';
 import { type Edit, type FieldTable, type Treatment, treatmentOf, withValues } from '../../../core/changes/edits';
 import { Field } from '../../../core/changes/field';
@@ -7,9 +7,9 @@ import { dotted, keysOnly, type Path, type Pitfall, scalarText } from '../../../
 import { isRecord } from '../../../core/util/collections';
 import { count, formatNumber } from '../../../core/util/text';
 import { asList, asNumber, asTags, asText, at } from '../values';
-import { differs, isUnset, type PlanEntry, replaceUnknowns, UNKNOWN } from './change';
 import type { Configuration } from './configuration';
 import type { PlanContext } from './context';
+import { differs, isUnset, type PlanEntry, replaceUnknowns, UNKNOWN } from './entries';
 import type { Linker } from './references';
 import { NODE_GROUP, scalingGroupTable } from './tables';
 
@@ -17,41 +17,40 @@ import { NODE_GROUP, scalingGroupTable } from './tables';
 const COMPUTED = ['ami_type', 'disk_size', 'instance_types', 'release_version', 'version'];
 
 /** Whether the configuration surely gives an attribute that the provider would otherwise compute. */
-function isConfigured(change: PlanEntry, name: string, configuration: Configuration): boolean {
-  const { action, before, after } = change;
+function isConfigured(entry: PlanEntry, name: string, configuration: Configuration): boolean {
+  const { action, before, after } = entry;
   const value = after[name];
   if (isUnset(value)) return false;
   const keepsState = action === 'update' || action === 'keep';
   if (value !== UNKNOWN && (!keepsState || differs(before[name], value) === 'yes')) return true;
-  if (name === 'instance_types' && value !== UNKNOWN) return !configuration.omits(change, [name]);
+  if (name === 'instance_types' && value !== UNKNOWN) return !configuration.omits(entry, [name]);
   // Operators are not shown, so with a second origin this may be a conditional that gives null.
-  const [origin, second] = configuration.origins(change, [name]);
+  const [origin, second] = configuration.origins(entry, [name]);
   if (!origin || second) return false;
   return (
     origin.kind === 'other' || (origin.kind === 'constant' && scalarText(origin.value ?? value) === scalarText(value))
   );
 }
 
-function eksSettings(change: PlanEntry, configuration: Configuration): GroupChange['eksSettings'] {
-  const names = COMPUTED.filter((name) => isConfigured(change, name, configuration));
+function eksSettings(entry: PlanEntry, configuration: Configuration): GroupChange['eksSettings'] {
+  const names = COMPUTED.filter((name) => isConfigured(entry, name, configuration));
   // A block that is unknown as a whole may not be there at all.
-  if (change.after.remote_access !== UNKNOWN) names.push('remote_access');
+  if (entry.after.remote_access !== UNKNOWN) names.push('remote_access');
   function lookup(shown: string[]): Lookup {
-    const settings = new Field(Object.fromEntries(shown.map((name) => [name, change.after[name]])));
+    const settings = new Field(Object.fromEntries(shown.map((name) => [name, entry.after[name]])));
     return (name) => settings.get(name);
   }
   // State cannot tell a computed value from a configured one, so one that changes counts as newly configured.
   return {
-    before: lookup(names.filter((name) => differs(change.before[name], change.after[name]) === 'no')),
+    before: lookup(names.filter((name) => differs(entry.before[name], entry.after[name]) === 'no')),
     after: lookup(names),
   };
 }
 
 /** A mixed policy less the templates that it names, which are judged as references. */
 function mixedSettings(value: unknown): unknown {
-  if (!isRecord(value)) return Array.isArray(value) ? value.map(mixedSettings) : value;
-  const others = Object.entries(value).filter(([name]) => name !== 'launch_template_specification');
-  return Object.fromEntries(others.map(([name, member]) => [name, mixedSettings(member)]));
+  if (Array.isArray(value)) return value.map(mixedSettings);
+  return isRecord(value) ? mapValues(omit(value, ['launch_template_specification']), mixedSettings) : value;
 }
 
 /** A block without the members that are not set, and a list of tags as a map. */
@@ -62,48 +61,39 @@ function forDisplay(name: string, value: unknown): unknown {
   return isUnset(known) ? undefined : JSON.parse(JSON.stringify(known, withoutUnset));
 }
 
-function edit(change: PlanEntry, name: string, treatment: Treatment, doubt?: Edit['doubt']): Edit {
-  const [before, after] = [change.before, change.after].map((side) => forDisplay(name, at(side, name)));
-  return {
-    ...(change.isSensitive(name) ? { field: name } : withValues(name, before, after)),
-    path: [name],
-    ...treatment,
-    doubt,
-  };
+function edit(entry: PlanEntry, name: string, treatment: Treatment, doubt?: Edit['doubt']): Edit {
+  const [before, after] = [entry.before, entry.after].map((side) => forDisplay(name, at(side, name)));
+  const shown = entry.isSensitive(name) ? { field: name } : withValues(name, before, after);
+  return { ...shown, path: [name], ...treatment, doubt };
 }
 
 /** What replaces the group, other than its template. A name may be made from the template's version. */
-function replacementCauses(change: PlanEntry, table: FieldTable, configuration: Configuration): Edit[] {
-  if (change.action !== 'replace') return [];
-  if (change.replacePaths.length === 0)
+function replacementCauses(entry: PlanEntry, table: FieldTable, configuration: Configuration): Edit[] {
+  if (entry.action !== 'replace') return [];
+  if (entry.replacePaths.length === 0)
     return [{ field: 'a replacement that was asked for', path: [], effect: 'replaces' }];
   const isFromTemplate = (name: string) =>
     name === 'launch_template' ||
-    (change.after[name] === UNKNOWN && configuration.origins(change, [name]).every(({ kind }) => kind === 'template'));
-  return uniq(change.replacePaths.flatMap((path) => keysOnly(path).slice(0, 1)))
+    (entry.after[name] === UNKNOWN && configuration.origins(entry, [name]).every(({ kind }) => kind === 'template'));
+  const names = uniq(entry.replacePaths.flatMap((path) => keysOnly(path).slice(0, 1)));
+  return names
     .filter((name) => !isFromTemplate(name))
-    .map((name) =>
-      edit(change, name, {
-        ...treatmentOf(table, [name], undefined, undefined),
-        effect: 'replaces',
-        reason: undefined,
-      }),
-    );
+    .map((name) => ({ ...edit(entry, name, treatmentOf(table, [name])), effect: 'replaces', reason: undefined }));
 }
 
-function readEdits(change: PlanEntry, table: FieldTable, configuration: Configuration): Edit[] {
-  if (change.action !== 'update' && change.action !== 'replace') return [];
-  const causes = change.renamedFrom ? [] : replacementCauses(change, table, configuration);
-  const others = uniq([...Object.keys(change.before), ...Object.keys(change.after)]).flatMap((name) => {
-    const [before, after] = [change.before[name], change.after[name]].map(mixedSettings);
+function readEdits(entry: PlanEntry, table: FieldTable, configuration: Configuration): Edit[] {
+  if (entry.action !== 'update' && entry.action !== 'replace') return [];
+  const causes = entry.renamedFrom ? [] : replacementCauses(entry, table, configuration);
+  const others = uniq([...Object.keys(entry.before), ...Object.keys(entry.after)]).flatMap((name) => {
+    const [before, after] = [entry.before[name], entry.after[name]].map(mixedSettings);
     const treatment = treatmentOf(table, [name], before, after);
     // The plan says what replaces a group. The table is needed for that only when the group has a new address.
-    const isDecidedByPlan = treatment.effect === 'replaces' && !change.renamedFrom;
+    const isDecidedByPlan = treatment.effect === 'replaces' && !entry.renamedFrom;
     if (treatment.effect === 'ignored' || isDecidedByPlan || causes.some(({ field }) => field === name)) return [];
     // In a replacement, what is unknown is being computed anew, unless the configuration gives it.
-    if (change.action === 'replace' && after === UNKNOWN && !isConfigured(change, name, configuration)) return [];
+    if (entry.action === 'replace' && after === UNKNOWN && !isConfigured(entry, name, configuration)) return [];
     const answer = differs(before, after);
-    return answer === 'no' ? [] : edit(change, name, treatment, answer === 'maybe' ? 'unknown' : undefined);
+    return answer === 'no' ? [] : edit(entry, name, treatment, answer === 'maybe' ? 'unknown' : undefined);
   });
   return [...causes, ...others];
 }
@@ -123,12 +113,12 @@ function sizeReset(path: Path, sizes?: { from: number; to: number }): Pitfall {
   };
 }
 
-function readSizes(change: PlanEntry, path: Path, drift: PlanEntry | undefined): Partial<GroupChange> {
+function readSizes(entry: PlanEntry, path: Path, drift: PlanEntry | undefined): Partial<GroupChange> {
   const maxPath = path.with(-1, 'max_size');
-  const [applied, from, to] = [drift?.before, change.before, change.after].map((side) => asNumber(at(side, ...path)));
-  const [maxBefore, maxAfter] = [change.before, change.after].map((side) => asNumber(at(side, ...maxPath)));
-  const countsInstances = (asText(change.before.desired_capacity_type) ?? 'units') === 'units';
-  const isShown = countsInstances && !change.isSensitive(...path);
+  const [applied, from, to] = [drift?.before, entry.before, entry.after].map((side) => asNumber(at(side, ...path)));
+  const [maxBefore, maxAfter] = [entry.before, entry.after].map((side) => asNumber(at(side, ...maxPath)));
+  const countsInstances = (asText(entry.before.desired_capacity_type) ?? 'units') === 'units';
+  const isShown = countsInstances && !entry.isSensitive(...path);
   const isReset = applied !== undefined && from !== undefined && to !== undefined && applied < from && to < from;
   const nodes = isShown ? (from ?? to) : undefined;
   const emptiedBy = to === 0 ? path : maxAfter === 0 ? maxPath : undefined;
@@ -143,35 +133,35 @@ function readSizes(change: PlanEntry, path: Path, drift: PlanEntry | undefined):
 const withAlias = (links: Link[], effect: NonNullable<Link['alias']>['effect']): Link[] =>
   links.map((link) => ({ ...link, alias: { effect } }));
 
-function readNodeGroup(change: PlanEntry, links: Link[], context: PlanContext) {
-  const [cluster, name] = ['cluster_name', 'node_group_name'].map((key) => asText(change.before[key]));
+function readNodeGroup(entry: PlanEntry, links: Link[], context: PlanContext) {
+  const [cluster, name] = ['cluster_name', 'node_group_name'].map((key) => asText(entry.before[key]));
   return {
     inAccount: { name: cluster && name && `${cluster}/${name}` },
     links: withAlias(links, 'loops'),
     rollout: {},
-    edits: readEdits(change, NODE_GROUP, context.configuration),
-    eksSettings: eksSettings(change, context.configuration),
-    ...readSizes(change, ['scaling_config', 0, 'desired_size'], context.drift(change)),
+    edits: readEdits(entry, NODE_GROUP, context.configuration),
+    eksSettings: eksSettings(entry, context.configuration),
+    ...readSizes(entry, ['scaling_config', 0, 'desired_size'], context.drift(entry)),
   };
 }
 
-function readScalingGroup(change: PlanEntry, links: Link[], context: PlanContext) {
-  const refresh = at(change.after, 'instance_refresh', 0);
+function readScalingGroup(entry: PlanEntry, links: Link[], context: PlanContext) {
+  const refresh = at(entry.after, 'instance_refresh', 0);
   const evenIfSame = at(refresh, 'preferences', 0, 'skip_matching') !== true;
-  const rollout: Rollout | undefined = isUnset(change.after.instance_refresh) ? undefined : { evenIfSame };
+  const rollout: Rollout | undefined = isUnset(entry.after.instance_refresh) ? undefined : { evenIfSame };
   const triggers = evenIfSame ? asList(at(refresh, 'triggers')).flatMap((name) => asText(name) ?? []) : [];
   return {
-    inAccount: { name: asText(change.before.name) },
+    inAccount: { name: asText(entry.before.name) },
     links: rollout ? withAlias(links, 'starts-no-refresh') : links,
     rollout,
-    edits: readEdits(change, scalingGroupTable(triggers), context.configuration),
-    ...readSizes(change, ['desired_capacity'], context.drift(change)),
+    edits: readEdits(entry, scalingGroupTable(triggers), context.configuration),
+    ...readSizes(entry, ['desired_capacity'], context.drift(entry)),
   };
 }
 
-export function readGroup(change: PlanEntry, linker: Linker, context: PlanContext): GroupChange {
-  const read = change.type === 'aws_eks_node_group' ? readNodeGroup : readScalingGroup;
-  const links = change.action === 'delete' ? [] : linker.links(change);
-  const { renamedFrom, swappedFor } = change;
-  return { kind: 'group', ...context.resourceChange(change), renamedFrom, swappedFor, ...read(change, links, context) };
+export function readGroup(entry: PlanEntry, linker: Linker, context: PlanContext): GroupChange {
+  const read = entry.type === 'aws_eks_node_group' ? readNodeGroup : readScalingGroup;
+  const links = entry.action === 'delete' ? [] : linker.links(entry);
+  const { renamedFrom, swappedFor } = entry;
+  return { kind: 'group', ...context.resourceChange(entry), renamedFrom, swappedFor, ...read(entry, links, context) };
 }

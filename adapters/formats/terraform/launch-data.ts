@@ -1,13 +1,23 @@
-/** From the attributes of an `aws_launch_template` to the launch data that the provider sends. */
+/** From the attributes of an `aws_launch_template` to the launch data that the provider sends, and back. */
 
-import { type Path, scalarText } from '../../../core/changes/model';
+import type { Spelling } from '../../../core/changes/change';
+import { dotted, type Path, scalarText, stepsOf } from '../../../core/changes/model';
 import { join } from '../../../core/launch/fields';
 import type { LaunchData } from '../../../core/model/version';
 import { isRecord } from '../../../core/util/collections';
 import { hashValue } from '../../../core/util/hash';
 import { asList, asMembers, at, type Members } from '../values';
-import { ALWAYS_SENT, EC2_NAMES, isBlock, LISTS, NOT_VERSIONED, TEXT_BOOLEANS, WRAPPED } from './attributes';
-import { contains, isUnset, UNKNOWN } from './change';
+import {
+  ALWAYS_SENT,
+  EC2_NAMES,
+  isBlock,
+  LISTS,
+  NOT_VERSIONED,
+  providerName,
+  TEXT_BOOLEANS,
+  WRAPPED,
+} from './attributes';
+import { contains, isUnset, type PlanEntry, UNKNOWN } from './entries';
 
 interface Converted {
   data: LaunchData;
@@ -27,7 +37,7 @@ interface Place {
 const ec2Name = (name: string): string => EC2_NAMES.get(name) ?? name;
 
 /** How `differences` names an element of a list. */
-export function elementKey(block: unknown): string {
+function elementKey(block: unknown): string {
   const key = at(block, 'device_name') ?? at(block, 'resource_type') ?? at(block, 'device_index') ?? 0;
   const card = at(block, 'network_card_index');
   return typeof card === 'number' && card > 0 ? `${card}:${scalarText(key)}` : scalarText(key);
@@ -94,4 +104,23 @@ export function toLaunchData(attributes: Members, isUpdate = false): Converted {
     !NOT_VERSIONED.has(name) && name !== 'description' && (name !== 'credit_specification' || mayBurst);
   const data = members(attributes, Object.keys(attributes).filter(isSent), { path: [], field: '' });
   return { data, unknown, emptyBlocks };
+}
+
+/** From a field of launch data back to the provider's names. */
+export function spell(field: string, entry: Pick<PlanEntry, 'after' | 'isSensitive'>): Spelling {
+  const names: string[] = [];
+  const path: Path = [];
+  for (const { member, key } of stepsOf(field)) {
+    const name = providerName(member);
+    names.push(key === undefined ? name : `${name}[${key}]`);
+    path.push(name);
+    if (name === 'tags') break;
+    const blocks = at(entry.after, ...path);
+    if (!Array.isArray(blocks) || !isRecord(blocks[0])) continue;
+    const position = blocks.findIndex((block) => elementKey(block) === key);
+    path.push(Math.max(position, 0));
+  }
+  const sensitive = entry.isSensitive(...path.slice(0, 1));
+  const withoutKeys = () => dotted(path.filter((step, depth) => depth === 0 || EC2_NAMES.has(String(step))));
+  return { name: sensitive ? withoutKeys() : names.join('.'), path, sensitive };
 }

@@ -12,8 +12,8 @@ import { pairManifests } from '../manifests/pairs';
 import { holdsKind, isForOtherCloud, mayHoldResources } from '../spotting';
 import { asList, asMembers, asText, at, type Members } from '../values';
 import { TemplateText } from '../yaml';
-import { type PlanEntry, replaceUnknowns, UNKNOWN } from './change';
 import type { PlanContext } from './context';
+import { type PlanEntry, replaceUnknowns, UNKNOWN } from './entries';
 
 /** The attribute that holds the manifests. A Helm release has it only with the provider's `manifest` experiment. */
 export const MANIFEST_ATTRIBUTES = new Map<unknown, string>([
@@ -65,20 +65,18 @@ function manifestsOf(entry: PlanEntry, context: PlanContext): { before: Manifest
   });
   const after = entry.after[attribute] === UNKNOWN ? before.map(edited) : parse(entry, entry.after);
   const { locate, directives } = context.resourceChange(entry);
-  const inPlan =
-    (side: string) =>
-    (manifest: Manifest): Manifest => {
-      const name = entry.type === 'helm_release' ? `${entry.address}/${manifest.resource.name}` : entry.address;
-      return {
-        ...manifest,
-        resource: { ...manifest.resource, id: name, name },
-        identity: `${entry.address} ${entry.action === 'replace' ? side : ''} ${manifest.identity}`,
-        locate: () => locate([attribute]),
-        directives: () => [...directives(), ...manifest.directives()],
-        isSensitive: (path) => isSensitive(entry, path),
-      };
+  function inPlan(manifest: Manifest, side: 'old' | 'new'): Manifest {
+    const name = entry.type === 'helm_release' ? `${entry.address}/${manifest.resource.name}` : entry.address;
+    return {
+      ...manifest,
+      resource: { ...manifest.resource, id: name, name },
+      identity: `${entry.address} ${entry.action === 'replace' ? side : ''} ${manifest.identity}`,
+      locate: () => locate([attribute]),
+      directives: () => [...directives(), ...manifest.directives()],
+      isSensitive: (path) => isSensitive(entry, path),
     };
-  return { before: before.map(inPlan('old')), after: after.map(inPlan('new')) };
+  }
+  return { before: before.map((one) => inPlan(one, 'old')), after: after.map((one) => inPlan(one, 'new')) };
 }
 
 /** An edited release that is not rendered in the plan, and whose chart or values are about nodes. */
@@ -91,17 +89,15 @@ function isUnrendered({ type, action, before, after }: PlanEntry): boolean {
   return holdsKind(text) || (/node.?class/i.test(text) && !isForOtherCloud(text));
 }
 
+const askForRendered = ({ address }: PlanEntry): string =>
+  `The plan does not hold the manifests of ${address}. Check what \`helm template\` prints before and after the change, with --base.`;
+
 /** `unread` has a sentence for each resource whose manifests could not be judged. */
 export function readManifests(
   entries: PlanEntry[],
   context: PlanContext,
 ): Pick<ChangeSet, 'changes' | 'base'> & { unread: string[] } {
-  const unread = entries
-    .filter(isUnrendered)
-    .map(
-      ({ address }) =>
-        `The plan does not hold the manifests of ${address}. Check what \`helm template\` prints before and after the change, with --base.`,
-    );
+  const unread = entries.filter(isUnrendered).map(askForRendered);
   const sides = entries.flatMap((entry) => {
     try {
       return manifestsOf(entry, context);

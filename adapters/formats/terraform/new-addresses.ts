@@ -1,7 +1,7 @@
 /** Groups that a plan deletes at one address and creates at another, which Terraform takes for two unrelated ones. */
 import { findRenames } from '../renames';
 import { asList, asText } from '../values';
-import { contains, type PlanEntry, UNKNOWN } from './change';
+import { contains, type PlanEntry, UNKNOWN } from './entries';
 import type { Linker } from './references';
 
 const existingSide = ({ action, before, after }: PlanEntry) => (action === 'delete' ? before : after);

@@ -3,8 +3,8 @@ import { partition } from 'es-toolkit';
 import type { ChangeSet } from '../../../core/changes/change';
 import { Unreadable } from '../../files/limits';
 import { asList, asText, at, type Members } from '../values';
-import { RESOURCE_TYPES, readEntries } from './change';
 import { PlanContext } from './context';
+import { RESOURCE_TYPES, readEntries } from './entries';
 import { readGroup } from './groups';
 import { MANIFEST_ATTRIBUTES, readManifests } from './manifests';
 import { matchNewAddresses } from './new-addresses';
@@ -28,16 +28,16 @@ export function readPlan(file: string, document: Members, root: string, sources:
   const context = new PlanContext(document, file, root, sources);
   const entries = readEntries(document.resource_changes);
   const [templateEntries, groupEntries] = partition(entries, ({ type }) => type === 'aws_launch_template');
-  const templates = templateEntries.map((change) => ({ change, template: readTemplate(change, context) }));
+  const templates = new Map(templateEntries.map((entry) => [entry, readTemplate(entry, context)]));
   const linker = new Linker(templates, context.configuration, context.standardModules);
-  const groups = matchNewAddresses(groupEntries, linker).map((change) => readGroup(change, linker, context));
+  const groups = matchNewAddresses(groupEntries, linker).map((entry) => readGroup(entry, linker, context));
   const manifests = readManifests(readEntries(document.resource_changes, MANIFEST_ATTRIBUTES), context);
   const deferred = asList(document.deferred_changes).some((one) =>
     RESOURCE_TYPES.has(at(one, 'resource_change', 'type')),
   );
   return {
     file,
-    changes: [...templates.map(({ template }) => template), ...groups, ...manifests.changes],
+    changes: [...templates.values(), ...groups, ...manifests.changes],
     base: manifests.base,
     unread: [...manifests.unread, ...(deferred ? [DEFERRED] : [])],
   };

@@ -4,14 +4,9 @@ import { type Choice, isNew, type Link, type TemplateChange } from '../../../cor
 import { isAlias, type Path } from '../../../core/changes/model';
 import { groupBy } from '../../../core/util/collections';
 import { asList, asNumber, asText, at, type Members } from '../values';
-import { differs, isUnset, type PlanEntry, UNKNOWN, valueAt } from './change';
 import { type Configuration, type Origin, within } from './configuration';
+import { differs, isUnset, type PlanEntry, UNKNOWN, valueAt } from './entries';
 import type { StandardModules } from './standard-modules';
-
-interface Linkable {
-  change: PlanEntry;
-  template: TemplateChange;
-}
 
 /** A block that names a template. In a mixed policy, its keys have a prefix. */
 interface Slot {
@@ -54,12 +49,12 @@ export class Linker {
   private readonly index: Map<string, { template: TemplateChange }[]>;
 
   constructor(
-    templates: readonly Linkable[],
+    templates: Map<PlanEntry, TemplateChange>,
     private readonly configuration: Configuration,
     private readonly modules: StandardModules,
   ) {
-    const entries = templates.flatMap(({ change, template }) => {
-      const { address, module, type, name, before, after } = change;
+    const entries = [...templates].flatMap(([entry, template]) => {
+      const { address, module, type, name, before, after } = entry;
       const handles = [
         ['id', before.id],
         ['old name', before.name],

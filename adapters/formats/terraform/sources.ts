@@ -9,8 +9,8 @@ import { MAX_TEXT_BYTES } from '../../files/limits';
 import { displayPath } from '../../files/paths';
 import { readFileText } from '../../files/read';
 import { asText } from '../values';
-import type { PlanEntry } from './change';
 import type { Configuration } from './configuration';
+import type { PlanEntry } from './entries';
 import { type Block, outline } from './hcl';
 
 export const isTerraformSource = (path: string): boolean => /\.(tf|tofu)(\.json)?$/.test(path);
@@ -39,16 +39,14 @@ interface Placed {
 }
 
 /** Only files that may declare a template, a group, a manifest or a module call are parsed. */
+const WORTH_PARSING =
+  /\b(module|aws_launch_template|aws_eks_node_group|aws_autoscaling_group|kube\w+_manifest|helm_release)"?\s/;
+
 function blocksIn(path: string): [string, Placed][] {
   try {
     if (path.endsWith('.json') || !statSync(path).isFile()) return [];
     const text = readFileText(path, MAX_TEXT_BYTES);
-    if (
-      !/\b(module|aws_launch_template|aws_eks_node_group|aws_autoscaling_group|kube\w+_manifest|helm_release)"?\s/.test(
-        text,
-      )
-    )
-      return [];
+    if (!WORTH_PARSING.test(text)) return [];
     const file = displayPath(path);
     return outline(text).map(([heading, block]) => [heading, { file, block }]);
   } catch {

@@ -6,8 +6,8 @@
 import type { Link } from '../../../core/changes/change';
 import { isRecord } from '../../../core/util/collections';
 import { at } from '../values';
-import type { PlanEntry } from './change';
 import { type Configuration, type Origin, outerModule, within } from './configuration';
+import type { PlanEntry } from './entries';
 
 const PIN = 'launch_template_version';
 const CALLS_IN_EKS_MODULE = ['eks_managed_node_group', 'self_managed_node_group'];

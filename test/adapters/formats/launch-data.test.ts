@@ -1,6 +1,5 @@
-import { UNKNOWN } from '../../../adapters/formats/terraform/change';
-import { toLaunchData } from '../../../adapters/formats/terraform/launch-data';
-import { spell } from '../../../adapters/formats/terraform/spelling';
+import { UNKNOWN } from '../../../adapters/formats/terraform/entries';
+import { spell, toLaunchData } from '../../../adapters/formats/terraform/launch-data';
 
 test.each([
   [
