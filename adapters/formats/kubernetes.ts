@@ -10,7 +10,7 @@ import type { ManifestFile } from './manifest-file';
 import { annotation, type Kind, type Manifest } from './manifests/manifest';
 import { type IncomingPatch, manifestPatches, patchReader, withPatches } from './patches';
 import { isForOtherCloud, mentionsKind, resemblesKind } from './spotting';
-import { asList, asMembers, asRegion, asTags, asText, at, type Members } from './values';
+import { asBlock, asList, asMembers, asRegion, asTags, asText, at, type Members } from './values';
 
 /** What a resource takes from those that enclose it. */
 interface Inherited extends Pick<Manifest, 'published'> {
@@ -56,8 +56,7 @@ function permissions(root: Field, outer: Inherited): Pick<Manifest, 'creates' | 
 function applied(object: Members, settings: Field, { patches, graph }: Inherited): Members {
   const patched = withPatches(object, patches);
   // A patch may give all of the settings at once.
-  const values = at(patched, ...settings.path) ?? at(patched, 'spec');
-  const members = typeof values === 'string' ? { [settings.name]: values } : asMembers(values);
+  const members = asBlock(at(patched, ...settings.path) ?? at(patched, 'spec'), settings.name);
   return graph ? asMembers(withExpressions({ ...members, ...graph.conditions }, graph.schema)) : members;
 }
 

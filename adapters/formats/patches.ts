@@ -4,7 +4,7 @@ import { keysOnly, type Path, scalarText } from '../../core/changes/model';
 import { placeholder } from '../../core/changes/placeholders';
 import { isRecord } from '../../core/util/collections';
 import { MAX_YAML_NESTING } from '../files/limits';
-import { asList, asMembers, asText, at } from './values';
+import { asBlock, asList, asText, at } from './values';
 
 export interface IncomingPatch extends Patch {
   /** The target, with its list positions. -1 stands for every position. */
@@ -95,8 +95,7 @@ function write(value: unknown, [step, ...rest]: Path, patch: IncomingPatch): unk
   if (step === undefined) return patchedValue(value, patch);
   if (typeof step === 'string') {
     // An earlier patch may have given the whole of what this one writes into.
-    const members = typeof value === 'string' ? { '*': value } : asMembers(value);
-    return { ...members, [step]: write(at(value, step), rest, patch) };
+    return { ...asBlock(value, '*'), [step]: write(at(value, step), rest, patch) };
   }
   const items = [value ?? []].flat();
   if (step >= items.length) return [...items, write(undefined, rest, patch)];

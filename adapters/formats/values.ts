@@ -17,6 +17,9 @@ export function at(start: unknown, ...path: Path): unknown {
 
 export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const asMembers = (value: unknown): Members => (isRecord(value) ? value : {});
+/** A placeholder may stand for a whole block. It is then kept under `name`, so that an edit of it still shows. */
+export const asBlock = (value: unknown, name: string): Members =>
+  typeof value === 'string' ? { [name]: value } : asMembers(value);
 export const asText = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 /** A whole number, also when it is written as text, as a group's version is. */

@@ -5,7 +5,7 @@ import { CLOUDFORMATION_TYPES } from '../kinds';
 import type { ManifestFile } from '../manifest-file';
 import type { Reader } from '../manifests/manifest';
 import { holdsKind } from '../spotting';
-import { asMembers, asTags, asText, at } from '../values';
+import { asBlock, asMembers, asTags, asText, at } from '../values';
 import { readNodegroup, readScalingGroup } from './groups';
 import type { Scope } from './links';
 import { Stack } from './stack';
@@ -42,7 +42,7 @@ export function readCloudFormation(document: unknown, file: ManifestFile): void 
       apiVersion: '',
       kind: '',
       sources: [asMembers(document)],
-      applied: () => asMembers(scope.stack.resolve(at(resource, 'Properties'))),
+      applied: () => asBlock(scope.stack.resolve(at(resource, 'Properties')), 'Properties'),
       root,
       settings: root.get('Properties'),
       creates: true,

@@ -1,8 +1,8 @@
-import { mapValues, once } from 'es-toolkit';
+import { mapValues } from 'es-toolkit';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
 import type { DeclaredTemplate, Manifest } from '../manifests/manifest';
-import { asMembers, at } from '../values';
+import { asBlock } from '../values';
 import { commonTo } from './resources';
 import type { Stack } from './stack';
 import { LAUNCH_TEMPLATE } from './tables';
@@ -22,11 +22,11 @@ function withTypes(value: unknown, name = ''): unknown {
 export function readTemplate(manifest: Manifest, stack: Stack): DeclaredTemplate {
   const common = commonTo(manifest, stack, 'LaunchTemplateName');
   const data = manifest.settings.get('LaunchTemplateData');
-  const launchData = once(() => {
-    const resolved = at(common.values(), 'LaunchTemplateData');
-    // A condition may stand for all of it.
-    return typeof resolved === 'string' ? { LaunchTemplateData: resolved } : asMembers(withTypes(resolved));
-  });
+  function launchData() {
+    // A transform may give all of the properties at once.
+    const { LaunchTemplateData, Properties } = common.values();
+    return asBlock(withTypes(LaunchTemplateData ?? Properties), 'LaunchTemplateData');
+  }
   return {
     kind: 'template',
     ...common,

@@ -1,11 +1,11 @@
 /** The launch templates of ACK and of Crossplane's classic provider. Both are generated from EC2's API, with Go's spelling. */
-import { lowerFirst, mapKeys, mapValues, once, upperFirst } from 'es-toolkit';
+import { lowerFirst, mapKeys, mapValues, upperFirst } from 'es-toolkit';
 import type { FieldTable } from '../../../core/changes/edits';
 import { isRecord } from '../../../core/util/collections';
 import { launchSettings } from '../manifests/launch';
 import type { DeclaredTemplate, Manifest } from '../manifests/manifest';
 import { EC2_NAMES } from '../terraform/attributes';
-import { asMembers, asNumber, asText } from '../values';
+import { asBlock, asNumber, asText } from '../values';
 import { isRetained } from './settings';
 
 /** `imageID` is `ImageId`, and `httpProtocolIPv6` is `HttpProtocolIpv6`. */
@@ -23,11 +23,7 @@ export function readSdkTemplate(
   keys: { name: string; data: string },
 ): DeclaredTemplate {
   const { settings, applied } = manifest;
-  const launchData = once(() => {
-    const data = withEc2Names(applied()[keys.data]);
-    // An expression may stand for all of it.
-    return typeof data === 'string' ? { [keys.data]: data } : asMembers(data);
-  });
+  const launchData = () => asBlock(withEc2Names(applied()[keys.data]), keys.data);
   return {
     kind: 'template',
     table,

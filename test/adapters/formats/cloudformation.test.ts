@@ -137,6 +137,12 @@ describe('an Auto Scaling group', () => {
       const report = await checkEdit(documents, { [IMAGE]: image('Other') }, setUp);
       expect(report.findings).toMatchObject([{ rule: 'planned-roll' }]);
     });
+
+    const included = (Location: string) => ({ 'Fn::Transform': { Name: 'AWS::Include', Parameters: { Location } } });
+    test.each([T, G])('another file for all of %s is seen', async (path) => {
+      const report = await checkEdit(documents, { [path]: included('s3://b/2') }, { [path]: included('s3://b/1') });
+      expect(report.findings).toMatchObject([{ rule: 'planned-roll' }]);
+    });
   });
 
   test('counts as its minimum, but as its maximum for --max-nodes, and a look-up does not count', async () => {
