@@ -26,7 +26,7 @@ export interface CheckReport extends Report, Pick<ChangeSet, 'comparesSides' | '
   alreadyInBase: number;
 }
 
-export interface JudgeOptions {
+interface JudgeOptions {
   settings: Settings;
   now: number;
   maxNodes?: number;

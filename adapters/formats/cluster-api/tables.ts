@@ -14,7 +14,7 @@ import {
 import { scalarText } from '../../../core/changes/model';
 
 /** What decides a pool's table. */
-export interface Pool {
+interface Pool {
   isManaged: boolean;
   hasTemplate: boolean;
   /** `fixed` is by its id. EKS has one image for each minor version, and any other lookup has one for each patch. */
