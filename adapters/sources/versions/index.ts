@@ -4,6 +4,7 @@ import { partition, sumBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import type { Template } from '../../../core/model/inventory';
 import { FILTERED } from '../../../core/model/read';
+import { maskSecrets } from '../../../core/secrets/mask';
 import type { Context } from '../../../core/usage/context';
 import { byText, type Some } from '../../../core/util/collections';
 import type { Scan } from '../../aws/scan';
@@ -96,7 +97,7 @@ export const versions: SourceAdapter<TemplateVersions> = {
   load: (file) =>
     file.list('LaunchTemplateVersions', versionRecord).map((record) => ({
       id: record.templateId,
-      name: record.templateName,
+      name: record.templateName && maskSecrets(record.templateName),
       defaultVersion: record.isDefault ? record.number : undefined,
       versions: [file.digester.digest(record, { fromSnapshot: file.isSnapshot })],
       read: FILTERED,

@@ -143,3 +143,12 @@ describe('loose updates', () => {
     expect((await read([folder])).nodegroups[0].updates).toMatchObject([{ status: 'Successful' }]);
   });
 });
+
+test('a credential in a template name is masked when only its versions were saved', async () => {
+  const key = ['AKIA', 'Q7RZ4KX2M9WD3PLT'].join('');
+  const { LaunchTemplates, LaunchTemplateVersions } = template(`web-${key}`);
+  for (const saved of [{ LaunchTemplates }, { LaunchTemplateVersions }]) {
+    const [{ name }] = (await read([fileWith(saved)])).templates;
+    expect(name).toMatch(/^web-\[masked /);
+  }
+});
