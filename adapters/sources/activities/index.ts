@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit';
 import { CHURN_WINDOW, earlyEnds, leftSettledVersionAt } from '../../../core/history/churn';
 import { kindOfEnd, lifetimes, PROVEN_AFTER } from '../../../core/history/lifetimes';
 import { windowMs } from '../../../core/history/loops';
@@ -96,7 +97,10 @@ async function readRegion(reader: ActivityReader, job: Job<Activity>): Promise<v
   resizes.remember(all, answered);
   const isDyingYoung = (name: string) =>
     earlyEnds(lifetimes(all.get(name) ?? []).values()).some(({ at }) => at >= now - CHURN_WINDOW);
-  const churning = churn.map(({ name }) => name).filter(isDyingYoung);
+  // A group that could not be listed or asked this time may still be churning.
+  const mayExist = (name: string) => context.group(name) !== undefined || context.failedToRead('groups');
+  const unchecked = wasChurning.filter((name) => !answered.has(name) && mayExist(name));
+  const churning = union(churn.map(({ name }) => name).filter(isDyingYoung), unchecked);
   if (churning.length + wasChurning.length > 0) memory.set(CHURNING, '', churning);
 }
 

@@ -5,6 +5,7 @@ import { chunk, partition, uniqBy } from 'es-toolkit';
 import type * as z from 'zod';
 import { FILTERED, type SourceRead, WHOLE } from '../../../core/model/read';
 import { needsToLookUp } from '../../../core/usage/launch-needs';
+import { USER_SOURCES } from '../../../core/usage/users';
 import { groupBy } from '../../../core/util/collections';
 import { HOUR } from '../../../core/util/time';
 import type { Kind } from '../../aws/memory/memory';
@@ -54,6 +55,9 @@ async function wantedKeys<Item>({ source, context, only }: Job<Item>): Promise<K
   return uniqBy(keys, label).filter(({ value }) => escapeWildcards(value).length <= MOST_CHARACTERS);
 }
 
+const mayHaveMissedNeeds = ({ gaps }: Scan): boolean =>
+  gaps.list().some(({ source }) => ['templates', 'versions', ...USER_SOURCES].includes(source));
+
 /**
  * For what launches need. Only that is asked about: all of it hourly, and on every scan what is new or was not usable.
  * The read is whole for each key that was answered, and says nothing of any other.
@@ -63,11 +67,12 @@ export const lookedUp =
   async (job: Job<Item>): Promise<SourceRead> => {
     const { source, scan, only } = job;
     const kind: Kind<{ readAt: number; items: Item[] }> = { name: source, scheme: '1' };
-    const remembered = scan.memory.get(kind, '');
-    const age = scan.now - (remembered?.readAt ?? 0);
+    const remembered = scan.memory.get(kind, '') ?? { readAt: 0, items: [] };
+    const age = scan.now - remembered.readAt;
     const isTrusted = age >= 0 && age < TRUSTED_FOR;
     const keys = await wantedKeys(job);
-    let items = only ? [...job.items.values()] : (remembered?.items.filter(matching(keys)) ?? []);
+    const [needed, unneeded] = partition(remembered.items, matching(keys));
+    let items = only ? [...job.items.values()] : needed;
 
     const trusted = isTrusted && !only ? items.filter(isUsable) : [];
     const usable = new Set(trusted.flatMap(labelsOf));
@@ -85,9 +90,10 @@ export const lookedUp =
       }
     }
 
-    const wasAllAsked = !isTrusted && answered.length === keys.length;
-    if (!only && (items.length > 0 || remembered))
-      scan.memory.set(kind, '', { readAt: wasAllAsked ? scan.now : (remembered?.readAt ?? 0), items });
+    const readAt = !isTrusted && answered.length === keys.length ? scan.now : remembered.readAt;
+    // What was not read may still need these. They are kept as gone, so that they are asked about before any use.
+    const kept = onceGone && mayHaveMissedNeeds(scan) ? [...unneeded.map(onceGone), ...items] : items;
+    if (!only && kept.length + remembered.items.length > 0) scan.memory.set(kind, '', { readAt, items: kept });
     job.items.clear();
     job.put(items);
     return { ...FILTERED, byKey: Object.fromEntries(answered.map(({ value }) => [value, WHOLE])) };

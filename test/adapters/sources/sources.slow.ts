@@ -112,6 +112,23 @@ describe('what launches need', () => {
     expect(await secondAt(NOW + 3 * HOUR + PERIOD, 'sg-01', 'sg-02')).toEqual(second);
   });
 
+  test.each(['DescribeLaunchTemplates', 'DescribeAutoScalingGroups'])(
+    'still knows that owner after a scan that was denied %s',
+    async (denied) => {
+      const [aws, store] = [await serve(account(users(1))), mapStore()];
+      await auditOf(aws, { store });
+      aws.account = account(users(1), records.securityGroup('sg-01'));
+      aws.intercept = ({ action }) => (action === denied ? 'denied' : undefined);
+      await auditOf(aws, { now: NOW + HOUR, store });
+      aws.intercept = undefined;
+      const { inventory } = await auditOf(aws, { now: NOW + HOUR + PERIOD, store });
+      expect(inventory.securityGroups.map(({ id, owner, isGone }) => [id, owner, isGone])).toEqual([
+        ['sg-01', ACCOUNT, undefined],
+        ['sg-02', ACCOUNT, true],
+      ]);
+    },
+  );
+
   test('may have a name with wildcards, and one too long to ask about is not judged', async () => {
     const data = launchData({ KeyName: 'ops*?', SecurityGroups: ['x'.repeat(256)] });
     const aws = await serve(account(template('web', [{ at: NOW - DAY, data }]), group('web', { uses: ['web', 1] })));

@@ -53,6 +53,18 @@ test('they are found in a region that is too busy to read whole, which is noted'
   expect(notes).toContainEqual(expect.stringContaining('too many scaling activities'));
 });
 
+test('churn that a busy region hides is still found after a scan that could not read the activities', async () => {
+  const [aws, store] = [await serve(world()), mapStore()];
+  await auditOf(aws, { store });
+  aws.intercept = ({ action }) => (action === 'DescribeScalingActivities' ? 'denied' : undefined);
+  await auditOf(aws, { store, now: NOW + 5 * MINUTE });
+  aws.intercept = undefined;
+  const now = NOW + 15 * MINUTE;
+  const busy = every(1000, 600, now).map((at, index) => launched('busy', at, `i-0b${index}`));
+  aws.account = world(group('busy', { sizes: [0, 9, 0] }), busy);
+  expect(brief((await auditOf(aws, { store, now })).findings)).toContain('high instance-churn churning');
+});
+
 test('a region whose activities are denied is a gap, and is not called too busy', async () => {
   const aws = await serve(world());
   aws.intercept = ({ action }) => (action === 'DescribeScalingActivities' ? 'denied' : undefined);
