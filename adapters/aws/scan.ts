@@ -42,7 +42,7 @@ export interface ScanOptions {
 /** Each service's rate as a share of EC2's. At 5 a second, EC2 and CloudTrail get a quarter of what they allow. */
 const SHARES = { ec2: 1, eks: 1, autoscaling: 0.4, cloudtrail: 0.1, batch: 0.2 };
 
-/** At the default rate, the most is enough to read eight templates at their quota again. */
+/** The time kept for confirming findings. At the default rate, 90 seconds can reread eight full templates. */
 const reserve = (time: number): number => Math.min(time / 5, 1.5 * MINUTE);
 
 /** One reading of one target: its paced clients, what it remembers, and what it fails to read. */
@@ -94,7 +94,7 @@ export class Scan {
     return isSkipped(source, this.settings.skipSources);
   }
 
-  /** Aborted once the reading has to stop. Calls obey it by themselves; long work between calls must look. */
+  /** Aborted once the reading has to stop. Calls obey it by themselves; long work between calls must check it. */
   get signal(): AbortSignal {
     return (this.isInReserve ? this.stopper : this.earlyStopper).signal;
   }

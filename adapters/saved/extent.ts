@@ -30,7 +30,7 @@ const fingerprint = ({ source, id, references, launchOptions }: User) =>
   hashValue([source, id, references, launchOptions]);
 
 /**
- * Gives the read that these complete files make: whole, for the users that are in one of them as they are judged.
+ * Gives the read that some complete files make. It is whole only for the users that one of them holds unchanged.
  * Each template can have a file of its own, so a user is looked up only when a rule asks about it.
  */
 function wholeReads(

@@ -72,13 +72,13 @@ export interface Job<Item> {
   parse<T>(schema: z.ZodType<T | undefined>, records: unknown[] | undefined): T[];
   /** Runs some calls, and gives whether they worked. If not, that is a gap. `action` defaults to the source's first. */
   attempt(work: () => Promise<unknown>, about?: Partial<Pick<Attempt, 'action' | 'resource'>>): Promise<boolean>;
-  /** Another source's items, once any read of all of it has ended. */
+  /** Another source's items. If all of that source is being read, this waits for it. */
   itemsOf<S extends Source>(source: S): Promise<Items[S]>;
-  /** All that has been read, once any read of all of these sources has ended. */
+  /** All that has been read so far, after waiting for the full reads of these sources. */
   context(...waitFor: Source[]): Promise<Context>;
   /** Reads some resources of another source now. */
   read(source: Source, only: Named[]): Promise<boolean>;
-  /** Keeps some work for when the sources that are being read side by side are all done. */
+  /** Postpones work until all the sources that are being read side by side are done. */
   afterwards(work: () => Promise<void>): void;
 }
 

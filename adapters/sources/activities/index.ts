@@ -39,7 +39,7 @@ interface RegionRead {
   since: number;
 }
 
-/** Unless the region's pages show that its newest launch worked, or that it has not tried for a day. */
+/** A group may be failing unless the region's pages show that its newest launch worked, or no attempt for a day. */
 function mayBeFailing(group: Group, { byGroup, since }: RegionRead, now: number): boolean {
   const newest = byGroup
     .get(group.name)
@@ -49,7 +49,7 @@ function mayBeFailing(group: Group, { byGroup, since }: RegionRead, now: number)
   return launchSuspension(group) !== undefined || (newest ? !hasLaunched(newest) : since > now - DAY);
 }
 
-/** How far back a group has to be read to judge the instances that health checks have ended, if further than the region was. */
+/** How far back to read a group to judge the instances that health checks ended. Nothing if it need not be asked. */
 function churnSince(name: string, region: RegionRead, wasChurning: boolean, context: Context): number | undefined {
   const { now, thresholds } = context;
   const ends = (region.byGroup.get(name) ?? []).filter(({ at }) => at >= now - CHURN_WINDOW).map(kindOfEnd);

@@ -59,7 +59,8 @@ const mayHaveMissedNeeds = ({ gaps }: Scan): boolean =>
   gaps.list().some(({ source }) => ['templates', 'versions', ...USER_SOURCES].includes(source));
 
 /**
- * For what launches need. Only that is asked about: all of it hourly, and on every scan what is new or was not usable.
+ * For images, key pairs and security groups. Only those that launches need are asked about: all of them hourly, and
+ * on every scan those that are new or were not usable.
  * The read is whole for each key that was answered, and says nothing of any other.
  */
 export const lookedUp =
@@ -91,7 +92,7 @@ export const lookedUp =
     }
 
     const readAt = !isTrusted && answered.length === keys.length ? scan.now : remembered.readAt;
-    // What was not read may still need these. They are kept as gone, so that they are asked about before any use.
+    // An unread template or user may still need these. Keeping them as gone makes a later scan ask about them again.
     const kept = onceGone && mayHaveMissedNeeds(scan) ? [...unneeded.map(onceGone), ...items] : items;
     if (!only && kept.length + remembered.items.length > 0) scan.memory.set(kind, '', { readAt, items: kept });
     job.items.clear();

@@ -9,8 +9,8 @@ import type { Job } from '../source';
 const MOST_LEAD = 16 * HOUR;
 
 /**
- * What has to be read again once a day. All of it was first read at the same time, so the oldest are taken early, a
- * budget of calls in each scan, and only as early as that budget needs. The overdue are read whatever they cost.
+ * Picks what is due for its daily read. Everything was first read at the same time, so the oldest items are taken
+ * early, `budget` calls in each scan, and only as early as that needs. Overdue items are read whatever they cost.
  */
 export function dailyRechecks<T>(
   items: T[],

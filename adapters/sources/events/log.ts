@@ -61,7 +61,7 @@ function sinceLastLaunch(events: TrailEvent[]): TrailEvent[] {
 }
 
 /**
- * Of each kind of call the newest, and the first, which shows when it began. `keptSince` is the time from which none
+ * Keeps the newest calls of each kind, and the first, which shows when that kind began. No event after `keptSince`
  * was dropped.
  */
 function thinned(events: TrailEvent[]): { events: TrailEvent[]; keptSince: number } {
@@ -145,7 +145,7 @@ export class ActionLog {
     this.isUpToDate = true;
   }
 
-  /** Gives the events that are kept, and how much they are if they are not all. */
+  /** Stores the log and gives its events. `sample` is set when some were dropped or never read. */
   remember(): { events: TrailEvent[]; sample?: Sample } {
     const { action, log, horizon } = this;
     const byId = new Map([...log.events, ...this.found].map((event) => [event.id, event]));

@@ -28,7 +28,7 @@ export class Lookups {
 
   constructor(private readonly job: Job<TrailEvent>) {}
 
-  /** Adds an action's events to `found`. If that is not all of the span, it gives the time from which it is. */
+  /** Adds an action's events to `found`. If it read only a part of the span, it gives the time at which that starts. */
   byName(action: string, span: Span, found: TrailEvent[]): Promise<number | undefined> {
     if (action === CREATE_FLEET) return this.sampleFleets(span, found);
     return READS.includes(action) ? this.sampleReads(action, span, found) : this.readWrites(action, span, found);
