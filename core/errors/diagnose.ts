@@ -25,9 +25,22 @@ export const diagnosis = (kind: FailureKind): Diagnosis => ({ kind, ...TABLE[kin
 
 export const KNOWN_ERRORS = (Object.keys(TABLE) as FailureKind[]).map(diagnosis);
 
-/** Quoted names, ARNs, names that AWS does not quote, and encoded details. Any of them can spell a cause by chance. */
-const NOT_AWS_WORDING =
-  /(?<!\w)(['"])[^'"]*\1|\barn:\S+|(?<=with template name |in node group |authorization failure message: )\S+/g;
+/** The places where a message repeats the user's names and values, any of which can spell a cause by chance. */
+const NOT_AWS_WORDING = new RegExp(
+  [
+    /(?<!\w)(['"])[^'"]*\1/,
+    /\barn:\S+/,
+    /(?<=Value )\([^)]*\)/,
+    /(?<=with template name |in node group |for name: |no such group: |authorization failure message: )\S+/,
+    /(?<=Group )\S+(?= not found)/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
+
+const awsWording = ({ code = '', message = '' }: Partial<Failure>): string =>
+  `${code} ${message.replace(NOT_AWS_WORDING, '')}`;
 
 /** A loop fails thousands of times with one message. */
 const recent = new Recent<{ found?: Diagnosis }>();
@@ -38,7 +51,7 @@ const recent = new Recent<{ found?: Diagnosis }>();
  */
 export const diagnose = ({ code = '', message = '' }: Partial<Failure>, action = 'launch'): Diagnosis | undefined =>
   recent.get(`${action} ${code} ${message}`, () => {
-    const words = `${code} ${message.replace(NOT_AWS_WORDING, '')}`;
+    const words = awsWording({ code, message });
     return { found: KNOWN_ERRORS.find(({ matches, onlyFor = action }) => onlyFor === action && matches.test(words)) };
   }).found;
 
@@ -49,5 +62,4 @@ export function isOfClass(classes: readonly ErrorClass[], failure: Partial<Failu
 }
 
 /** This goes by the message too, since EKS has been seen to send its request limit as an ordinary bad request. */
-export const isThrottle = (failure: Failure): boolean =>
-  TABLE.throttled.matches.test(`${failure.code} ${failure.message}`);
+export const isThrottle = (failure: Failure): boolean => TABLE.throttled.matches.test(awsWording(failure));

@@ -1,4 +1,4 @@
-import { diagnose, KNOWN_ERRORS } from '../../../core/errors/diagnose';
+import { diagnose, isThrottle, KNOWN_ERRORS } from '../../../core/errors/diagnose';
 import { EXAMPLES } from './examples';
 
 test.each(EXAMPLES.map(([kind, code, message, action]) => ({ kind, code, message, action })))(
@@ -32,13 +32,29 @@ test.each([
   expect(diagnose({ code: 'AccessDenied', message }, 'UpdateNodegroupVersion').kind).toBe('denied');
 });
 
-test.each(['mimecast', 'pod-evictor', 'KMSProxy', 'architecture-review'])(
-  'a name without quotes, %s, is not taken for a cause',
+describe.each(['mimecast', 'pod-evictor', 'KMSProxy', 'architecture-review', 'quota-watch', 'subnet-checks'])(
+  'the name %s is not taken for a cause',
   (name) => {
-    const message = `The specified launch template, with template name ${name}, does not exist.`;
-    expect(diagnose({ message }).kind).toBe('template');
+    test.each([
+      [`The specified launch template, with template name ${name}, does not exist.`, 'template'],
+      [
+        `Value (${name}) for parameter iamInstanceProfile.name is invalid. Invalid IAM Instance Profile name`,
+        'profile',
+      ],
+      [`No node group found for name: ${name}.`, undefined],
+      [`AutoScalingGroup name not found - no such group: ${name}`, undefined],
+      [`Group ${name} not found`, undefined],
+    ])('in "%s"', (message, kind) => {
+      expect(diagnose({ message })?.kind).toBe(kind);
+    });
   },
 );
+
+test('a name does not make a refused call a throttled one', () => {
+  const message = "The scaling policy 'too many requests' has no metric.";
+  expect(isThrottle({ code: 'ValidationError', message })).toBe(false);
+  expect(isThrottle({ code: 'BadRequestException', message: 'Too many requests' })).toBe(true);
+});
 
 test('a type that a zone lacks is routine for a fleet, and a wrong setting for a group', () => {
   const failure = { code: 'Unsupported', message: 'Your requested instance type (m7i.large) is not supported in it.' };
