@@ -6,7 +6,9 @@ import { hasFailedRefresh } from '../history/refreshes';
 import { hasParameterImage } from '../launch/move';
 import type { Cause, Target } from '../model/finding';
 import type { ComputeEnvironment, Group, Instance } from '../model/inventory';
+import { groupResource } from '../model/resources';
 import type { Context } from '../usage/context';
+import { isOn } from '../usage/groups';
 import { instanceLags, type Lag, realDifferences, runningVersions } from '../usage/lag';
 import { groupBy, type Some } from '../util/collections';
 import { count } from '../util/text';
@@ -32,7 +34,7 @@ function findObjection(lag: Lag, group: Group, context: Context): string | undef
     if (objection) return objection;
   }
   if (!lag.instances) return undefined;
-  if (context.shared(failedLaunches).some(({ resource }) => resource.id === group.name))
+  if (context.shared(failedLaunches).some(isOn(groupResource(group))))
     return 'Its launches are failing, so an instance that is terminated would not be replaced.';
   const newest = group.refreshes.at(-1);
   const hasFailed = newest && hasFailedRefresh(newest) && (newest.at ?? 0) > to.at;

@@ -44,7 +44,7 @@ const refusedLabels = (labels: Record<string, string> = {}): string[] =>
 
 /** For a launch, a node group update or a health issue. Undefined for a message that is not known. */
 export function repairLaunch(found: Diagnosis | undefined, resource: Resource, context: Context): string | undefined {
-  const labels = found?.kind === 'never-joins' ? refusedLabels(context.nodegroup(resource.id)?.labels) : [];
+  const labels = found?.kind === 'never-joins' ? refusedLabels(context.nodegroupOf(resource)?.labels) : [];
   return labels.length > 0
     ? `The kubelet refuses to start with the label ${list(labels, 3)}, so no node can join. Remove it from the node group, or give it a prefix of your own.`
     : found?.repair;

@@ -14,8 +14,8 @@ type Reasons = (string | false | undefined)[];
 
 const isUnread = (source: Source, context: Context): boolean => context.read(source).extent === 'none';
 
-function ofNodegroup({ id }: Resource, context: Context): Reasons {
-  const nodegroup = context.nodegroup(id);
+function ofNodegroup(resource: Resource, context: Context): Reasons {
+  const nodegroup = context.nodegroupOf(resource);
   const unjudged = nodegroup ? classifyUpdates(nodegroup, context).filter((update) => !hasParameters(update)) : [];
   return [
     isUnread('updates', context) && 'Its updates were not read.',
@@ -26,7 +26,7 @@ function ofNodegroup({ id }: Resource, context: Context): Reasons {
 }
 
 function ofGroup(resource: Resource, context: Context): Reasons {
-  const group = context.group(resource.id);
+  const group = context.groupOf(resource);
   const { desired, inService } = headcount(resource, context);
   const isShort = desired !== undefined && inService !== undefined && inService < desired;
   const hasAttempts = context.inventory.activities.some(
@@ -46,11 +46,12 @@ function ofGroup(resource: Resource, context: Context): Reasons {
 }
 
 /** Why a loop on this resource could be running unseen. */
-function ofLoop({ resource: { id }, rhythm }: Symptom, context: Context): Reasons {
+function ofLoop({ resource, rhythm }: Symptom, context: Context): Reasons {
   if (!rhythm) return [];
   const { source } = rhythm;
   const read = context.read(source);
-  const newest = source === 'updates' ? context.nodegroup(id)?.updates.at(-1) : context.group(id)?.refreshes.at(-1);
+  const newest =
+    source === 'updates' ? context.nodegroupOf(resource)?.updates.at(-1) : context.groupOf(resource)?.refreshes.at(-1);
   return [
     read.extent === 'part' &&
       read.why === 'filtered' &&

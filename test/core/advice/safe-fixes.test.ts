@@ -10,6 +10,7 @@ import {
   activity,
   image as availableImage,
   base64,
+  computeEnvironment,
   event,
   every,
   group,
@@ -112,6 +113,16 @@ describe('a version that a group lacks', () => {
   ])('is not rolled to while %s', async (_, options, more) => {
     const user = following('$Latest', { Instances: instances(2, ['web', 1]), sizes: [1, 9, 3], ...options });
     expect((await stale(web(launchData(), image(2)), user, more)).fix).toMatch(/^Do not replace the instances yet/);
+  });
+
+  test('is rolled to although a Batch compute environment of the same name cannot launch', async () => {
+    const user = following('$Latest', { Instances: instances(2, ['web', 1]) });
+    const { commands } = await printed([
+      web(launchData(), image(2)),
+      user,
+      computeEnvironment('api', { status: 'INVALID' }),
+    ]);
+    expect(commands).toEqual([REFRESH]);
   });
 
   describe('replaces only the instances that differ', () => {
