@@ -1,5 +1,6 @@
 import { toolOfSession } from '../model/principal';
 import type { Content, Launch, LaunchData, UserData, UserDataDigest, Version } from '../model/version';
+import { maskSecrets } from '../secrets/mask';
 import { LaunchPool } from './launch-pool';
 import { digestUserData, exactHash, USER_DATA_SCHEME } from './user-data/digest';
 
@@ -18,7 +19,7 @@ export class Digester {
   private readonly userData = new Map<string, UserData>();
   /** The user data whose text has not been seen. */
   private readonly onlyInSnapshot = new WeakSet<UserData>();
-  private readonly writers = new Map<string | undefined, string | undefined>();
+  private readonly writers = new Map<string, string>();
   private last?: { data: LaunchData; fromSnapshot: boolean; content: Content };
 
   constructor(private readonly keepText = false) {
@@ -41,7 +42,7 @@ export class Digester {
     const sessionTool = toolOfSession(record.session);
     if (sessionTool) version.sessionTool = sessionTool;
     if (record.descriptionHash) version.descriptionHash = record.descriptionHash;
-    return this.keepText ? { ...version, session: record.session } : version;
+    return this.keepText ? { ...version, session: record.session && maskSecrets(record.session) } : version;
   }
 
   private describe(data: LaunchData, isHashed: boolean, launch?: Launch): Content {
@@ -70,13 +71,13 @@ export class Digester {
     return digested;
   }
 
-  /** One copy of each name. A slice of a response would keep all of the response alive. */
+  /** One masked copy of each name. A slice of a response would keep all of the response alive. */
   private writer(name: string | undefined): string | undefined {
-    if (!this.writers.has(name)) {
+    if (name && !this.writers.has(name)) {
       const copy = structuredClone(name);
-      this.writers.set(copy, copy);
+      this.writers.set(copy, maskSecrets(copy));
     }
-    return this.writers.get(name);
+    return name && this.writers.get(name);
   }
 }
 
