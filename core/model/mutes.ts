@@ -1,4 +1,6 @@
 /** Which findings a mute matches. */
+import { minBy } from 'es-toolkit';
+import { groupBy } from '../util/collections';
 import type { Finding, Resource, Target } from './finding';
 import type { Tags } from './inventory';
 import type { Mute } from './settings';
@@ -59,10 +61,20 @@ export function findingMatcher(selector: Selector): Applies {
 
 export const isInForce = ({ until }: Pick<Mute, 'until'>, now: number): boolean => !until || now < Date.parse(until);
 
-/** Gives the reason for which a finding is muted now, if it is. */
+/** The one name or id that a mute is for, unless it has a pattern. Thousands of such mutes are looked up, not tried in turn. */
+export const exactResource = ({ resource = '*' }: Selector): string | undefined =>
+  /[*?]/.test(resource) ? undefined : resource;
+
+/** Gives the reason for which a finding is muted now, if it is. Of several mutes that match, the first counts. */
 export function muter(mutes: readonly Mute[], now: number): (finding: Identity, tags: Tags) => string | undefined {
   const active = mutes
     .filter((mute) => isInForce(mute, now))
-    .map((mute) => ({ ...mute, applies: findingMatcher(mute) }));
-  return (finding, tags) => active.find(({ applies }) => applies(finding, tags))?.reason;
+    .map((mute, index) => ({ ...mute, index, applies: findingMatcher(mute) }));
+  const byResource = groupBy(active, exactResource);
+  return (finding, tags) => {
+    const matching = [undefined, finding.resource.name, finding.resource.id].flatMap(
+      (key) => byResource.get(key)?.find(({ applies }) => applies(finding, tags)) ?? [],
+    );
+    return minBy(matching, ({ index }) => index)?.reason;
+  };
 }

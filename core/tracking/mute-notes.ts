@@ -1,7 +1,8 @@
 import type { Resource, Target } from '../model/finding';
 import type { Tags } from '../model/inventory';
-import { coversTarget, globMatcher, isInForce, resourceMatcher } from '../model/mutes';
+import { coversTarget, exactResource, globMatcher, isInForce, resourceMatcher } from '../model/mutes';
 import type { Mute } from '../model/settings';
+import { groupBy } from '../util/collections';
 import { formatNumber } from '../util/text';
 import { suspicion } from './mutes';
 
@@ -41,10 +42,14 @@ export function muteNotes(
   now: number,
 ): string[] {
   const all = [...resources, { id: target.region, name: target.region }];
+  const byName = groupBy(all, ({ name }) => name);
+  const byId = groupBy(all, ({ id }) => id);
   const doubted = mutes.flatMap((mute, index) => {
     if ('mutedBy' in mute || !isInForce(mute, now)) return [];
     const matches = resourceMatcher(mute);
-    const isIdle = coversTarget(mute, target) && !all.some((resource) => matches(resource, resource.tags ?? {}));
+    const exact = exactResource(mute);
+    const candidates = exact === undefined ? all : [...(byName.get(exact) ?? []), ...(byId.get(exact) ?? [])];
+    const isIdle = coversTarget(mute, target) && !candidates.some((resource) => matches(resource, resource.tags ?? {}));
     return isIdle || suspicion(mute) ? [{ mute, index, isIdle }] : [];
   });
   // One that selects everything must not be crowded out by a long list of idle ones.

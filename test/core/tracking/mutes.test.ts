@@ -113,3 +113,15 @@ test('a mute that is narrowed in any one way is not suspect', () => {
   ];
   expect(suspectMutes(narrowed.map((selector) => ({ ...selector, reason: 'x' })))).toEqual([]);
 });
+
+test('of the mutes that match by name, by id or by pattern, the first gives the reason', () => {
+  const { name, id } = finding().resource;
+  const resources = fc.array(fc.constantFrom(name, id, `${name[0]}*`, 'other', 'other-*', undefined), { maxLength: 5 });
+  fc.assert(
+    fc.property(resources, (patterns) => {
+      const mutes = patterns.map((resource, index) => ({ resource, reason: `reason ${index}` }));
+      const first = mutes.find(({ resource }) => !resource?.startsWith('other'));
+      expect(muter(mutes, NOW)(finding(), {})).toBe(first?.reason);
+    }),
+  );
+});
