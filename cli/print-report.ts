@@ -1,4 +1,5 @@
 /** Prints the report of `scan` or `findings` in the format that was asked for. */
+
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Command } from 'commander';
@@ -6,6 +7,7 @@ import type { Severity } from '../core/model/finding';
 import { FORMATS, type Format } from '../output/formats/all';
 import { toScreenCsv } from '../output/formats/csv';
 import { hasSeveralTargets, type View } from '../output/view';
+import { describeRemarks } from '../output/view/wording';
 import { failOnOption, formatOption, outputOption } from './options';
 import { emit, isFile, isPrintedTable, paintFor, say, sayGaps, warn } from './terminal';
 
@@ -34,5 +36,5 @@ export function printReport(view: View, warnings: string[], { format, output }: 
     say(`The file holds a plain-text table. For ${extension.toUpperCase()}, pass --format ${extension}.`);
   if (isPrintedTable({ format, output })) return;
   sayGaps(view.gaps, hasSeveralTargets(view));
-  warn(warnings);
+  warn(describeRemarks({ ...view, notes: view.notes.filter(({ text }) => warnings.includes(text)) }).notes);
 }

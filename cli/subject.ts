@@ -25,9 +25,8 @@ export async function readPart(options: SubjectOptions, { read, ...how }: ReadPl
   const settings = settingsFrom(options);
   return readRegion({ login: await logIn(options), settings, ...how }, async (scan) => {
     const account = new LiveAccount(scan);
-    const soFar = () => new Context(account.inventory(), settings);
-    await read(account, soFar);
-    return soFar();
+    await read(account);
+    return account.context();
   });
 }
 

@@ -144,6 +144,7 @@ export function judge(context: Context, rules = RULES): Evaluation {
   const resources = [...inventory.templates, ...context.users.map(({ resource, tags }) => ({ ...resource, tags }))];
   const named = [...resources, ...sightings.map(({ finding }) => finding.resource)];
   const { unread, notes } = unreadInput(context);
+  const aboutMutes = muteNotes(context.settings.mute, named, target, now);
   const rereads = new Map(
     observations.flatMap(({ rule, resource, rereads }) =>
       rereads ? [[findingId(target, rule, resource), rereads]] : [],
@@ -158,7 +159,8 @@ export function judge(context: Context, rules = RULES): Evaluation {
     unread,
     gaps: gaps.map((gap) => ({ ...target, ...gap })),
     skipped,
-    notes: [...inventory.notes, ...notes, ...muteNotes(context.settings.mute, named, target, now)],
+    notes: [...inventory.notes, ...notes, ...aboutMutes],
+    muteNotes: aboutMutes,
   };
 }
 

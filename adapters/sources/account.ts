@@ -150,7 +150,8 @@ export class LiveAccount {
     return done;
   }
 
-  private context(): Context {
+  /** What has been read so far. */
+  context(): Context {
     this.latestContext ??= new Context(this.inventory(), this.scan.settings);
     return this.latestContext;
   }

@@ -2,13 +2,12 @@
 
 import { UPDATE_ACTIONS } from '../../core/history/updates';
 import type { Template } from '../../core/model/inventory';
-import type { Context } from '../../core/usage/context';
 import type { MemoryStore } from '../aws/memory/memory';
 import type { Focus } from '../aws/scan';
 import type { LiveAccount } from './account';
 
 export interface ReadPlan {
-  read(account: LiveAccount, soFar: () => Context): Promise<unknown>;
+  read(account: LiveAccount): Promise<unknown>;
   /** Keeps user data and the names of role sessions, to be shown. */
   keepText?: boolean;
   focus?: Focus;

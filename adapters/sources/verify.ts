@@ -1,7 +1,8 @@
 /** Reads for `verify`, and no more than its answer needs: CloudTrail and a node group's updates are slow to read. */
 
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TrailEvent } from '../../core/model/inventory';
-import { isSettledBySample, isSurelyOngoing, type Verification, verify } from '../../core/queries/verify';
+import { isSettledBySample, isSurelyOngoing, pauseAfter, type Verification, verify } from '../../core/queries/verify';
 import type { Context } from '../../core/usage/context';
 import type { MemoryStore } from '../aws/memory/memory';
 import type { LiveAccount } from './account';
@@ -31,22 +32,23 @@ function planFor(name: string, { isAnswer, mostUpdates, store }: Depth): ReadPla
   const hasEnough = (events: readonly TrailEvent[]) =>
     events.filter(({ subject }) => names.has(subject?.id) || names.has(subject?.name)).length >= callsWanted;
 
-  async function read(account: LiveAccount, soFar: () => Context): Promise<unknown> {
+  async function read(account: LiveAccount): Promise<unknown> {
     if (isNodegroupName(name)) {
       await account.readNodegroup(name);
-      if (account.inventory().nodegroups.length > 0) return isAnswer(soFar()) || account.readEvents(WRITES.nodegroup);
+      if (account.inventory().nodegroups.length > 0)
+        return isAnswer(account.context()) || account.readEvents(WRITES.nodegroup);
     }
     const template = await account.readTemplate(referenceTo(name));
     if (template) names.add(template.id).add(template.name);
     if (!isTemplateId(name)) await account.readGroup(name);
-    if (isAnswer(soFar())) return;
+    if (isAnswer(account.context())) return;
 
     const isGroup = account.inventory().groups.length > 0;
     if (!isGroup && !isTemplateId(name) && !isNodegroupName(name)) {
       // A group that cannot be created is the likeliest problem that only CloudTrail shows. One page may show it.
       callsWanted = 0;
       await account.readEvents(['CreateAutoScalingGroup']);
-      if (isAnswer(soFar())) return;
+      if (isAnswer(account.context())) return;
       callsWanted = ENOUGH_CALLS;
     }
     const isNothing = !template && !isGroup;
@@ -72,8 +74,11 @@ export async function verifyOnce(name: string, read: Reader): Promise<Verificati
   return isSettledBySample(first, context) ? first : verify(name, await read(planFor(name, { isAnswer })));
 }
 
-/** Gives a function to call repeatedly. It reads only what is new, and only what is new counts as happening again. */
-export function repeatedVerifier(name: string, read: Reader): () => Promise<Verification> {
+/**
+ * Checks until it is no longer too early to say, and gives `onWait` each answer before the last. Each check reads only
+ * what is new, and only what is new counts as happening again.
+ */
+export async function verifyUntilKnown(name: string, read: Reader, onWait: (latest: Verification) => void) {
   const entries = new Map<string, Uint8Array>();
   const store: MemoryStore = {
     load: async () => new Map(entries),
@@ -82,10 +87,14 @@ export function repeatedVerifier(name: string, read: Reader): () => Promise<Veri
     },
   };
   let began: number | undefined;
-  return async () => {
-    const isAnswer = (context: Context) => isSurelyOngoing(name, context, began ?? context.now);
+  const isAnswer = (context: Context) => isSurelyOngoing(name, context, began ?? context.now);
+  for (;;) {
     const context = await read(planFor(name, { isAnswer, store }));
     began ??= context.now;
-    return verify(name, context, began);
-  };
+    const latest = verify(name, context, began);
+    const pause = pauseAfter(latest);
+    if (pause === undefined) return latest;
+    onWait(latest);
+    await sleep(pause);
+  }
 }

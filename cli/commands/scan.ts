@@ -6,14 +6,12 @@ import { evaluate } from '../../core/evaluate';
 import { asOf } from '../../core/model/as-of';
 import type { Evaluation } from '../../core/model/evaluation';
 import type { Inventory } from '../../core/model/inventory';
-import type { Coverage, Report } from '../../core/model/report';
 import type { Settings } from '../../core/model/settings';
-import { byTarget, type Missed, scanCoverage } from '../../core/queries/coverage';
-import { isMuteNote } from '../../core/tracking/mute-notes';
+import { scanCoverage } from '../../core/queries/coverage';
+import { type Scans, scanReport } from '../../core/queries/scan-report';
 import { UserError } from '../../core/util/errors';
 import { iso } from '../../core/util/time';
 import { viewOf } from '../../output/view';
-import { describeRemarks } from '../../output/view/wording';
 import { exitFor } from '../exit';
 import { fromOption, type ReadOptions, settingsFrom, withAccounts, withSettings } from '../options';
 import { printReport, type ReportOptions, withReportOptions } from '../print-report';
@@ -30,26 +28,10 @@ interface Options extends AccountsOptions, Pick<ReadOptions, 'config' | 'maxRate
 /** Each account has rate limits of its own, so only memory limits how many can be read at once. */
 const ACCOUNTS_AT_ONCE = 4;
 
-function toReport(evaluations: Evaluation[], missed: Missed[] = [], coverage?: Coverage[]): Report {
-  const gaps = [...missed.map(({ gap }) => gap), ...evaluations.flatMap((evaluation) => evaluation.gaps)];
-  const sightings = evaluations.flatMap((evaluation) => evaluation.sightings);
-  return {
-    schemaVersion: 1,
-    asOf: iso(evaluations.length > 0 ? Math.max(...evaluations.map(({ now }) => now)) : Date.now()),
-    targets: evaluations.map(({ target, notes, skipped, unread }) => ({ ...target, notes, skipped, unread })),
-    coverage,
-    complete: gaps.length === 0,
-    gaps,
-    skipped: [],
-    notes: [],
-    findings: sightings.map(({ finding, timeline }) => ({ ...finding, status: 'open' as const, timeline })),
-  };
-}
-
 const judge = (inventory: Inventory, settings: Settings, options: Options): Evaluation =>
   evaluate(options.asOf ? asOf(inventory, options.asOf) : inventory, settings);
 
-async function scanLive(settings: Settings, options: Options): Promise<Report> {
+async function scanLive(settings: Settings, options: Options): Promise<Scans> {
   const accounts = await Accounts.from(options);
   // Regions have rate limits of their own, so they are read side by side.
   const scanRegions = (live: LiveReading, login: Login, regions: string[], accountName?: string) =>
@@ -79,12 +61,12 @@ async function scanLive(settings: Settings, options: Options): Promise<Report> {
   const { results, missed } = accounts.areSeveral
     ? await LiveReading.during(accounts.description, scanSeveral, () => accounts.progress)
     : await accounts.read(1, scanAlone);
-  const coverage = [...results, ...missed].map((result) => result.coverage).sort(byTarget);
+  const coverage = [...results, ...missed].map((result) => result.coverage);
   const evaluations = results.map(({ evaluation }) => evaluation);
-  return toReport(evaluations, missed, accounts.areSeveral || coverage.length > 1 ? coverage : undefined);
+  return { evaluations, missed, coverage: accounts.areSeveral || coverage.length > 1 ? coverage : undefined };
 }
 
-async function scan(options: Options): Promise<Report> {
+async function scan(options: Options): Promise<Scans> {
   const settings = settingsFrom(options);
   const { region: regions = [], from } = options;
   if (options.account && !options.org)
@@ -92,7 +74,7 @@ async function scan(options: Options): Promise<Report> {
   if (!from) return scanLive(settings, options);
   if (regions.includes('all') || regions.length > 1)
     throw new UserError('Saved input holds one region, so --from takes one --region at most.');
-  return toReport([judge(await readFrom(from, { region: regions[0] }), settings, options)]);
+  return { evaluations: [judge(await readFrom(from, { region: regions[0] }), settings, options)] };
 }
 
 export function define(command: Command): Command {
@@ -113,8 +95,9 @@ export function define(command: Command): Command {
 export async function run(options: Options, { args: [stray] }: Command): Promise<number> {
   if (stray) throw new UserError(`scan takes no argument. To audit saved output, pass --from ${stray}`);
   checkWritable(options.output);
-  const report = await scan(options);
-  const view = viewOf(report);
-  printReport(view, describeRemarks(view).notes.filter(isMuteNote), options);
+  const scans = await scan(options);
+  const report = scanReport(scans, Date.now());
+  const warnings = scans.evaluations.flatMap(({ muteNotes }) => muteNotes);
+  printReport(viewOf(report), warnings, options);
   return exitFor(report, options.failOn);
 }

@@ -1,9 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Command, Option } from 'commander';
 import type { ReadPlan } from '../../adapters/sources/one-resource';
-import { repeatedVerifier, verifyOnce } from '../../adapters/sources/verify';
+import { verifyOnce, verifyUntilKnown } from '../../adapters/sources/verify';
 import { savedInputNote } from '../../core/queries/named';
-import { pauseAfter, type Verification, verify } from '../../core/queries/verify';
+import { type Verification, verify } from '../../core/queries/verify';
 import { verifyJson, verifyText, waitingText } from '../../output/verify';
 import { EXIT } from '../exit';
 import { fromOption, regionOption, type TextOrJson, textOrJsonOption, withReading } from '../options';
@@ -23,15 +22,7 @@ async function answer(name: string, options: Options): Promise<Verification> {
     const result = verify(name, context);
     return { ...result, notes: [...result.notes, savedInputNote(context)] };
   }
-  if (!options.wait) return verifyOnce(name, read);
-  const verifyAgain = repeatedVerifier(name, read);
-  for (;;) {
-    const latest = await verifyAgain();
-    const pause = pauseAfter(latest);
-    if (pause === undefined) return latest;
-    say(waitingText(latest));
-    await sleep(pause);
-  }
+  return options.wait ? verifyUntilKnown(name, read, (latest) => say(waitingText(latest))) : verifyOnce(name, read);
 }
 
 const GUIDE = `

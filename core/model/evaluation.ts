@@ -23,6 +23,8 @@ export interface Evaluation extends Pick<Report, 'gaps' | 'skipped' | 'notes'> {
   /** Worst first. */
   sightings: Sighting[];
   unread: string[];
+  /** Those of its notes that say that a mute in the config is probably a mistake. */
+  muteNotes: string[];
   /** By finding id: what must be read afresh before it alerts. */
   rereads: Map<string, Reread[]>;
   /** Whether a finding that is no longer seen might only seem to be over, because CloudTrail is behind. */

@@ -60,5 +60,3 @@ export function muteNotes(
   const rest = doubted.length - notes.length;
   return rest > 0 ? [...notes, `mute[…]: The same goes for ${formatNumber(rest)} more.`] : notes;
 }
-
-export const isMuteNote = (note: string): boolean => /(^|: )mute\[/.test(note);
