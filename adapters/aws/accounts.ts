@@ -4,9 +4,8 @@ import { partitionName } from '../../core/model/links';
 import type { Missed } from '../../core/queries/coverage';
 import { UserError } from '../../core/util/errors';
 import { count, formatNumber } from '../../core/util/text';
-import { ReadError } from './explain';
+import { missed, ReadError } from './explain';
 import { assumeRole, defaultRegion, type Login, type LoginOptions, logIn } from './login';
-import { missed } from './missed';
 import { activeAccounts } from './organization';
 
 export interface AccountsOptions {

@@ -1,5 +1,7 @@
 /** Turns a failed AWS call into a message that says what to do about it. */
+
 import type { Gap } from '../../core/model/report';
+import { type Missed, missedPlace, type Place } from '../../core/queries/coverage';
 import { errorMessage, thrown, UserError } from '../../core/util/errors';
 import { BadAnswer } from './answers';
 import { type AwsClient, type ClientClass, type Connection, connect, errorName, gapReason } from './client';
@@ -63,4 +65,11 @@ export async function using<Client extends AwsClient, T>(
   } finally {
     client.destroy();
   }
+}
+
+/** The coverage and the gap for a place where reading failed with this error. */
+export function missed(place: Place, label: string, error: unknown, source: Gap['source'] = 'account'): Missed {
+  const reason = error instanceof ReadError ? error.reason : 'failed';
+  const message = reason === 'not-deployed' ? errorMessage(error) : `Could not read ${label}: ${errorMessage(error)}`;
+  return missedPlace(place, { source, reason, message });
 }

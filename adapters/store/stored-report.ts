@@ -5,8 +5,8 @@ import { type Missed, targetName } from '../../core/queries/coverage';
 import type { Contents, Filters } from '../../core/queries/stored-coverage';
 import { storedReport } from '../../core/queries/stored-report';
 import type { Accounts, AccountsOptions } from '../aws/accounts';
+import { missed } from '../aws/explain';
 import { chosenRegions, inRegion, type Login } from '../aws/login';
-import { missed } from '../aws/missed';
 import { findTable, type TableOptions } from './deployment';
 import { findingsWith, lastScans, type StatusFilter } from './findings';
 

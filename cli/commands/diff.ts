@@ -31,6 +31,6 @@ export const define = (command: Command) =>
 
 export async function run(name: string, from: string, to: string, options: Options): Promise<number> {
   const context = await readSubject(name, options, forDiff);
-  const diff = await diffVersions(templateNamed(name, context), from, to, context, options.showUserData);
+  const diff = diffVersions(templateNamed(name, context), from, to, context, options.showUserData);
   return printAnswer(diff, diffText, context, options);
 }

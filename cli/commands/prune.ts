@@ -55,7 +55,7 @@ export async function run(name: string, options: Options): Promise<number> {
   const { keepLast, withSecrets, assumeNo, from } = options;
   const choice = { keepLast, withSecrets, assumeNo, writtenBefore: options.olderThan?.(context.now) };
   const plan = planPrune(templateNamed(name, context), context, choice);
-  const { target } = context.inventory;
+  const { target } = context;
   emit(pruneCommands(plan, target, from ? {} : accessFor(options)).join('\n'));
   for (const line of pruneSummary(plan, target)) say(line);
   warn(pruneWarnings(plan, from && context.now));

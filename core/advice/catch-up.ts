@@ -67,7 +67,7 @@ function listInstances(versions: Some<Lag['has']>, group: Group, target: Target)
 
 /** `SkipMatching` goes by version number, and is refused with an image from Parameter Store. */
 function replaceStale({ template, version: wanted }: Lag['wants'], group: Group, context: Context): Advice {
-  const { target } = context.inventory;
+  const { target } = context;
   // Overrides can launch other versions beside this one, and a refresh leaves their instances alone too.
   const isLaunched = (has: Lag['has']) =>
     group.references.some(

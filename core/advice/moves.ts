@@ -12,14 +12,14 @@ import type { Advice } from './steps';
 const MOST_COMMANDS = 3;
 
 export const onTemplate = ({ id }: Template, context: Context, action: string, ...flags: Word[]) =>
-  command(context.inventory.target, 'aws', 'ec2', action, '--launch-template-id', id, ...flags);
+  command(context.target, 'aws', 'ec2', action, '--launch-template-id', id, ...flags);
 
 export const setDefault = (template: Template, number: number, context: Context): Command =>
   onTemplate(template, context, 'modify-launch-template', '--default-version', number);
 
 /** Undefined where the request would have to repeat settings that ltaudit does not keep, such as a mixed policy. */
 export function pinVersion(use: Use, { id }: Template, number: number, context: Context): Command | undefined {
-  const { target } = context.inventory;
+  const { target } = context;
   const { type, name } = use.resource;
   if (type === 'auto-scaling-group' && use.reference.place === 'direct') {
     const template = `LaunchTemplateId=${id},Version=${number}`;

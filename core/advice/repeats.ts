@@ -5,7 +5,7 @@ import type { Cause } from '../model/finding';
 import type { Nodegroup, Update } from '../model/inventory';
 import type { Context } from '../usage/context';
 import { list } from '../util/text';
-import { toolFix } from './by-tool';
+import { fixFor } from './by-tool';
 import type { Advice } from './steps';
 
 interface Diagnosis {
@@ -26,7 +26,7 @@ const GENERAL = {
 
 const SIZES = ['DesiredSize', 'MinSize', 'MaxSize'];
 
-const advise = ({ tool }: Cause, problem: keyof typeof GENERAL): string => toolFix(tool, problem) ?? GENERAL[problem];
+const advise = (cause: Cause, problem: keyof typeof GENERAL): string => fixFor(cause, problem, GENERAL[problem]);
 
 /** EKS records the number that an alias stood for, so mostly only the call shows what was asked. */
 function diagnoseVersion(version: string, asked: string | undefined, cause: Cause): Diagnosis {

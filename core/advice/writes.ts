@@ -58,7 +58,7 @@ export function repairChurn(fields: string[], { tool }: Cause): string {
 }
 
 export const prune = ({ id }: Template, context: Context, ...flags: Word[]) =>
-  command(context.inventory.target, 'ltaudit', 'prune', id, ...flags);
+  command(context.target, 'ltaudit', 'prune', id, ...flags);
 
 export const pruneNoops = (template: Template, context: Context): Advice => [
   'Print the commands that delete the versions that change nothing:',
@@ -84,6 +84,6 @@ export function fixNoopLoop(loop: NoopLoop, template: Template, context: Context
     stop: pauseAdvice(cause, templateResource(template), context),
     repair: [repairNoops(loop.steps, cause, template, context), offerUpgrade(cause)],
     cleanUp: !loop.pruned && pruneNoops(template, context),
-    verify: verifyAdvice(context.inventory.target, templateResource(template)),
+    verify: verifyAdvice(context.target, templateResource(template)),
   };
 }

@@ -52,6 +52,8 @@ export const sampled = (exactSince: number, total?: number): Sample => ({
 
 export const hasFailed = (read: Read): boolean => read.extent === 'part' && read.why === 'failed';
 
+export const isLeftOut = (read: Read): boolean => read.extent === 'none' && read.why === 'left out';
+
 /** Whether records are known to be missing. A filtered read may be missing none. */
 export const lacksSome = (read: Read): boolean => read.extent !== 'whole' && read.why !== 'filtered';
 

@@ -27,15 +27,13 @@ const REASONS: Record<Verdict, (fields: number) => string> = {
   changed: (fields) => `They differ in ${count(fields, 'field')} that can change the machine or its tags.`,
 };
 
-async function userDataDiff(before: Version, after: Version): Promise<string> {
+function userDataDiff(before: Version, after: Version): string {
   const sides = [before, after];
   if (before.userData?.exact === after.userData?.exact) return 'The user data is the same.';
   if (before.userData?.hash === after.userData?.hash) return 'The user data is the same once it is unpacked.';
   if (sides.some(({ userData }) => userData && userData.text === undefined))
     return 'A snapshot holds no user data to show.';
-  const [old = '', fresh = ''] = await Promise.all(
-    sides.map(({ userData }) => (userData?.text ? maskedText(userData.text) : '')),
-  );
+  const [old = '', fresh = ''] = sides.map(({ userData }) => (userData?.text ? maskedText(userData.text) : ''));
   if (old === fresh) return 'The user data differs only in what is masked or is not text.';
   const [oldName, freshName] = [`version ${before.number}`, `version ${after.number}`];
   const patch = createTwoFilesPatch(oldName, freshName, old, fresh, undefined, undefined, { timeout: 10 * SECOND });
@@ -43,13 +41,7 @@ async function userDataDiff(before: Version, after: Version): Promise<string> {
 }
 
 /** The versions are given as a number, `$Latest` or `$Default`. */
-export async function diffVersions(
-  template: Template,
-  from: string,
-  to: string,
-  context: Context,
-  withUserData = false,
-) {
+export function diffVersions(template: Template, from: string, to: string, context: Context, withUserData = false) {
   const [before, after] = [findVersion(template, from, context), findVersion(template, to, context)];
   const history = versionHistory(template, context);
   const step = history.compare(before, after);
@@ -61,8 +53,8 @@ export async function diffVersions(
     verdict: step.verdict,
     reason: REASONS[step.verdict](differences.length),
     differences,
-    userDataDiff: withUserData ? await userDataDiff(before, after) : undefined,
+    userDataDiff: withUserData ? userDataDiff(before, after) : undefined,
   };
 }
 
-export type VersionDiff = Awaited<ReturnType<typeof diffVersions>>;
+export type VersionDiff = ReturnType<typeof diffVersions>;

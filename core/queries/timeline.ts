@@ -110,9 +110,9 @@ function updateTimeline(nodegroup: Nodegroup, context: Context): UpdateTimeline 
 }
 
 /** What the HTML report draws for a resource, given what the rules saw on it. */
-export function buildTimeline({ type, id }: Resource, seen: Observation[], context: Context): Timeline | undefined {
-  const template = type === 'launch-template' ? context.template({ id }) : undefined;
+export function buildTimeline(resource: Resource, seen: Observation[], context: Context): Timeline | undefined {
+  const template = resource.type === 'launch-template' ? context.template(resource) : undefined;
   if (template?.versions.some(({ number }) => number > 1)) return versionTimeline(template, seen, context);
-  const nodegroup = type === 'nodegroup' ? context.nodegroup(id) : undefined;
+  const nodegroup = context.nodegroupOf(resource);
   return nodegroup?.updates.length ? updateTimeline(nodegroup, context) : undefined;
 }

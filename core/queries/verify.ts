@@ -1,4 +1,5 @@
 /** Whether the loops and failed launches of one template or group have stopped. */
+
 import { differenceBy, uniq } from 'es-toolkit';
 import { historyLength, UPDATE_ACTIONS } from '../history/updates';
 import { type Resource, resourceKey, type Target } from '../model/finding';
@@ -6,6 +7,7 @@ import { sampleIn } from '../model/read';
 import type { Gap } from '../model/report';
 import { SOURCES, type Source } from '../model/sources';
 import type { Context } from '../usage/context';
+import { unreadNouns } from '../usage/unread';
 import { HOUR, MINUTE } from '../util/time';
 import { blindSpots } from './blind-spots';
 import { ANY_RESOURCE, existingResources, notFound, resourcesNamed } from './named';
@@ -74,7 +76,7 @@ export function verify(name: string, context: Context, watchedSince?: number): V
     symptoms,
     gaps,
     doubts,
-    unread: sources.filter((source) => context.read(source).extent === 'none').map((source) => SOURCES[source].noun),
+    unread: unreadNouns(sources, context),
     notes,
   };
 }

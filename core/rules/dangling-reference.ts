@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { fixFor } from '../advice/by-tool';
 import { command } from '../advice/commands';
 import type { Advice } from '../advice/steps';
 import { causeOfEvents } from '../attribution/culprit';
@@ -8,7 +9,7 @@ import { type Dangling, danglingUses } from '../usage/dangling';
 import { byResource } from '../usage/groups';
 import { USER_SOURCES } from '../usage/users';
 import { list } from '../util/text';
-import { fixFor, type Rule } from './rule';
+import type { Rule } from './rule';
 
 type DanglingEvidence = {
   templateId?: string;

@@ -1,5 +1,5 @@
 import { sumBy, uniq } from 'es-toolkit';
-import { toolFix } from '../advice/by-tool';
+import { fixFor, toolFix } from '../advice/by-tool';
 import { awsSays, CORRECT_THE_REQUEST, repairCall, repairLaunch, repairRefresh } from '../advice/failures';
 import { pauseAdvice } from '../advice/pause';
 import type { Advice } from '../advice/steps';
@@ -18,7 +18,7 @@ import { groupBy, type Some } from '../util/collections';
 import { cadence, clip, count } from '../util/text';
 import { iso } from '../util/time';
 import { type FailureEvidence, type FailureObservation, withSuspect } from './failure';
-import { fixFor, type ObservedLoop, type Rule } from './rule';
+import type { ObservedLoop, Rule } from './rule';
 
 type FailingEvidence = FailureEvidence & {
   action: string;

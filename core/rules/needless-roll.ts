@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit';
+import { fixFor } from '../advice/by-tool';
 import { command, onGroup } from '../advice/commands';
 import { offerUpgrade } from '../advice/pause';
 import type { Advice } from '../advice/steps';
@@ -19,7 +20,7 @@ import type { Context } from '../usage/context';
 import { isSome, last } from '../util/collections';
 import { count, formatTime, list } from '../util/text';
 import { iso } from '../util/time';
-import { fixFor, type Observations, type Rule } from './rule';
+import type { Observations, Rule } from './rule';
 
 type RollEvidence =
   | { templates: string[] }

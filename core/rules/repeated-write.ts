@@ -1,4 +1,5 @@
 import { uniqBy } from 'es-toolkit';
+import { fixFor } from '../advice/by-tool';
 import { offerUpgrade, pauseAdvice } from '../advice/pause';
 import { callerOn } from '../attribution/culprit';
 import { describePace, findLoop } from '../history/loops';
@@ -10,7 +11,7 @@ import { countWhile } from '../util/bisect';
 import { pairs } from '../util/collections';
 import { count } from '../util/text';
 import { DAY } from '../util/time';
-import { fixFor, type Observations, type Rule } from './rule';
+import type { Observations, Rule } from './rule';
 
 type RepeatedEvidence = { action: string; atLeast?: true };
 

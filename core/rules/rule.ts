@@ -1,9 +1,7 @@
-import { toolFix } from '../advice/by-tool';
-import type { Problem } from '../advice/problem';
 import type { Fix } from '../advice/steps';
 import type { Loop } from '../history/loops';
 import type { Sighting } from '../model/evaluation';
-import type { Cause, Evidence, Finding } from '../model/finding';
+import type { Evidence, Finding } from '../model/finding';
 import type { Reread } from '../model/read';
 import type { RuleText } from '../model/rule-text';
 import type { Source } from '../model/sources';
@@ -37,6 +35,3 @@ export interface Rule<E extends Evidence = Evidence> extends RuleText {
   /** Where it sees several things on one resource, the most severe is reported, and of those the first. */
   check(context: Context): Observations<E>;
 }
-
-/** The culprit's own fix where it has one. */
-export const fixFor = ({ tool }: Cause, problem: Problem, general: string): string => toolFix(tool, problem) ?? general;

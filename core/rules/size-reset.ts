@@ -1,4 +1,5 @@
 import { uniqBy } from 'es-toolkit';
+import { fixFor } from '../advice/by-tool';
 import { type Deployment, deploymentsOf } from '../attribution/deployments';
 import { windowMs } from '../history/loops';
 import { isScaling, repeatLoops } from '../history/update-loops';
@@ -9,7 +10,7 @@ import { activitiesOf, scalingResources } from '../usage/groups';
 import { isSome, last } from '../util/collections';
 import { count, duration, formatTime } from '../util/text';
 import { HOUR, iso, MINUTE } from '../util/time';
-import { fixFor, type Rule } from './rule';
+import type { Rule } from './rule';
 
 type ResetEvidence = { count: number; lastAt: string; from: number; to: number; restoredTo: number };
 

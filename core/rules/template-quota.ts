@@ -1,3 +1,4 @@
+import { fixFor } from '../advice/by-tool';
 import { command } from '../advice/commands';
 import { causeOfEvents, UNKNOWN } from '../attribution/culprit';
 import { withMarks } from '../attribution/marks';
@@ -10,7 +11,7 @@ import { commonest, groupBy } from '../util/collections';
 import { count } from '../util/text';
 import { DAY } from '../util/time';
 import { judgeQuota, type QuotaEvidence } from './quota';
-import { fixFor, type Rule } from './rule';
+import type { Rule } from './rule';
 
 type TemplateQuotaEvidence = QuotaEvidence & { storedTemplates: number; prefix?: string; prefixCount: number };
 

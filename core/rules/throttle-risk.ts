@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit';
-import { toolFix } from '../advice/by-tool';
+import { fixFor, toolFix } from '../advice/by-tool';
 import { scanAgain } from '../advice/steps';
 import { callerOn, causeOfVersions, UNKNOWN } from '../attribution/culprit';
 import { isThrottle } from '../errors/diagnose';
@@ -15,7 +15,7 @@ import { commonest, isSome, last } from '../util/collections';
 import { count, duration, formatNumber, formatTime, list } from '../util/text';
 import { DAY, iso, MINUTE } from '../util/time';
 import { type ErrorEvidence, errorEvidence } from './failure';
-import { fixFor, type Observations, type Rule } from './rule';
+import type { Observations, Rule } from './rule';
 
 type ThrottleEvidence =
   | (ErrorEvidence & {

@@ -1,7 +1,7 @@
 /** The images, key pairs and security groups that users need in order to launch. Only these are asked about. */
 
 import { uniq } from 'es-toolkit';
-import { RISKY_SETTINGS } from '../launch/risky-settings';
+import { riskySettingsOf } from '../launch/risky-settings';
 import type { Version } from '../model/version';
 import type { Context, TemplateVersion } from './context';
 import { versionsInUse } from './in-use';
@@ -74,10 +74,9 @@ export function plannedLaunches(context: Context): PlannedLaunch[] {
 export function needsToLookUp(context: Context): Need[] {
   const candidates = context.ownTemplates.flatMap((template) => {
     const latest = template.versions.at(-1);
-    const hasRisk = ({ launch }: Version) => RISKY_SETTINGS.some(({ fields }) => fields(launch.data).length > 0);
     const mayMove =
       context.usesOf(template).some(({ reference }) => reference.version === '$Default') ||
-      versionsInUse(template, context).some(({ version }) => version !== latest && hasRisk(version));
+      versionsInUse(template, context).some(({ version }) => version !== latest && riskySettingsOf(version).length > 0);
     return latest && mayMove ? needsIn(latest) : [];
   });
   return [...context.shared(plannedLaunches).flatMap(({ needs }) => needs), ...candidates];

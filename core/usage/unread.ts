@@ -1,24 +1,27 @@
 /** Input that the rules did not get, although no read failed. */
 
 import type { Evaluation } from '../model/evaluation';
-import type { Read } from '../model/read';
-import { SCANNED_SOURCES, SOURCES } from '../model/sources';
+import { isLeftOut } from '../model/read';
+import { SCANNED_SOURCES, SOURCES, type Source } from '../model/sources';
 import { count, list } from '../util/text';
 import type { Context } from './context';
 
-const isLeftOut = (read: Read): boolean => read.extent === 'none' && read.why === 'left out';
+/** What messages call those of these sources that were not read at all. */
+export const unreadNouns = (sources: readonly Source[], context: Context): string[] =>
+  sources.filter((source) => context.read(source).extent === 'none').map((source) => SOURCES[source].noun);
 
 /** `unread` names each part of it, and `notes` explain those that a reader would not expect. */
 export function unreadInput(context: Context): Pick<Evaluation, 'unread' | 'notes'> {
-  const absent = SCANNED_SOURCES.filter((source) => context.read(source).extent === 'none');
-  const unread: string[] = absent.map((source) => SOURCES[source].noun);
+  const unread = unreadNouns(SCANNED_SOURCES, context);
   const notes: string[] = [];
 
-  const leftOut = absent.filter((source) => isLeftOut(context.read(source))).map((source) => SOURCES[source].noun);
+  const leftOut = SCANNED_SOURCES.filter((source) => isLeftOut(context.read(source))).map(
+    (source) => SOURCES[source].noun,
+  );
   if (leftOut.length > 0) notes.push(`The skipSources setting leaves out ${list(leftOut, leftOut.length)}.`);
 
   const withoutVersions = context.ownTemplates.filter(({ read }) => read.extent === 'none').map(({ name }) => name);
-  if (withoutVersions.length > 0 && !absent.includes('versions')) {
+  if (withoutVersions.length > 0 && context.read('versions').extent !== 'none') {
     unread.push(`versions of ${list(withoutVersions)}`);
     notes.push(`The versions of ${list(withoutVersions)} were not in the input, so they were not checked.`);
   }

@@ -1,4 +1,4 @@
-import type { Tool } from '../../model/finding';
+import type { Cause, Tool } from '../../model/finding';
 import type { Fixes, Problem } from '../problem';
 import { ack } from './ack';
 import { ansible } from './ansible';
@@ -38,6 +38,9 @@ export const FIXES: Partial<Record<Tool, Fixes>> = {
 
 /** What a user of this tool should change. Undefined where the rule's general fix is all there is to say. */
 export const toolFix = (tool: Tool, problem: Problem): string | undefined => FIXES[tool]?.[problem];
+
+/** The culprit's own fix where it has one. */
+export const fixFor = ({ tool }: Cause, problem: Problem, general: string): string => toolFix(tool, problem) ?? general;
 
 /** Whether it keeps the template in code, and so would write over a version that was made with the AWS CLI. */
 export const isManagingTool = (tool: Tool): boolean => !['cli', 'console', 'image-builder', 'unknown'].includes(tool);

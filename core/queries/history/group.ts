@@ -1,4 +1,5 @@
 /** The history of a node group or an Auto Scaling group, as data. */
+
 import { causeOfCalls, causeOfEvents } from '../../attribution/culprit';
 import { classifyRefreshes } from '../../history/group-rolls';
 import { hasFailedRefresh } from '../../history/refreshes';
@@ -6,9 +7,9 @@ import { classifyUpdates, hasParameters, historyLength, isRepeat, updateAction }
 import type { Group, Nodegroup, TrailEvent } from '../../model/inventory';
 import { sampleIn } from '../../model/read';
 import { groupResource, nodegroupResource } from '../../model/resources';
-import { SOURCES } from '../../model/sources';
 import type { Context, VersionName } from '../../usage/context';
 import { capacityInService, hasFailedActivity } from '../../usage/groups';
+import { unreadNouns } from '../../usage/unread';
 import { foldEvents, type GroupEvent } from './entries';
 import { type Selection, select } from './selection';
 
@@ -102,9 +103,7 @@ export function groupHistory(group: Group, context: Context, selection: Selectio
     launches: describeTemplates(group.references, context),
     desired: group.sizes?.desired,
     inService: capacityInService(group),
-    unread: GROUP_HISTORY.filter((source) => context.read(source).extent === 'none').map(
-      (source) => SOURCES[source].noun,
-    ),
+    unread: unreadNouns(GROUP_HISTORY, context),
     ...select(entries, selection),
   };
 }

@@ -1,5 +1,5 @@
 /** What `history` answers. */
-import type { Read } from '../../model/read';
+import { isLeftOut, type Read } from '../../model/read';
 import type { Context } from '../../usage/context';
 import { UserError } from '../../util/errors';
 import { ANY_RESOURCE, findTemplate, notFound } from '../named';
@@ -14,9 +14,8 @@ export function historyOf(name: string, context: Context, selection: Selection, 
   /** A history that was not read must not look like an empty one. A gap says so by itself. */
   function requireRead(noun: string, ...reads: Read[]): void {
     if (reads.some(({ extent }) => extent !== 'none') || context.inventory.gaps.length > 0) return;
-    const isLeftOut = reads.some((read) => read.extent === 'none' && read.why === 'left out');
     throw new UserError(
-      `The ${noun} of ${name} are ${isLeftOut ? 'left out by skipSources' : 'not in the saved input'}.`,
+      `The ${noun} of ${name} are ${reads.some(isLeftOut) ? 'left out by skipSources' : 'not in the saved input'}.`,
     );
   }
   const nodegroup = !isGroup && context.nodegroup(name);
