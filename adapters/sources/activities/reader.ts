@@ -31,7 +31,7 @@ export class ActivityReader {
   async fetch(input: DescribeScalingActivitiesType, pages: number, isEnough = (_: Activity[]) => false) {
     const { scan, parse, put } = this.job;
     const found: Activity[] = [];
-    const stopAt = this.pagesLeft - pages;
+    const stopAt = Math.max(this.pagesLeft - pages, 0);
     let hasMore = false;
     const config = { client: scan.autoscaling, pageSize: 100 };
     for await (const page of paginateDescribeScalingActivities(config, input)) {

@@ -196,6 +196,12 @@ describe('launch attempts', () => {
     expect(callsTo(aws, 'DescribeScalingActivities')).toHaveLength(200);
     expect(gaps).toMatchObject([{ source: 'activities', reason: 'truncated' }]);
   });
+
+  test('stay within that number where the last group has more pages than are left', async () => {
+    const many = Array.from({ length: 194 }, (_, index) => short(`group-${index}`));
+    const { names, read } = await askedOf(many, short('last'), failures('last', 600));
+    expect([names.length, names.at(-1), read.byKey.last.why]).toEqual([200, 'last', 'sampled']);
+  });
 });
 
 describe('from earlier scans, a group', () => {
