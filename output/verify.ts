@@ -1,7 +1,8 @@
 import { tenths } from '../core/history/loops';
-import { type Resource, resourceKey } from '../core/model/finding';
+import type { Resource } from '../core/model/finding';
 import type { JudgedSymptom } from '../core/queries/silence';
 import type { Verification } from '../core/queries/verify';
+import { isOn } from '../core/usage/groups';
 import { duration, formatTime, list, sentences } from '../core/util/text';
 import { DAY, iso, MINUTE } from '../core/util/time';
 import { joinLines, joinParagraphs, json, wrapped } from './text';
@@ -24,7 +25,7 @@ function symptomText({ rule, title, state, rhythm }: JudgedSymptom, now: number,
 }
 
 function resourceText(resource: Resource, { symptoms, absent, state, now }: Verification): string | undefined {
-  const own = symptoms.filter((symptom) => resourceKey(symptom.resource) === resourceKey(resource));
+  const own = symptoms.filter(isOn(resource));
   // Reading ends at the first ongoing symptom, so nothing can be said about the other resources then.
   if (own.length === 0 && state === 'goes-on') return undefined;
   const remark = absent.includes(resource) ? ', which does not exist' : '';

@@ -1,8 +1,10 @@
 /** Sends a test alert through each channel, and finds out whether it can reach anyone. */
+
 import { paginateListSubscriptionsByTopic, SNSClient, type Subscription } from '@aws-sdk/client-sns';
 import { errorMessage, UserError } from '../../core/util/errors';
 import { muteCommand, type News } from '../../output/alerts/news';
 import { sampleNews } from '../../output/alerts/sample';
+import { collect } from '../aws/client';
 import { using } from '../aws/explain';
 import type { Login } from '../aws/login';
 import { busExists, connectEventBus, sendEvents } from './event-bus';
@@ -31,9 +33,8 @@ function whyNotReached(subscription: Subscription, amazonQ = false): string | un
 }
 
 async function checkSubscribers({ sns, arn, amazonQ }: Topic): Promise<Omit<Trial, 'sent'>> {
-  const all: Subscription[] = [];
   const pages = paginateListSubscriptionsByTopic({ client: sns }, { TopicArn: arn });
-  for await (const { Subscriptions = [] } of pages) all.push(...Subscriptions);
+  const all = await collect(pages, (page) => page.Subscriptions);
   const warnings = all.flatMap((subscription) => whyNotReached(subscription, amazonQ) ?? []);
   const isAnyoneReached = warnings.length < all.length;
   if (all.length === 0)

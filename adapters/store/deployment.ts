@@ -3,7 +3,7 @@ import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { GetParameterCommand, type Parameter, paginateGetParametersByPath, SSMClient } from '@aws-sdk/client-ssm';
 import * as z from 'zod';
 import { UserError } from '../../core/util/errors';
-import { errorName } from '../aws/client';
+import { collect, errorName } from '../aws/client';
 import { ReadError, using } from '../aws/explain';
 import type { Login } from '../aws/login';
 import { parseJson } from '../files/json-text';
@@ -35,9 +35,8 @@ async function readParameters(ssm: SSMClient, stack: string | undefined): Promis
   });
   const fixed = answer?.Parameter && parseParameter(answer.Parameter);
   if (fixed && isWanted(fixed)) return [fixed];
-  const beneath: Deployment[] = [];
   const pages = paginateGetParametersByPath({ client: ssm }, { Path: DEPLOYMENT_PARAMETER, Recursive: true });
-  for await (const { Parameters = [] } of pages) beneath.push(...Parameters.map(parseParameter));
+  const beneath = await collect(pages, (page) => page.Parameters?.map(parseParameter));
   return beneath.filter(isWanted);
 }
 

@@ -2,8 +2,9 @@
 
 import { isController } from '../attribution/tools';
 import type { Suspect } from '../history/suspects';
-import { type Cause, type Resource, resourceKey } from '../model/finding';
+import type { Cause, Resource } from '../model/finding';
 import type { Context } from '../usage/context';
+import { isOn } from '../usage/groups';
 import { risksOnlyIn } from '../usage/lag';
 import { list } from '../util/text';
 import { toolFix } from './by-tool';
@@ -14,7 +15,7 @@ import type { Advice } from './steps';
 
 /** With a controller, a command would be undone within minutes. Other tools undo it only when they next run. */
 function goBackAtOnce(resource: Resource, { template, previous }: Suspect, context: Context): Command | undefined {
-  const use = context.usesOf(template).find((other) => resourceKey(other.resource) === resourceKey(resource));
+  const use = context.usesOf(template).find(isOn(resource));
   if (!use || previous.template !== template) return undefined;
   // Moving the default would move the template's other users too.
   const isOnlyFollower = follows(use, '$Default') && context.usesOf(template).length === 1;

@@ -2,7 +2,9 @@
  * What an error from AWS means, for failed launches, refused writes, node group health and Batch alike. A rule never
  * needs a match to report a failure: a known message only makes the severity and the fix more exact.
  */
+
 import type { Failure } from '../model/inventory';
+import { anyOf } from '../util/patterns';
 import { Recent } from '../util/recent';
 import type { ErrorClass, KnownError } from './known-error';
 import { ANY_CALL } from './table/any-call';
@@ -26,16 +28,14 @@ export const diagnosis = (kind: FailureKind): Diagnosis => ({ kind, ...TABLE[kin
 export const KNOWN_ERRORS = (Object.keys(TABLE) as FailureKind[]).map(diagnosis);
 
 /** The places where a message repeats the user's names and values, any of which can spell a cause by chance. */
-const NOT_AWS_WORDING = new RegExp(
+const NOT_AWS_WORDING = anyOf(
   [
     /(?<!\w)(['"])[^'"]*\1/,
     /\barn:\S+/,
     /(?<=Value )\([^)]*\)/,
     /(?<=with template name |in node group |for name: |no such group: |authorization failure message: )\S+/,
     /(?<=Group )\S+(?= not found)/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ],
   'g',
 );
 

@@ -1,4 +1,4 @@
-import { matchAt } from '../util/match-at';
+import { matchAt } from '../util/patterns';
 import type { Match } from './match';
 
 const BEGIN = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;

@@ -1,4 +1,4 @@
-import { matchAt } from '../util/match-at';
+import { matchAt } from '../util/patterns';
 import { isPassword, startsWithReference } from './values';
 
 export interface Value {

@@ -5,7 +5,7 @@
 
 import type { Path } from '../../../core/changes/model';
 import { countWhile } from '../../../core/util/bisect';
-import { matchAt } from '../../../core/util/match-at';
+import { matchAt } from '../../../core/util/patterns';
 import { Comments, isInSpans, type Span } from '../directives';
 
 export interface Block {

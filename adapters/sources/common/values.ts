@@ -6,6 +6,7 @@ import type { Failure, Sizes, Tags } from '../../../core/model/inventory';
 import { withoutSession } from '../../../core/model/principal';
 import { maskSecrets } from '../../../core/secrets/mask';
 import { hashValue } from '../../../core/util/hash';
+import { anyOf } from '../../../core/util/patterns';
 import { clip, toSafeLine } from '../../../core/util/text';
 import { iso, parseTime } from '../../../core/util/time';
 
@@ -50,16 +51,14 @@ const MESSAGE_LENGTH = 500;
 const USER_DATA = /user.?data/i;
 
 /** The ways in which a message about user data holds it. Each is greedy, since a script has quotes of its own. */
-const ECHOES = new RegExp(
+const ECHOES = anyOf(
   [
     /(?<=\bValue )['("].*['")](?= (at|for) )/,
     /(?<!\w)['"](?![\w.]*user.?data['"]).*['"]/,
     /(?<=user.?data ?[:=] ?)\S.*/,
     /#(!|cloud-config).*/,
     /[\w+/=]{24,}/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ],
   'gis',
 );
 

@@ -1,5 +1,5 @@
 import { MAX_DEPTH, MAX_PARTS } from '../../secrets/limits';
-import { matchAt } from '../../util/match-at';
+import { matchAt } from '../../util/patterns';
 import { type Headers, readHeaders } from './mime-headers';
 
 /**

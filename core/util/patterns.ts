@@ -3,3 +3,7 @@ export function matchAt(pattern: RegExp, text: string, index: number): RegExpExe
   pattern.lastIndex = index;
   return pattern.exec(text);
 }
+
+/** One pattern that matches wherever any of these does. `flags` replaces their own. */
+export const anyOf = (patterns: RegExp[], flags: string): RegExp =>
+  new RegExp(patterns.map(({ source }) => source).join('|'), flags);
